@@ -1,0 +1,46 @@
+//! The language: the closed tree, and the tables of what each profile admits.
+
+/// Declares an enum whose variants have Python names, and optionally one more column.
+macro_rules! table {
+    ($(#[$doc:meta])* $table:ident { $($variant:ident $name:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) enum $table { $($variant,)* }
+
+        impl $table {
+            pub const ALL: &[$table] = &[$($table::$variant,)*];
+
+            pub fn name(self) -> &'static str {
+                match self { $($table::$variant => $name,)* }
+            }
+
+            pub fn named(name: &str) -> Option<Self> {
+                match name { $($name => Some($table::$variant),)* _ => None }
+            }
+        }
+    };
+    ($(#[$doc:meta])* $table:ident, $column:ident: $type:ty { $($variant:ident $name:literal $cell:expr,)* }) => {
+        table! { $(#[$doc])* $table { $($variant $name,)* } }
+
+        impl $table {
+            pub fn $column(self) -> $type {
+                match self { $($table::$variant => $cell,)* }
+            }
+        }
+    };
+}
+
+mod builtins;
+mod exceptions;
+mod math;
+mod methods;
+mod operators;
+pub(crate) mod tree;
+mod types;
+
+pub(crate) use builtins::{Builtin, Predefined};
+pub(crate) use exceptions::Exception;
+pub(crate) use math::{MathFunction, MathMember};
+pub(crate) use methods::Method;
+pub(crate) use operators::{BinaryOp, CompareOp, Conversion, UnaryOp};
+pub(crate) use types::Type;

@@ -1,0 +1,52 @@
+//! The classes of run-time values, apart from exceptions.
+
+use crate::profile::Profile::{self, Calc};
+
+table! {
+    /// A class, with the lowest profile in which its name is a builtin.
+    Type, profile: Option<Profile> {
+        Bool "bool" Some(Calc),
+        Complex "complex" Some(Calc),
+        Dict "dict" Some(Calc),
+        Enumerate "enumerate" Some(Calc),
+        Filter "filter" Some(Calc),
+        Float "float" Some(Calc),
+        FrozenSet "frozenset" Some(Calc),
+        Int "int" Some(Calc),
+        List "list" Some(Calc),
+        Map "map" Some(Calc),
+        Range "range" Some(Calc),
+        Reversed "reversed" Some(Calc),
+        Set "set" Some(Calc),
+        Slice "slice" Some(Calc),
+        Str "str" Some(Calc),
+        Tuple "tuple" Some(Calc),
+        Class "type" Some(Calc),
+        Zip "zip" Some(Calc),
+        BuiltinFunction "builtin_function_or_method" None,
+        Bytes "bytes" None,
+        BytesIterator "bytes_iterator" None,
+        CallableIterator "callable_iterator" None,
+        DictItemIterator "dict_itemiterator" None,
+        DictItems "dict_items" None,
+        DictKeyIterator "dict_keyiterator" None,
+        DictKeys "dict_keys" None,
+        DictReverseItemIterator "dict_reverseitemiterator" None,
+        DictReverseKeyIterator "dict_reversekeyiterator" None,
+        DictReverseValueIterator "dict_reversevalueiterator" None,
+        DictValueIterator "dict_valueiterator" None,
+        DictValues "dict_values" None,
+        Function "function" None,
+        Generator "generator" None,
+        ListIterator "list_iterator" None,
+        ListReverseIterator "list_reverseiterator" None,
+        MethodDescriptor "method_descriptor" None,
+        Module "module" None,
+        None "NoneType" None,
+        RangeIterator "range_iterator" None,
+        SetIterator "set_iterator" None,
+        StrAsciiIterator "str_ascii_iterator" None,
+        StrIterator "str_iterator" None,
+        TupleIterator "tuple_iterator" None,
+    }
+}

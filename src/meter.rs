@@ -1,0 +1,214 @@
+//! Counts work and memory before they are spent.
+//!
+//! One unit of fuel is one simple instruction. A charge aims at 4 ns a unit and must stay under 10 ns.
+//! Every amount is a `u64` that depends on logical sizes alone, so all platforms count alike.
+
+use std::cell::Cell;
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::fault::{Cause, Result};
+use crate::limits::{Limit, Limits};
+
+/// Fuel between two looks at the cancellation: a few milliseconds.
+const SLICE: u64 = 1 << 20;
+/// No one object is larger, whatever the limit, so every size fits a 32-bit `isize`.
+const MAX_OBJECT_BYTES: u64 = 1 << 30;
+
+/// What a run spent. The counts are the same on every platform.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+pub struct Usage {
+    pub(crate) fuel: u64,
+    pub(crate) memory: u64,
+}
+
+impl Usage {
+    /// Units of work.
+    pub fn fuel(&self) -> u64 {
+        self.fuel
+    }
+
+    /// The most bytes held at one time, by logical sizes.
+    pub fn memory(&self) -> u64 {
+        self.memory
+    }
+}
+
+/// Stops runs from outside. Clones share one state, so keep one and send one to another thread.
+#[derive(Clone, Default)]
+pub struct Cancel(Arc<CancelState>);
+
+#[derive(Default)]
+struct CancelState {
+    cancelled: AtomicBool,
+    condition: Option<Box<dyn Fn() -> bool + Send + Sync>>,
+}
+
+impl Cancel {
+    /// A handle that is not yet cancelled.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A handle that also stops a run when `condition` returns true, such as at a deadline.
+    ///
+    /// The running thread asks after about every million units of fuel, so a short run never asks.
+    pub fn when(condition: impl Fn() -> bool + Send + Sync + 'static) -> Self {
+        Cancel(Arc::new(CancelState {
+            cancelled: AtomicBool::new(false),
+            condition: Some(Box::new(condition)),
+        }))
+    }
+
+    /// Ends every run that uses this handle, now or later, with a `limit` error of code `cancelled`.
+    pub fn cancel(&self) {
+        self.0.cancelled.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether [`Cancel::cancel`] was called.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.cancelled.load(Ordering::Relaxed)
+    }
+
+    fn should_stop(&self) -> bool {
+        self.is_cancelled() || self.0.condition.as_ref().is_some_and(|condition| condition())
+    }
+}
+
+impl fmt::Debug for Cancel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Cancel").field("cancelled", &self.is_cancelled()).finish_non_exhaustive()
+    }
+}
+
+/// The budgets of one run. It charges through `&self`, so code can charge while it borrows the heap.
+pub(crate) struct Meter {
+    /// Fuel that can be spent before the next look at the cancellation.
+    slice: Cell<u64>,
+    /// Fuel beyond the slice.
+    bank: Cell<u64>,
+    held: Cell<u64>,
+    peak: Cell<u64>,
+    written: Cell<u64>,
+    limits: Limits,
+    cancel: Option<Cancel>,
+}
+
+impl Meter {
+    pub fn new(limits: Limits, cancel: Option<Cancel>) -> Self {
+        let fuel = limits.get(Limit::Fuel);
+        let cancelled = cancel.as_ref().is_some_and(Cancel::is_cancelled);
+        let slice = if cancelled { 0 } else { fuel.min(SLICE) };
+        Meter {
+            slice: Cell::new(slice),
+            bank: Cell::new(fuel - slice),
+            held: Cell::new(0),
+            peak: Cell::new(0),
+            written: Cell::new(0),
+            limits,
+            cancel,
+        }
+    }
+
+    pub fn limit(&self, limit: Limit) -> u64 {
+        self.limits.get(limit)
+    }
+
+    /// Pays for work that is about to be done.
+    #[inline]
+    pub fn charge(&self, fuel: u64) -> Result<()> {
+        if self.charge_from_slice(fuel) { Ok(()) } else { self.charge_from_bank(fuel) }
+    }
+
+    /// Pays if that needs no look at the cancellation or the limit; else changes nothing.
+    #[inline]
+    pub fn charge_from_slice(&self, fuel: u64) -> bool {
+        self.slice.get().checked_sub(fuel).map(|left| self.slice.set(left)).is_some()
+    }
+
+    #[cold]
+    fn charge_from_bank(&self, fuel: u64) -> Result<()> {
+        if self.cancel.as_ref().is_some_and(Cancel::should_stop) {
+            return Err(Cause::Cancelled.into());
+        }
+        let left = (self.slice.get() + self.bank.get()).checked_sub(fuel).ok_or(Limit::Fuel)?;
+        self.slice.set(left.min(SLICE));
+        self.bank.set(left - self.slice.get());
+        Ok(())
+    }
+
+    /// Pays for copying or comparing bytes in bulk, page faults included.
+    #[inline]
+    pub fn charge_bytes(&self, bytes: u64) -> Result<()> {
+        self.charge(1 + bytes / 16)
+    }
+
+    /// Pays for memory that is about to be allocated. The collector gives back what is no longer reachable.
+    #[inline]
+    pub fn reserve(&self, bytes: u64) -> Result<()> {
+        self.reserve_briefly(bytes)?;
+        self.held.set(self.held.get() + bytes);
+        Ok(())
+    }
+
+    /// Checks that there is room for scratch memory that is freed before anything else is reserved.
+    #[inline]
+    pub fn reserve_briefly(&self, bytes: u64) -> Result<()> {
+        if !self.has_room(bytes) {
+            return Err(Limit::Memory.into());
+        }
+        self.peak.set(self.peak.get().max(self.held.get() + bytes));
+        Ok(())
+    }
+
+    #[inline]
+    pub fn has_room(&self, bytes: u64) -> bool {
+        bytes <= MAX_OBJECT_BYTES && self.held.get().saturating_add(bytes) <= self.limit(Limit::Memory)
+    }
+
+    /// Reserves for a buffer of `unit`-byte items that must hold `needed`, and returns its new capacity.
+    pub fn reserve_growth(&self, capacity: u64, needed: u64, unit: u64) -> Result<u64> {
+        // Growing by half keeps appends linear. Near the limit, an eighth still does.
+        let fits = |wanted: u64| {
+            wanted.saturating_mul(unit) <= MAX_OBJECT_BYTES && self.has_room((wanted - capacity) * unit)
+        };
+        let roomy = [capacity + capacity / 2 + 4, capacity + capacity / 8].map(|wanted| wanted.max(needed));
+        let wanted = roomy.into_iter().find(|&wanted| fits(wanted)).ok_or(Limit::Memory)?;
+        self.charge(4 + capacity * unit / 32)?;
+        self.reserve((wanted - capacity) * unit)?;
+        Ok(wanted)
+    }
+
+    /// Gives back memory that was reserved and has been freed.
+    pub fn release(&self, bytes: u64) {
+        self.held.set(self.held.get().saturating_sub(bytes));
+    }
+
+    #[inline]
+    pub fn held(&self) -> u64 {
+        self.held.get()
+    }
+
+    /// Replaces the count of memory held with what the collector found reachable.
+    pub fn set_held(&self, bytes: u64) {
+        self.held.set(bytes);
+    }
+
+    /// Pays for text that is about to be printed or returned.
+    pub fn charge_output(&self, bytes: u64) -> Result<()> {
+        if bytes > self.output_left() {
+            return Err(Limit::Output.into());
+        }
+        self.written.set(self.written.get() + bytes);
+        Ok(())
+    }
+
+    pub fn output_left(&self) -> u64 {
+        self.limit(Limit::Output).min(MAX_OBJECT_BYTES) - self.written.get()
+    }
+
+    pub fn usage(&self) -> Usage {
+        Usage { fuel: self.limit(Limit::Fuel) - self.slice.get() - self.bank.get(), memory: self.peak.get() }
+    }
+}

@@ -1,0 +1,50 @@
+//! How much of Python the gate admits.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::error::Error;
+
+/// A subset of Python. Each profile contains the one before it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Profile {
+    /// Literals and arithmetic: `result = <expr>`, with no name, call, attribute or import.
+    #[default]
+    Strict,
+    /// Adds inputs, variables, comprehensions and pure builtins, with no mutation.
+    Calc,
+    /// Adds functions, loops, exceptions, mutation and a captured `print`.
+    Script,
+}
+
+impl Profile {
+    /// Every profile, narrowest first.
+    pub const ALL: &[Profile] = &[Profile::Strict, Profile::Calc, Profile::Script];
+
+    /// The name that requests and flags use.
+    pub fn name(self) -> &'static str {
+        match self {
+            Profile::Strict => "strict",
+            Profile::Calc => "calc",
+            Profile::Script => "script",
+        }
+    }
+}
+
+impl fmt::Display for Profile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+impl FromStr for Profile {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let found = Profile::ALL.iter().find(|profile| profile.name() == name);
+        found.copied().ok_or_else(|| {
+            Error::request(format!("unknown profile {name:?}; the profiles are strict, calc and script"))
+        })
+    }
+}
