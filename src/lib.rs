@@ -4,20 +4,35 @@
 #![warn(missing_docs)]
 #![allow(dead_code, unused_imports)]
 
+mod buffer;
+mod builtins;
 mod describe;
 mod error;
 mod fault;
 mod front;
+mod heap;
 mod lang;
 mod limits;
 mod meter;
+mod num;
+mod ops;
 mod options;
+mod outcome;
 mod profile;
+mod program;
+mod protocol;
 mod span;
+mod text;
+mod value;
 
 pub use describe::{describe, grammar};
 pub use error::{Diagnostic, Error, ErrorKind};
 pub use limits::{Limit, Limits};
 pub use meter::{Cancel, Usage};
+pub use num_bigint::BigInt;
 pub use options::Options;
+pub use outcome::Outcome;
 pub use profile::Profile;
+pub use program::{Program, check, eval};
+pub use protocol::*;
+pub use value::{Container, Inputs, Items, Value, ValueBuilder, View};

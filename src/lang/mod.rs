@@ -32,6 +32,7 @@ macro_rules! table {
 
 mod builtins;
 mod exceptions;
+pub(crate) mod features;
 mod math;
 mod methods;
 mod operators;
@@ -40,6 +41,7 @@ mod types;
 
 pub(crate) use builtins::{Builtin, Predefined};
 pub(crate) use exceptions::Exception;
+pub(crate) use features::*;
 pub(crate) use math::{MathFunction, MathMember};
 pub(crate) use methods::Method;
 pub(crate) use operators::{BinaryOp, CompareOp, Conversion, UnaryOp};

@@ -1,0 +1,172 @@
+//! Numbered slots for objects of one kind.
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::ops::{Index, IndexMut};
+
+use crate::buffer::Weighed;
+use crate::fault::Result;
+use crate::meter::Meter;
+
+/// A slot's mark, and its place in the list of slots.
+const BOOKKEEPING_BYTES: u64 = 5;
+
+/// A handle to a heap object. Equal handles are the same object.
+pub(crate) struct Id<T>(u32, PhantomData<fn() -> T>);
+
+impl<T> Id<T> {
+    pub fn slot(self) -> u32 {
+        self.0
+    }
+
+    /// The inverse of [`Id::slot`], for handles that travel in a `Fault`.
+    pub fn from_slot(slot: u32) -> Self {
+        Id(slot, PhantomData)
+    }
+}
+
+impl<T> Clone for Id<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Id<T> {}
+
+impl<T> PartialEq for Id<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+/// What a vacant slot holds in place of a handle. Nothing follows it.
+impl<T> Default for Id<T> {
+    fn default() -> Self {
+        Id::from_slot(u32::MAX)
+    }
+}
+
+impl<T> fmt::Debug for Id<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "#{}", self.0)
+    }
+}
+
+/// An object that owns memory outside its slot.
+pub(crate) trait Owner {
+    /// Gives up memory that is no longer needed, and returns the bytes still owned.
+    fn settle(&mut self) -> u64 {
+        0
+    }
+}
+
+/// Bytes found by a sweep.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Census {
+    pub held: u64,
+    pub vacant: u64,
+}
+
+impl Census {
+    pub fn and(self, other: Census) -> Census {
+        Census { held: self.held + other.held, vacant: self.vacant + other.vacant }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Arena<T> {
+    objects: Vec<T>,
+    /// Empty outside a collection.
+    marks: Vec<bool>,
+    /// The vacant slots; during a collection, the marked ones that are not yet traced.
+    listed: Vec<u32>,
+}
+
+impl<T: Default + Weighed> Arena<T> {
+    const SLOT_BYTES: u64 = T::BYTES + BOOKKEEPING_BYTES;
+
+    #[inline]
+    pub fn add(&mut self, meter: &Meter, vacant: &mut u64, object: T) -> Result<Id<T>> {
+        let slot = if let Some(slot) = self.listed.pop() {
+            self.objects[slot as usize] = object;
+            slot
+        } else {
+            if self.objects.len() == self.objects.capacity() {
+                let len = self.objects.len() as u64;
+                let added = meter.reserve_growth(len, len + 1, Self::SLOT_BYTES)? - len;
+                self.objects.reserve_exact(added as usize);
+                *vacant += added * Self::SLOT_BYTES;
+            }
+            self.objects.push(object);
+            self.objects.len() as u32 - 1
+        };
+        *vacant -= Self::SLOT_BYTES;
+        Ok(Id::from_slot(slot))
+    }
+
+    pub fn slots(&self) -> u64 {
+        self.objects.len() as u64
+    }
+
+    pub fn begin_marking(&mut self) {
+        self.marks = vec![false; self.objects.len()];
+        self.listed.clear();
+        self.listed.reserve_exact(self.objects.len());
+    }
+
+    #[inline]
+    pub fn mark(&mut self, id: Id<T>) {
+        if !std::mem::replace(&mut self.marks[id.0 as usize], true) {
+            self.listed.push(id.0);
+        }
+    }
+
+    /// A marked object whose contents are not yet marked.
+    pub fn untraced(&mut self) -> Option<Id<T>> {
+        self.listed.pop().map(Id::from_slot)
+    }
+}
+
+impl<T: Default + Weighed + Owner> Arena<T> {
+    pub fn sweep(&mut self) -> Census {
+        let marks = std::mem::take(&mut self.marks);
+        let len = marks.iter().rposition(|&marked| marked).map_or(0, |last| last + 1);
+        self.objects.truncate(len);
+        if len < self.objects.capacity() / 4 {
+            self.objects.shrink_to(len * 2);
+        }
+        self.listed.clear();
+        self.listed.shrink_to(self.objects.capacity());
+        let mut owned = 0;
+        // Backwards, so that the lowest slots are reused first and the highest can be cut off.
+        for (slot, object) in self.objects.iter_mut().enumerate().rev() {
+            if marks[slot] {
+                owned += object.settle();
+            } else {
+                *object = T::default();
+                self.listed.push(slot as u32);
+            }
+        }
+        let capacity = self.objects.capacity();
+        Census {
+            held: capacity as u64 * Self::SLOT_BYTES + owned,
+            vacant: (capacity - len + self.listed.len()) as u64 * Self::SLOT_BYTES,
+        }
+    }
+}
+
+impl<T> Index<Id<T>> for Arena<T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, id: Id<T>) -> &T {
+        &self.objects[id.0 as usize]
+    }
+}
+
+impl<T> IndexMut<Id<T>> for Arena<T> {
+    #[inline]
+    fn index_mut(&mut self, id: Id<T>) -> &mut T {
+        &mut self.objects[id.0 as usize]
+    }
+}

@@ -1,0 +1,173 @@
+//! The table behind a dict. It grows and compacts when CPython's does, which iteration can observe.
+
+use super::Val;
+use super::arena::Owner;
+use crate::buffer::{Buffer, weighs};
+use crate::fault::Result;
+use crate::meter::Meter;
+
+const NEVER_USED: u32 = u32::MAX;
+const REMOVED: u32 = u32::MAX - 1;
+
+/// A removed entry has an unbound key.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Entry {
+    pub hash: u64,
+    pub key: Val,
+    pub value: Val,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Dict {
+    /// In insertion order.
+    entries: Buffer<Entry>,
+    /// Open addressing over `entries`; its length is zero or a power of two.
+    index: Buffer<u32>,
+    len: u32,
+    /// Insertions left before the table is rebuilt.
+    usable: u32,
+}
+
+weighs!(Entry = 40, Dict = 56);
+
+/// The places where a hash may live, in order. It visits every place in the end.
+fn places(hash: u64, size: usize) -> impl Iterator<Item = usize> {
+    let mask = size as u64 - 1;
+    let next =
+        move |&(place, perturb): &(u64, u64)| Some(((place * 5 + 1 + (perturb >> 5)) & mask, perturb >> 5));
+    std::iter::successors(Some((hash & mask, hash)), next).map(|(place, _)| place as usize)
+}
+
+/// Fuel for one probe. In a large table, each one misses the processor's cache.
+#[inline]
+pub(super) fn probe_fuel(size: usize) -> u64 {
+    if size > 1 << 15 { 8 } else { 1 }
+}
+
+impl Dict {
+    pub fn len(&self) -> usize {
+        self.len as usize
+    }
+
+    /// Every position, removed entries included.
+    pub fn positions(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    /// The entries, after paying to pass over them all.
+    pub fn entries(&self, meter: &Meter) -> Result<impl Iterator<Item = Entry>> {
+        meter.charge(1 + self.entries.len() as u64)?;
+        Ok(self.entries.iter().copied().filter(|entry| !entry.key.is_unbound()))
+    }
+
+    /// The first entry at or after `position`, which is moved past it.
+    #[inline]
+    pub fn next_entry(&self, meter: &Meter, position: &mut usize) -> Result<Option<Entry>> {
+        while let Some(&entry) = self.entries.get(*position) {
+            meter.charge(1)?;
+            *position += 1;
+            if !entry.key.is_unbound() {
+                return Ok(Some(entry));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The position of the entry with this hash whose key `matches`.
+    #[inline]
+    pub fn find(
+        &self,
+        meter: &Meter,
+        hash: u64,
+        mut matches: impl FnMut(Val) -> Result<bool>,
+    ) -> Result<Option<usize>> {
+        if self.len == 0 {
+            return Ok(None);
+        }
+        for place in places(hash, self.index.len()) {
+            meter.charge(probe_fuel(self.index.len()))?;
+            let position = self.index[place];
+            if position == NEVER_USED {
+                break;
+            }
+            if let Some(entry) = self.entries.get(position as usize)
+                && entry.hash == hash
+                && matches(entry.key)?
+            {
+                return Ok(Some(position as usize));
+            }
+        }
+        Ok(None)
+    }
+
+    #[inline]
+    pub fn set_value(&mut self, position: usize, value: Val) {
+        self.entries[position].value = value;
+    }
+
+    /// Adds an entry whose key is known to be absent.
+    pub fn append(&mut self, meter: &Meter, entry: Entry) -> Result<()> {
+        if self.usable == 0 {
+            self.rebuild(meter)?;
+        }
+        self.entries.make_room(meter, 1)?;
+        let place = find_place(meter, &self.index, entry.hash, |position| position >= REMOVED)?;
+        self.index[place] = self.entries.len() as u32;
+        self.len += 1;
+        self.usable -= 1;
+        self.entries.push(meter, entry)
+    }
+
+    pub fn remove(&mut self, meter: &Meter, position: usize) -> Result<Entry> {
+        let entry = self.entries[position];
+        let place = find_place(meter, &self.index, entry.hash, |found| found as usize == position)?;
+        self.index[place] = REMOVED;
+        self.entries[position] = Entry { hash: 0, key: Val::Unbound, value: Val::Unbound };
+        self.len -= 1;
+        Ok(entry)
+    }
+
+    /// The position of the last entry. Forgets the removed ones after it, so that `popitem` stays linear.
+    pub fn last_position(&mut self) -> Option<usize> {
+        while self.entries.last()?.key.is_unbound() {
+            self.entries.pop();
+        }
+        Some(self.entries.len() - 1)
+    }
+
+    fn rebuild(&mut self, meter: &Meter) -> Result<()> {
+        let size = (u64::from(self.len) * 3).next_power_of_two().max(8);
+        let mut index = Buffer::filled(meter, NEVER_USED, size)?;
+        for (position, entry) in self.entries(meter)?.enumerate() {
+            let place = find_place(meter, &index, entry.hash, |position| position == NEVER_USED)?;
+            index[place] = position as u32;
+        }
+        let mut kept = 0;
+        for position in 0..self.entries.len() {
+            self.entries[kept] = self.entries[position];
+            kept += usize::from(!self.entries[position].key.is_unbound());
+        }
+        self.entries.truncate(kept);
+        std::mem::replace(&mut self.index, index).discard(meter);
+        self.usable = (size * 2 / 3) as u32 - self.len;
+        Ok(())
+    }
+}
+
+fn find_place(meter: &Meter, index: &[u32], hash: u64, wanted: impl Fn(u32) -> bool) -> Result<usize> {
+    let mut found = 0;
+    for place in places(hash, index.len()) {
+        meter.charge(probe_fuel(index.len()))?;
+        found = place;
+        if wanted(index[place]) {
+            break;
+        }
+    }
+    Ok(found)
+}
+
+impl Owner for Dict {
+    fn settle(&mut self) -> u64 {
+        self.entries.settle() + self.index.bytes()
+    }
+}

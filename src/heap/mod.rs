@@ -1,0 +1,232 @@
+//! Run-time values, and the objects of one run.
+//!
+//! A value is two words and `Copy`; objects refer to each other by slot number. So dropping a heap is flat,
+//! and cycles cannot leak.
+
+mod arena;
+mod collect;
+mod dict;
+mod objects;
+mod set;
+mod string;
+mod val;
+
+use std::cell::Cell;
+use std::ops::{Index, IndexMut};
+
+use num_bigint::BigInt;
+
+use crate::buffer::{Buffer, Weighed};
+use crate::fault::{Cause, Fault, Result};
+use crate::lang::{Exception, Type};
+use crate::meter::Meter;
+use crate::num::Complex;
+use arena::Arena;
+pub(crate) use arena::Id;
+pub(crate) use collect::Marker;
+pub(crate) use dict::{Dict, Entry};
+pub(crate) use objects::{Bytes, Function, Iter, IterState, Raised, Range, Seq};
+pub(crate) use set::{Member, Probe, Set};
+use string::LongText;
+pub(crate) use string::Str;
+pub(crate) use val::{Val, View};
+
+/// Fuel for making, sweeping and freeing one object.
+const OBJECT_FUEL: u64 = 8;
+
+/// A kind of heap object.
+pub(crate) trait Object: Default + Weighed {
+    fn arena(arenas: &Arenas) -> &Arena<Self>;
+    fn arena_mut(arenas: &mut Arenas) -> &mut Arena<Self>;
+}
+
+macro_rules! arenas {
+    ($($field:ident: $type:ty,)*) => {
+        /// One arena for each kind of object, so that a handle can only name the right kind.
+        #[derive(Default)]
+        pub(crate) struct Arenas { $($field: Arena<$type>,)* }
+
+        $(impl Object for $type {
+            #[inline]
+            fn arena(arenas: &Arenas) -> &Arena<Self> { &arenas.$field }
+            #[inline]
+            fn arena_mut(arenas: &mut Arenas) -> &mut Arena<Self> { &mut arenas.$field }
+        })*
+
+        impl Arenas {
+            fn begin_marking(&mut self) { $(self.$field.begin_marking();)* }
+            fn slots(&self) -> u64 { 0 $(+ self.$field.slots())* }
+            fn sweep(&mut self) -> arena::Census { arena::Census::default() $(.and(self.$field.sweep()))* }
+        }
+    };
+}
+
+arenas! {
+    ints: BigInt,
+    complexes: Complex,
+    strs: Str,
+    long_texts: LongText,
+    bytes: Bytes,
+    seqs: Seq,
+    dicts: Dict,
+    sets: Set,
+    ranges: Range,
+    iters: Iter,
+    functions: Function,
+    cells: Val,
+    exceptions: Raised,
+}
+
+pub(crate) struct Heap {
+    pub meter: Meter,
+    arenas: Arenas,
+    /// The one-character ASCII strings made so far, by code.
+    characters: Buffer<Val>,
+    /// Bytes that are held as vacant slots.
+    vacant: u64,
+    /// Bytes in use at which the next collection is due.
+    collect_at: u64,
+    nans: Cell<u64>,
+}
+
+impl Heap {
+    pub fn new(meter: Meter) -> Self {
+        let mut heap = Heap {
+            meter,
+            arenas: Arenas::default(),
+            characters: Buffer::default(),
+            vacant: 0,
+            collect_at: 0,
+            nans: Cell::new(0),
+        };
+        heap.schedule_collection();
+        heap
+    }
+
+    /// Gives a slot to an object whose buffers are already paid for.
+    #[inline]
+    pub fn add<T: Object>(&mut self, object: T) -> Result<Id<T>> {
+        self.meter.charge(OBJECT_FUEL)?;
+        T::arena_mut(&mut self.arenas).add(&self.meter, &mut self.vacant, object)
+    }
+
+    /// An object to change, and the meter to pay for the change.
+    #[inline]
+    pub fn edit<T: Object>(&mut self, id: Id<T>) -> (&mut T, &Meter) {
+        (&mut T::arena_mut(&mut self.arenas)[id], &self.meter)
+    }
+
+    /// An int in its one valid form: inline if it fits 64 bits.
+    pub fn new_int(&mut self, value: BigInt) -> Result<Val> {
+        if let Ok(small) = i64::try_from(&value) {
+            return Ok(Val::Int(small));
+        }
+        let bytes = objects::int_bytes(&value);
+        self.meter.reserve(bytes)?;
+        self.meter.charge_bytes(bytes)?;
+        // Arithmetic leaves spare room in its result, which the size would not count; a clone has none.
+        self.add(value.clone()).map(Val::BigInt)
+    }
+
+    pub fn new_i128(&mut self, value: i128) -> Result<Val> {
+        i64::try_from(value).map_or_else(|_| self.new_int(value.into()), |small| Ok(Val::Int(small)))
+    }
+
+    /// A newly computed float. CPython's containers compare by identity first, which only a NaN can
+    /// reveal, so each new NaN gets its own payload to stand for its address.
+    #[inline]
+    pub fn new_float(&self, value: f64) -> Val {
+        if value.is_nan() {
+            self.nans.set(self.nans.get() + 1);
+            return Val::Float(f64::from_bits((0x7ff8 << 48) | (self.nans.get() & ((1 << 48) - 1))));
+        }
+        Val::Float(value)
+    }
+
+    pub fn new_complex(&mut self, value: Complex) -> Result<Val> {
+        self.add(value).map(Val::Complex)
+    }
+
+    pub fn new_bytes(&mut self, bytes: Bytes) -> Result<Val> {
+        self.add(bytes).map(Val::Bytes)
+    }
+
+    pub fn new_list(&mut self, items: Seq) -> Result<Val> {
+        self.add(items).map(Val::List)
+    }
+
+    pub fn new_tuple(&mut self, items: Seq) -> Result<Val> {
+        self.add(items).map(Val::Tuple)
+    }
+
+    pub fn tuple_of(&mut self, items: &[Val]) -> Result<Val> {
+        self.new_tuple(Seq::copied(&self.meter, items)?)
+    }
+
+    pub fn new_exception(&mut self, class: Exception, arguments: &[Val]) -> Result<Id<Raised>> {
+        let args = self.add(Seq::copied(&self.meter, arguments)?)?;
+        self.add(Raised { class, args, trace: Buffer::default() })
+    }
+
+    /// The fault that raises `KeyError(key)`.
+    pub fn key_error(&mut self, key: Val) -> Fault {
+        self.throw(Exception::KeyError, &[key])
+    }
+
+    /// The fault that raises `class(*arguments)`.
+    pub fn throw(&mut self, class: Exception, arguments: &[Val]) -> Fault {
+        self.new_exception(class, arguments).map_or_else(|fault| fault, |id| Cause::Throw(id.slot()).into())
+    }
+
+    /// `type(value)`, or the class of an exception as the error.
+    pub fn class_of(&self, value: Val) -> Result<Type, Exception> {
+        Ok(match value {
+            Val::None | Val::Unbound | Val::Cell(_) => Type::None,
+            Val::Bool(_) => Type::Bool,
+            Val::Int(_) | Val::BigInt(_) => Type::Int,
+            Val::Float(_) => Type::Float,
+            Val::Complex(_) => Type::Complex,
+            Val::Str(_) => Type::Str,
+            Val::Bytes(_) => Type::Bytes,
+            Val::List(_) => Type::List,
+            Val::Tuple(_) => Type::Tuple,
+            Val::Dict(_) => Type::Dict,
+            Val::Set(_) => Type::Set,
+            Val::FrozenSet(_) => Type::FrozenSet,
+            Val::Range(_) => Type::Range,
+            Val::Slice(_) => Type::Slice,
+            Val::View(View::Keys, _) => Type::DictKeys,
+            Val::View(View::Values, _) => Type::DictValues,
+            Val::View(View::Items, _) => Type::DictItems,
+            Val::Iterator(id) => self[id].class,
+            Val::Function(_) => Type::Function,
+            Val::Builtin(_) | Val::Math(_) | Val::BoundMethod(..) => Type::BuiltinFunction,
+            Val::Descriptor(_, method) if method.is_static() => Type::BuiltinFunction,
+            Val::Descriptor(..) => Type::MethodDescriptor,
+            Val::Type(_) | Val::ExceptionClass(_) => Type::Class,
+            Val::MathModule => Type::Module,
+            Val::Exception(id) => return Err(self[id].class),
+        })
+    }
+
+    /// `type(value).__name__`.
+    pub fn type_name(&self, value: Val) -> &'static str {
+        self.class_of(value).map_or_else(Exception::name, Type::name)
+    }
+}
+
+impl<T: Object> Index<Id<T>> for Heap {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, id: Id<T>) -> &T {
+        &T::arena(&self.arenas)[id]
+    }
+}
+
+impl<T: Object> IndexMut<Id<T>> for Heap {
+    #[inline]
+    fn index_mut(&mut self, id: Id<T>) -> &mut T {
+        &mut T::arena_mut(&mut self.arenas)[id]
+    }
+}

@@ -1,0 +1,227 @@
+//! The table behind a set. Its layout is CPython's, because that layout is the order of iteration.
+
+use super::Val;
+use super::arena::Owner;
+use super::dict::probe_fuel;
+use crate::buffer::{Buffer, weighs};
+use crate::fault::Result;
+use crate::meter::Meter;
+
+const MIN_SIZE: usize = 8;
+/// Neighbours tried before jumping elsewhere.
+const LINEAR_PROBES: usize = 9;
+const NEVER_USED: Member = Member { hash: 0, key: Val::Unbound };
+/// No key has the hash -1.
+const REMOVED: Member = Member { hash: u64::MAX, key: Val::Unbound };
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Member {
+    pub hash: u64,
+    pub key: Val,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Probe {
+    Found(usize),
+    Vacant(usize),
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Set {
+    /// Empty stands for `MIN_SIZE` unused places.
+    table: Buffer<Member>,
+    len: u32,
+    /// Places ever used since the table was built.
+    fill: u32,
+    /// Where `pop` resumes its search.
+    finger: u32,
+}
+
+weighs!(Member = 24, Set = 40);
+
+impl Set {
+    pub fn len(&self) -> usize {
+        self.len as usize
+    }
+
+    /// Every place, vacant ones included.
+    pub fn places(&self) -> &[Member] {
+        &self.table
+    }
+
+    /// The members, after paying to pass over the whole table.
+    pub fn members(&self, meter: &Meter) -> Result<impl Iterator<Item = Member>> {
+        meter.charge(1 + self.table.len() as u64)?;
+        Ok(self.table.iter().copied().filter(|member| !member.key.is_unbound()))
+    }
+
+    /// The first member at or after `position`, which is moved past it.
+    pub fn next_member(&self, meter: &Meter, position: &mut usize) -> Result<Option<Member>> {
+        while let Some(&member) = self.table.get(*position) {
+            meter.charge(1)?;
+            *position += 1;
+            if !member.key.is_unbound() {
+                return Ok(Some(member));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Finds the member with this hash whose key `matches`, or the place where it would go.
+    #[inline]
+    pub fn probe(
+        &self,
+        meter: &Meter,
+        hash: u64,
+        mut matches: impl FnMut(Val) -> Result<bool>,
+    ) -> Result<Probe> {
+        if self.table.is_empty() {
+            return Ok(Probe::Vacant(hash as usize % MIN_SIZE));
+        }
+        let mask = self.table.len() - 1;
+        let (mut start, mut perturb, mut reusable) = (hash as usize & mask, hash, None);
+        loop {
+            meter.charge(probe_fuel(self.table.len()))?;
+            let last = if start + LINEAR_PROBES <= mask { start + LINEAR_PROBES } else { start };
+            for place in start..last + 1 {
+                let member = self.table[place];
+                if !member.key.is_unbound() {
+                    if member.hash == hash && matches(member.key)? {
+                        return Ok(Probe::Found(place));
+                    }
+                } else if member.hash == REMOVED.hash {
+                    reusable = Some(place);
+                } else {
+                    return Ok(Probe::Vacant(reusable.unwrap_or(place)));
+                }
+            }
+            meter.charge(2)?;
+            perturb >>= 5;
+            start = ((start as u64 * 5 + 1 + perturb) & mask as u64) as usize;
+        }
+    }
+
+    /// Fills the place that `probe` gave. If that fails, the set is unchanged.
+    pub fn occupy(&mut self, meter: &Meter, place: usize, member: Member) -> Result<()> {
+        if self.table.is_empty() {
+            self.table = Buffer::filled(meter, NEVER_USED, MIN_SIZE as u64)?;
+        }
+        let before = std::mem::replace(&mut self.table[place], member);
+        self.len += 1;
+        if before.hash == REMOVED.hash {
+            return Ok(());
+        }
+        self.fill += 1;
+        if self.is_crowded_by(0)
+            && let Err(fault) = self.rebuild(meter, self.roomy_size())
+        {
+            (self.table[place], self.len, self.fill) = (before, self.len - 1, self.fill - 1);
+            return Err(fault);
+        }
+        Ok(())
+    }
+
+    pub fn remove(&mut self, place: usize) {
+        self.table[place] = REMOVED;
+        self.len -= 1;
+    }
+
+    pub fn pop(&mut self, meter: &Meter) -> Result<Option<Val>> {
+        if self.len == 0 {
+            return Ok(None);
+        }
+        let mut place = self.finger as usize % self.table.len();
+        while self.table[place].key.is_unbound() {
+            meter.charge(1)?;
+            place = (place + 1) % self.table.len();
+        }
+        let key = self.table[place].key;
+        self.remove(place);
+        self.finger = place as u32 + 1;
+        Ok(Some(key))
+    }
+
+    /// Takes another table's contents. The position of `pop` stays, as in CPython.
+    pub fn replace(&mut self, other: Set) {
+        *self = Set { finger: self.finger, ..other };
+    }
+
+    /// Grows once, before `count` members are merged in.
+    pub fn expect(&mut self, meter: &Meter, count: usize) -> Result<()> {
+        if self.is_crowded_by(count) {
+            self.rebuild(meter, (u64::from(self.len) + count as u64) * 2)
+        } else {
+            Ok(())
+        }
+    }
+
+    pub fn is_unused(&self) -> bool {
+        self.fill == 0
+    }
+
+    /// Copies `other` into this unused set.
+    pub fn fill_from(&mut self, meter: &Meter, other: &Set) -> Result<()> {
+        if other.len == 0 {
+            return Ok(());
+        }
+        self.expect(meter, other.len())?;
+        if self.size() == other.size() && other.fill == other.len {
+            std::mem::take(&mut self.table).discard(meter);
+            self.table = Buffer::copied(meter, &other.table)?;
+            (self.len, self.fill) = (other.len, other.len);
+            return Ok(());
+        }
+        if self.table.is_empty() {
+            self.table = Buffer::filled(meter, NEVER_USED, MIN_SIZE as u64)?;
+        }
+        other.members(meter)?.try_for_each(|member| self.add_distinct(meter, member))
+    }
+
+    /// The same members in the same places.
+    pub fn duplicate(&self, meter: &Meter) -> Result<Set> {
+        Ok(Set { table: Buffer::copied(meter, &self.table)?, ..*self })
+    }
+
+    /// Rebuilds the table if many removals have cluttered it.
+    pub fn tidy(&mut self, meter: &Meter) -> Result<()> {
+        let is_cluttered = (self.fill - self.len) as usize > (self.size() - 1) / 4;
+        if is_cluttered { self.rebuild(meter, self.roomy_size()) } else { Ok(()) }
+    }
+
+    fn size(&self) -> usize {
+        self.table.len().max(MIN_SIZE)
+    }
+
+    fn is_crowded_by(&self, count: usize) -> bool {
+        (u64::from(self.fill) + count as u64) * 5 >= (self.size() as u64 - 1) * 3
+    }
+
+    fn roomy_size(&self) -> u64 {
+        u64::from(self.len) * if self.len > 50_000 { 2 } else { 4 }
+    }
+
+    /// Moves to the smallest table with more than `places` places.
+    fn rebuild(&mut self, meter: &Meter, places: u64) -> Result<()> {
+        let size = (places + 1).next_power_of_two().max(MIN_SIZE as u64);
+        let mut rebuilt =
+            Set { table: Buffer::filled(meter, NEVER_USED, size)?, finger: self.finger, len: 0, fill: 0 };
+        self.members(meter)?.try_for_each(|member| rebuilt.add_distinct(meter, member))?;
+        std::mem::replace(self, rebuilt).table.discard(meter);
+        Ok(())
+    }
+
+    /// Adds a member known to be absent, to a table that has room and no removals.
+    fn add_distinct(&mut self, meter: &Meter, member: Member) -> Result<()> {
+        let (Probe::Vacant(place) | Probe::Found(place)) = self.probe(meter, member.hash, |_| Ok(false))?;
+        self.table[place] = member;
+        self.len += 1;
+        self.fill += 1;
+        Ok(())
+    }
+}
+
+impl Owner for Set {
+    fn settle(&mut self) -> u64 {
+        self.table.bytes()
+    }
+}

@@ -1,0 +1,219 @@
+//! Strings: UTF-8, with constant-time indexing and linear-time `+=`.
+//!
+//! A long string is a prefix of a shared text. Adding to the string that reaches the text's end appends in
+//! place, which the shorter strings cannot see. That needs no reference counts.
+
+use std::cell::Cell;
+use std::ops::Range;
+
+use super::arena::Owner;
+use super::{Heap, Id, Val};
+use crate::buffer::{Buffer, Text, block_bytes, weighs};
+use crate::fault::Result;
+use crate::meter::Meter;
+
+/// The most bytes that a string keeps to itself.
+const SHORT_BYTES: usize = 64;
+/// Characters between two signposts.
+const STRIDE: usize = 32;
+
+#[derive(Debug, Default)]
+pub(crate) struct Str {
+    storage: Storage,
+    chars: u32,
+    /// Zero until it is needed.
+    pub hash: Cell<u32>,
+}
+
+#[derive(Debug)]
+enum Storage {
+    Short(Box<str>),
+    Prefix { of: Id<LongText>, bytes: u32 },
+}
+
+impl Default for Storage {
+    fn default() -> Self {
+        Storage::Short(Box::default())
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct LongText {
+    text: Text,
+    /// The offset of every `STRIDE`th character. Empty while the text is ASCII.
+    signposts: Buffer<u32>,
+    /// During a collection, the length of the longest reachable prefix.
+    reachable: u32,
+}
+
+weighs!(Str = 32, LongText = 56);
+
+impl LongText {
+    /// Adds signposts for the characters past the last one.
+    fn post_signs(&mut self, meter: &Meter, chars: usize) -> Result<()> {
+        if chars == self.text.len() {
+            return Ok(());
+        }
+        let missing = chars.div_ceil(STRIDE) - self.signposts.len();
+        self.signposts.make_room(meter, missing as u64)?;
+        meter.charge((1 + missing as u64) * STRIDE as u64 / 2)?;
+        let start = self.signposts.pop().unwrap_or(0);
+        for (offset, _) in self.text[start as usize..].char_indices().step_by(STRIDE) {
+            self.signposts.push(meter, start + offset as u32)?;
+        }
+        Ok(())
+    }
+}
+
+impl Heap {
+    #[inline]
+    pub fn str(&self, id: Id<Str>) -> &str {
+        match &self[id].storage {
+            Storage::Short(text) => text,
+            Storage::Prefix { of, bytes } => &self[*of].text[..*bytes as usize],
+        }
+    }
+
+    /// `len(string)`.
+    #[inline]
+    pub fn char_count(&self, id: Id<Str>) -> usize {
+        self[id].chars as usize
+    }
+
+    #[inline]
+    pub fn is_ascii(&self, id: Id<Str>) -> bool {
+        self.char_count(id) == self.str(id).len()
+    }
+
+    /// The byte offset of a character, or the string's length for an index at or past its end.
+    pub fn byte_offset(&self, id: Id<Str>, index: usize) -> Result<usize> {
+        let text = self.str(id);
+        if index >= self.char_count(id) || self.is_ascii(id) {
+            return Ok(if index >= self.char_count(id) { text.len() } else { index });
+        }
+        let (start, steps) = match self[id].storage {
+            Storage::Short(_) => (0, index),
+            Storage::Prefix { of, .. } => (self[of].signposts[index / STRIDE] as usize, index % STRIDE),
+        };
+        self.meter.charge(1 + steps as u64 / 4)?;
+        Ok(text[start..].char_indices().nth(steps).map_or(text.len(), |(offset, _)| start + offset))
+    }
+
+    /// The index of the character that starts at a byte offset.
+    pub fn char_index(&self, id: Id<Str>, offset: usize) -> Result<usize> {
+        if self.is_ascii(id) {
+            return Ok(offset);
+        }
+        self.meter.charge(16)?;
+        let (passed, start) = match self[id].storage {
+            Storage::Short(_) => (0, 0),
+            Storage::Prefix { of, .. } => {
+                let signposts = &self[of].signposts;
+                let nearest = signposts.partition_point(|&sign| sign as usize <= offset) - 1;
+                (nearest * STRIDE, signposts[nearest] as usize)
+            }
+        };
+        Ok(passed + self.str(id)[start..offset].chars().count())
+    }
+
+    pub fn new_str(&mut self, text: Text) -> Result<Val> {
+        self.add_text(text).map(Val::Str)
+    }
+
+    pub fn str_of(&mut self, text: &str) -> Result<Val> {
+        self.new_str(Text::copied(&self.meter, text)?)
+    }
+
+    pub fn add_text(&mut self, text: Text) -> Result<Id<Str>> {
+        self.meter.charge(text.len() as u64 / 64)?;
+        let (bytes, chars) = (text.len(), text.chars().count());
+        let storage = if bytes <= SHORT_BYTES {
+            self.meter.release(text.bytes() - block_bytes(bytes as u64, 1));
+            Storage::Short(text.into_string().into_boxed_str())
+        } else {
+            let mut long = LongText { text, ..LongText::default() };
+            long.post_signs(&self.meter, chars)?;
+            Storage::Prefix { of: self.add(long)?, bytes: bytes as u32 }
+        };
+        self.add(Str { storage, chars: chars as u32, hash: Cell::new(0) })
+    }
+
+    /// The string of one character.
+    #[inline]
+    pub fn new_char(&mut self, c: char) -> Result<Val> {
+        if let Some(&known @ Val::Str(_)) = self.characters.get(c as usize) {
+            return Ok(known);
+        }
+        if c.is_ascii() && self.characters.is_empty() {
+            self.characters = Buffer::filled(&self.meter, Val::Unbound, 128)?;
+        }
+        let made = self.str_of(c.encode_utf8(&mut [0; 4]))?;
+        if let Some(place) = self.characters.get_mut(c as usize) {
+            *place = made;
+        }
+        Ok(made)
+    }
+
+    /// The part of a string between two byte offsets, which must be on character boundaries.
+    pub fn substring(&mut self, id: Id<Str>, bytes: Range<usize>) -> Result<Val> {
+        let whole = self.str(id);
+        match &whole[bytes] {
+            part if part.len() == whole.len() => Ok(Val::Str(id)),
+            part if part.len() == 1 => self.new_char(part.as_bytes()[0].into()),
+            part => self.new_str(Text::copied(&self.meter, part)?),
+        }
+    }
+
+    /// `left + right`.
+    pub fn concatenate(&mut self, left: Id<Str>, right: Id<Str>) -> Result<Val> {
+        let (head, tail) = (self.str(left), self.str(right));
+        if head.is_empty() || tail.is_empty() {
+            return Ok(Val::Str(if head.is_empty() { right } else { left }));
+        }
+        if let Storage::Prefix { of, bytes } = self[left].storage
+            && self[of].text.len() == bytes as usize
+            && !matches!(self[right].storage, Storage::Prefix { of: other, .. } if other == of)
+        {
+            let chars = self[left].chars + self[right].chars;
+            let mut long = std::mem::take(&mut self[of]);
+            let appended = long.text.push_str(&self.meter, self.str(right));
+            let posted = appended.and_then(|()| long.post_signs(&self.meter, chars as usize));
+            let bytes = long.text.len() as u32;
+            self[of] = long;
+            posted?;
+            return self
+                .add(Str { storage: Storage::Prefix { of, bytes }, chars, hash: Cell::new(0) })
+                .map(Val::Str);
+        }
+        let mut joined = Text::with_capacity(&self.meter, head.len() as u64 + tail.len() as u64)?;
+        joined.push_str(&self.meter, head)?;
+        joined.push_str(&self.meter, tail)?;
+        self.new_str(joined)
+    }
+
+    /// Keeps as much of a shared text as this string needs.
+    pub(super) fn trace_str(&mut self, id: Id<Str>) {
+        if let Storage::Prefix { of, bytes } = self[id].storage {
+            self.arenas.long_texts.mark(of);
+            self[of].reachable = self[of].reachable.max(bytes);
+        }
+    }
+}
+
+impl Owner for Str {
+    fn settle(&mut self) -> u64 {
+        match &self.storage {
+            Storage::Short(text) => block_bytes(text.len() as u64, 1),
+            Storage::Prefix { .. } => 0,
+        }
+    }
+}
+
+impl Owner for LongText {
+    fn settle(&mut self) -> u64 {
+        let reachable = std::mem::take(&mut self.reachable);
+        self.text.trim_to(reachable as usize);
+        self.signposts.truncate(self.signposts.partition_point(|&sign| sign < reachable));
+        self.text.bytes() + self.signposts.settle()
+    }
+}

@@ -1,0 +1,1 @@
+//! The syntax that each profile admits.

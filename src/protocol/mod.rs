@@ -1,0 +1,1 @@
+//! The request and response that the command line, Python and JavaScript share.

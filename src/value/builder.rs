@@ -1,0 +1,188 @@
+//! Making a value, without recursion.
+
+use num_bigint::BigInt;
+
+use super::{Container, Node, Opaque, Value, View};
+use crate::error::Error;
+use crate::limits::MAX_VALUE_DEPTH;
+
+/// Builds one [`Value`] from its parts, in the order in which they are written.
+///
+/// ```
+/// use noexec::{Container, ValueBuilder, View};
+///
+/// let mut row = ValueBuilder::new();
+/// row.open(Container::Dict).push(View::Str("n")).push(View::Int(6)).close();
+/// assert_eq!(row.finish()?.repr(), "{'n': 6}");
+/// # Ok::<(), noexec::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct ValueBuilder {
+    value: Unfinished,
+    /// The nodes of the containers that are not yet closed.
+    open: Vec<usize>,
+    mistake: Option<&'static str>,
+}
+
+/// Keeps `Debug` away from a value that may have no nodes yet.
+struct Unfinished(Value);
+
+impl std::fmt::Debug for Unfinished {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.0.nodes.fmt(f)
+    }
+}
+
+impl Default for ValueBuilder {
+    fn default() -> Self {
+        let value = Value { nodes: Vec::new(), text: String::new(), bytes: Vec::new(), depth: 0 };
+        ValueBuilder { value: Unfinished(value), open: Vec::new(), mistake: None }
+    }
+}
+
+impl ValueBuilder {
+    /// A builder with nothing in it.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a scalar, or a copy of part of another value. Only plain data is accepted: no range, cycle
+    /// or opaque value.
+    pub fn push(&mut self, view: View<'_>) -> &mut Self {
+        let View::Container(kind, items) = view else { return self.push_scalar(view) };
+        self.open(kind);
+        let mut unfinished = vec![items];
+        while let Some(items) = unfinished.last_mut() {
+            match items.next() {
+                Some(View::Container(kind, items)) => {
+                    unfinished.push(items);
+                    self.open(kind)
+                }
+                Some(scalar) => self.push_scalar(scalar),
+                None => {
+                    unfinished.pop();
+                    self.close()
+                }
+            };
+        }
+        self
+    }
+
+    /// Starts a container. What follows, up to the matching [`ValueBuilder::close`], is its items.
+    pub fn open(&mut self, kind: Container) -> &mut Self {
+        self.add(Node::Container { kind, len: 0, extent: 1 });
+        self.open.push(self.value.0.nodes.len() - 1);
+        self.value.0.depth = self.value.0.depth.max(self.open.len());
+        self
+    }
+
+    /// Ends the innermost open container.
+    pub fn close(&mut self) -> &mut Self {
+        let nodes = &mut self.value.0.nodes;
+        let end = nodes.len();
+        let Some(start) = self.open.pop() else { return self.fail("a container was closed twice") };
+        if let Node::Container { kind, len, extent } = &mut nodes[start] {
+            *extent = end - start;
+            if *kind == Container::Dict && *len % 2 == 1 {
+                return self.fail("a dict has a key with no value");
+            }
+        }
+        self
+    }
+
+    /// The value, or a `request` error if the parts do not make exactly one, at most 1,000 deep.
+    pub fn finish(self) -> Result<Value, Error> {
+        let Unfinished(value) = self.value;
+        match self.mistake {
+            Some(mistake) => Err(Error::request(mistake)),
+            None if value.nodes.is_empty() || !self.open.is_empty() => {
+                Err(Error::request("a value is unfinished"))
+            }
+            None if value.depth > MAX_VALUE_DEPTH => {
+                Err(Error::request(format!("a value is nested more than {MAX_VALUE_DEPTH} deep")))
+            }
+            None => Ok(value),
+        }
+    }
+
+    pub(crate) fn push_range(&mut self, range: [i128; 3]) {
+        self.add(Node::Range(Box::new(range)));
+    }
+
+    pub(crate) fn push_cycle(&mut self, kind: Container, up: usize) {
+        self.add(Node::Cycle { kind, up });
+    }
+
+    pub(crate) fn push_opaque(&mut self, opaque: Opaque) {
+        self.add(Node::Opaque(Box::new(opaque)));
+    }
+
+    /// The value, for callers in this crate that have built exactly one.
+    pub(crate) fn into_value(self) -> Value {
+        self.value.0
+    }
+
+    fn push_scalar(&mut self, view: View<'_>) -> &mut Self {
+        let Value { text, bytes, .. } = &mut self.value.0;
+        let node = match view {
+            View::None => Node::None,
+            View::Bool(value) => Node::Bool(value),
+            View::Int(value) => Node::Int(value),
+            View::BigInt(value) => {
+                i64::try_from(value).map_or_else(|_| Node::BigInt(Box::new(value.clone())), Node::Int)
+            }
+            View::Float(value) => Node::Float(value),
+            View::Complex(re, im) => Node::Complex(re, im),
+            View::Str(value) => {
+                text.push_str(value);
+                Node::Str(text.len() - value.len(), text.len())
+            }
+            View::Bytes(value) => {
+                bytes.extend_from_slice(value);
+                Node::Bytes(bytes.len() - value.len(), bytes.len())
+            }
+            View::Container(..) | View::Range(..) | View::Cycle(..) | View::Opaque(..) => {
+                return self.fail("a range, a cycle or an opaque value is not plain data");
+            }
+        };
+        self.add(node);
+        self
+    }
+
+    fn add(&mut self, node: Node) {
+        let nodes = &mut self.value.0.nodes;
+        if let Some(Node::Container { len, .. }) = self.open.last().map(|&parent| &mut nodes[parent]) {
+            *len += 1;
+        } else if !nodes.is_empty() {
+            self.mistake.get_or_insert("more than one value was built");
+        }
+        nodes.push(node);
+    }
+
+    fn fail(&mut self, mistake: &'static str) -> &mut Self {
+        self.mistake.get_or_insert(mistake);
+        self
+    }
+}
+
+macro_rules! scalars {
+    ($($value:ident: $type:ty => $view:expr,)*) => {$(
+        impl From<$type> for Value {
+            fn from($value: $type) -> Value {
+                let mut builder = ValueBuilder::new();
+                builder.push_scalar($view);
+                builder.into_value()
+            }
+        }
+    )*};
+}
+
+scalars! {
+    value: bool => View::Bool(value),
+    value: i32 => View::Int(value.into()),
+    value: i64 => View::Int(value),
+    value: BigInt => View::BigInt(&value),
+    value: f64 => View::Float(value),
+    value: &str => View::Str(value),
+    value: String => View::Str(&value),
+}

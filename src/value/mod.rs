@@ -1,0 +1,115 @@
+//! Values as hosts hold them: owned, flat, and free of any run.
+
+mod builder;
+mod inputs;
+mod json;
+mod repr;
+mod view;
+
+use std::fmt;
+
+use num_bigint::BigInt;
+
+pub use builder::ValueBuilder;
+pub use inputs::Inputs;
+pub use view::{Container, Items, View};
+
+/// A Python value. `Display` is `str(value)`, and `Debug` is `repr(value)`.
+///
+/// It is stored as a flat list, so cloning, dropping and printing it never recurse.
+#[derive(Clone)]
+pub struct Value {
+    /// In the order of their text. Never empty.
+    nodes: Vec<Node>,
+    /// The contents of every str.
+    text: String,
+    /// The contents of every bytes.
+    bytes: Vec<u8>,
+    /// How many containers enclose the deepest node.
+    depth: usize,
+}
+
+#[derive(Clone, Debug)]
+enum Node {
+    None,
+    Bool(bool),
+    Int(i64),
+    BigInt(Box<BigInt>),
+    Float(f64),
+    Complex(f64, f64),
+    Str(usize, usize),
+    Bytes(usize, usize),
+    /// Its `len` items follow it, and fill the `extent` nodes that start with it.
+    Container {
+        kind: Container,
+        len: usize,
+        extent: usize,
+    },
+    Range(Box<[i128; 3]>),
+    Cycle {
+        kind: Container,
+        up: usize,
+    },
+    Opaque(Box<Opaque>),
+}
+
+/// What is kept of a value that means nothing outside its run.
+#[derive(Clone, Debug)]
+pub(crate) struct Opaque {
+    pub type_name: &'static str,
+    pub repr: String,
+    pub text: String,
+}
+
+impl Value {
+    /// The value's kind and contents, to match on.
+    pub fn view(&self) -> View<'_> {
+        self.view_at(0)
+    }
+
+    /// `type(value).__name__`.
+    pub fn type_name(&self) -> &'static str {
+        self.view().type_name()
+    }
+
+    /// `repr(value)`.
+    ///
+    /// This is not metered, and ignores `int_digits`: its time is quadratic in the digits of a huge int.
+    pub fn repr(&self) -> String {
+        repr::render(self)
+    }
+
+    /// The bits of the largest int that does not fit 64, with that int.
+    pub(crate) fn largest_int(&self) -> Option<&BigInt> {
+        let ints = self
+            .nodes
+            .iter()
+            .filter_map(|node| if let Node::BigInt(int) = node { Some(&**int) } else { None });
+        ints.max_by_key(|int| int.magnitude())
+    }
+
+    pub(crate) fn depth(&self) -> usize {
+        self.depth
+    }
+
+    /// Every node, containers before their items.
+    pub(crate) fn walk(&self) -> impl Iterator<Item = View<'_>> {
+        (0..self.nodes.len()).map(|index| self.view_at(index))
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.view(), &self.nodes[0]) {
+            (View::Str(text), _) => f.pad(text),
+            (_, Node::Opaque(opaque)) => f.pad(&opaque.text),
+            _ => f.pad(&self.repr()),
+        }
+    }
+}
+
+impl fmt::Debug for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.repr())
+    }
+}
