@@ -1,1 +1,10 @@
-//! The request and response that the command line, Python and JavaScript share.
+//! The batch protocol: the one definition of a request and a response, shared by every interface.
+
+mod fields;
+mod inputs;
+mod json;
+mod request;
+mod response;
+
+pub use request::Request;
+pub use response::Response;

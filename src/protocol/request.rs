@@ -1,0 +1,99 @@
+//! One piece of work.
+
+use serde_json::value::RawValue;
+
+use super::Response;
+use super::fields::Fields;
+use crate::error::Error;
+use crate::limits::Limits;
+use crate::meter::Cancel;
+use crate::options::Options;
+use crate::outcome::Outcome;
+use crate::program::Program;
+use crate::value::Inputs;
+
+/// Source, options and inputs: one line of `noexec batch`.
+///
+/// ```
+/// let response = match noexec::Request::from_json(r#"{"id": 7, "code": "result = 6 / 4"}"#) {
+///     Ok(request) => request.run(),
+///     Err(refusal) => refusal,
+/// };
+/// let line = serde_json::to_string(&response)?;
+/// assert!(line.starts_with(r#"{"id":7,"ok":true,"type":"float","repr":"1.5""#));
+/// # Ok::<(), serde_json::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Request {
+    id: Option<Box<RawValue>>,
+    code: String,
+    options: Options,
+    inputs: Given,
+}
+
+#[derive(Clone, Debug)]
+enum Given {
+    Values(Inputs),
+    /// Converting can be costly, so it waits for the run, which can be cancelled.
+    Json(String),
+}
+
+impl Request {
+    /// A request with no id.
+    pub fn new(code: impl Into<String>, options: Options, inputs: Inputs) -> Self {
+        Request { id: None, code: code.into(), options, inputs: Given::Values(inputs) }
+    }
+
+    /// Reads a request. If it is malformed, the error is the response to send, with its id if that could be read.
+    #[expect(clippy::result_large_err, reason = "the request in `Ok` is as large")]
+    pub fn from_json(json: &str) -> Result<Request, Response> {
+        Request::from_json_with_defaults(json, &Options::new())
+    }
+
+    /// Like [`Request::from_json`], but the options that the request leaves out come from `defaults`.
+    #[expect(clippy::result_large_err, reason = "the request in `Ok` is as large")]
+    pub fn from_json_with_defaults(json: &str, defaults: &Options) -> Result<Request, Response> {
+        let mut fields = Fields::default();
+        let read = fields.read(json).and_then(|()| {
+            let options = fields.options(defaults.clone())?;
+            let inputs =
+                fields.inputs()?.map_or(Given::Values(Inputs::new()), |json| Given::Json(json.into()));
+            Ok(Request { id: fields.id(), code: fields.code()?, options, inputs })
+        });
+        read.map_err(|error| Response::new(fields.id(), error.into()))
+    }
+
+    /// The limits that the request asks to run under.
+    pub fn limits(&self) -> &Limits {
+        &self.options.limits
+    }
+
+    /// The response of a host that will not run this request.
+    pub fn refuse(&self, error: Error) -> Response {
+        Response::new(self.id.clone(), error.into())
+    }
+
+    /// Gates, compiles and runs the code.
+    pub fn run(&self) -> Response {
+        self.respond(None)
+    }
+
+    /// Like [`Request::run`], but `cancel` can stop it.
+    pub fn run_until(&self, cancel: &Cancel) -> Response {
+        self.respond(Some(cancel))
+    }
+
+    fn respond(&self, cancel: Option<&Cancel>) -> Response {
+        Response::new(self.id.clone(), self.outcome(cancel).unwrap_or_else(Outcome::from))
+    }
+
+    fn outcome(&self, cancel: Option<&Cancel>) -> Result<Outcome, Error> {
+        // Compiling first means that the syntax tree is gone before the inputs take their memory.
+        let program = Program::compile(&self.code, &self.options)?;
+        let inputs = match &self.inputs {
+            Given::Values(inputs) => inputs,
+            Given::Json(json) => &Inputs::from_json_object(json, self.limits(), cancel)?,
+        };
+        Ok(cancel.map_or_else(|| program.run(inputs), |cancel| program.run_until(inputs, cancel)))
+    }
+}
