@@ -1,19 +1,12 @@
-//! Numbers, with the cost of each operation.
+//! Numbers, with CPython's results and the cost of each operation.
 
-use std::fmt::Write;
+pub(crate) mod binary64;
+mod complex;
+pub(crate) mod float;
+pub(crate) mod hash;
+pub(crate) mod int;
+mod repr;
 
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Complex {
-    pub re: f64,
-    pub im: f64,
-}
-
-/// Appends `repr(value)`: at most 24 bytes.
-pub(crate) fn push_float_repr(out: &mut String, value: f64) {
-    let _ = write!(out, "{value:?}");
-}
-
-/// Appends `repr(value)`: at most 52 bytes.
-pub(crate) fn push_complex_repr(out: &mut String, value: Complex) {
-    let _ = write!(out, "{value:?}");
-}
+pub(crate) use complex::Complex;
+pub(crate) use int::{charge_decimal, parse_decimal, push_int_digits};
+pub(crate) use repr::{push_complex_repr, push_float_repr};

@@ -1,0 +1,88 @@
+//! Numbers as other kinds of number, and as text.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+use num_bigint::BigInt;
+use num_traits::Signed;
+
+use crate::buffer::Text;
+use crate::fault::Result;
+use crate::heap::{Heap, Val};
+use crate::limits::Limit;
+use crate::num::{self, Complex, float, int};
+
+const FLOAT_REPR_FUEL: u64 = 24;
+
+/// A bool or an int, or `None` for any other type.
+pub(crate) fn as_int(heap: &Heap, value: Val) -> Option<Cow<'_, BigInt>> {
+    match value {
+        Val::BigInt(id) => Some(Cow::Borrowed(&heap[id])),
+        _ => value.small_int().map(|small| Cow::Owned(small.into())),
+    }
+}
+
+/// A bool, int or float as a float ("int too large to convert to float"), or `None` for any other type.
+#[inline]
+pub(crate) fn to_float(heap: &Heap, value: Val) -> Result<Option<f64>> {
+    match value {
+        Val::Float(value) => Ok(Some(value)),
+        Val::BigInt(id) => int::to_float(&heap.meter, &heap[id]).map(Some),
+        _ => Ok(value.small_int().map(|small| small as f64)),
+    }
+}
+
+/// Both as floats, or `None` unless both are real numbers.
+pub(super) fn to_floats(heap: &Heap, left: Val, right: Val) -> Result<Option<(f64, f64)>> {
+    let is_real = |value: Val| value.is_int() || matches!(value, Val::Float(_));
+    Ok(if is_real(left) && is_real(right) { to_float(heap, left)?.zip(to_float(heap, right)?) } else { None })
+}
+
+/// Any number as a complex one, or `None` for any other type.
+pub(crate) fn to_complex(heap: &Heap, value: Val) -> Result<Option<Complex>> {
+    match value {
+        Val::Complex(id) => Ok(Some(heap[id])),
+        _ => Ok(to_float(heap, value)?.map(Complex::real)),
+    }
+}
+
+/// `int(value)`.
+pub(crate) fn truncate(heap: &mut Heap, value: f64) -> Result<Val> {
+    match float::to_i64(value) {
+        Some(small) => Ok(Val::Int(small)),
+        None => heap.new_int(int::from_float(&heap.meter, value)?),
+    }
+}
+
+/// Appends `repr(number)`, under `int_digits`.
+pub(crate) fn push_repr(heap: &Heap, out: &mut Text, number: Val) -> Result<()> {
+    let meter = &heap.meter;
+    match number {
+        Val::Bool(value) => out.push_str(meter, if value { "True" } else { "False" }),
+        Val::Int(value) => {
+            let digits = u64::from(value.unsigned_abs().checked_ilog10().unwrap_or(0)) + 1;
+            if digits > meter.limit(Limit::IntDigits) {
+                return push_int_repr(heap, out, &value.into());
+            }
+            meter.charge(4)?;
+            out.append(meter, digits + u64::from(value < 0), |out| _ = write!(out, "{value}"))
+        }
+        Val::BigInt(id) => push_int_repr(heap, out, &heap[id]),
+        Val::Float(value) => {
+            meter.charge(FLOAT_REPR_FUEL)?;
+            out.append(meter, 24, |out| num::push_float_repr(out, value))
+        }
+        Val::Complex(id) => {
+            meter.charge(2 * FLOAT_REPR_FUEL)?;
+            out.append(meter, 52, |out| num::push_complex_repr(out, heap[id]))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn push_int_repr(heap: &Heap, out: &mut Text, value: &BigInt) -> Result<()> {
+    if value.is_negative() {
+        out.push(&heap.meter, '-')?;
+    }
+    num::push_int_digits(&heap.meter, out, value, 10)
+}

@@ -1,0 +1,72 @@
+//! Binary operators on two ints.
+
+use num_bigint::BigInt;
+use num_traits::{Signed, Zero};
+
+use super::{as_int, inexact};
+use crate::fault::{Fault, Result};
+use crate::heap::{Heap, Val};
+use crate::lang::BinaryOp;
+use crate::num::int;
+
+pub(super) fn binary(heap: &mut Heap, op: BinaryOp, left: Val, right: Val) -> Result<Option<Val>> {
+    if let Some((a, b)) = left.small_int().zip(right.small_int()) {
+        if op == BinaryOp::Div {
+            return Ok(Some(heap.new_float(int::ratio_i64(a, b)?)));
+        }
+        if let Some(result) = small_binary(op, a, b) {
+            let is_logical = matches!(op, BinaryOp::BitAnd | BinaryOp::BitOr | BinaryOp::BitXor)
+                && matches!((left, right), (Val::Bool(_), Val::Bool(_)));
+            return Ok(Some(if is_logical { Val::Bool(result != 0) } else { Val::Int(result) }));
+        }
+    }
+    big_binary(heap, op, left, right)
+}
+
+/// The result, where it is an int that fits 64 bits.
+fn small_binary(op: BinaryOp, left: i64, right: i64) -> Option<i64> {
+    match op {
+        BinaryOp::Add => left.checked_add(right),
+        BinaryOp::Sub => left.checked_sub(right),
+        BinaryOp::Mul => left.checked_mul(right),
+        BinaryOp::Div => None,
+        BinaryOp::FloorDiv => small_div_mod(left, right).map(|[quotient, _]| quotient),
+        BinaryOp::Mod => small_div_mod(left, right).map(|[_, remainder]| remainder),
+        BinaryOp::Pow if (0..64).contains(&right) => left.checked_pow(right as u32),
+        BinaryOp::LShift if (0..64).contains(&right) => (i128::from(left) << right).try_into().ok(),
+        BinaryOp::RShift if right >= 0 => Some(left >> right.min(63)),
+        BinaryOp::Pow | BinaryOp::LShift | BinaryOp::RShift => None,
+        BinaryOp::BitAnd => Some(left & right),
+        BinaryOp::BitOr => Some(left | right),
+        BinaryOp::BitXor => Some(left ^ right),
+    }
+}
+
+/// `divmod`, unless the divisor is zero or the quotient overflows.
+pub(super) fn small_div_mod(dividend: i64, divisor: i64) -> Option<[i64; 2]> {
+    let (quotient, remainder) = (dividend.checked_div(divisor)?, dividend % divisor);
+    let rounded_up = remainder != 0 && (remainder < 0) != (divisor < 0);
+    Some(if rounded_up { [quotient - 1, remainder + divisor] } else { [quotient, remainder] })
+}
+
+fn big_binary(heap: &mut Heap, op: BinaryOp, left: Val, right: Val) -> Result<Option<Val>> {
+    let Some((a, b)) = as_int(heap, left).zip(as_int(heap, right)) else { return Ok(None) };
+    let (meter, a, b): (_, &BigInt, &BigInt) = (&heap.meter, &a, &b);
+    let result = match op {
+        BinaryOp::Add => int::add(meter, a, b)?,
+        BinaryOp::Sub => int::sub(meter, a, b)?,
+        BinaryOp::Mul => int::mul(meter, a, b)?,
+        BinaryOp::Div => return Ok(Some(heap.new_float(int::ratio(meter, a, b)?))),
+        BinaryOp::FloorDiv => int::div_mod(meter, a, b)?.0,
+        BinaryOp::Mod if b.is_zero() => return Err(Fault::zero_division("integer modulo by zero")),
+        BinaryOp::Mod => int::div_mod(meter, a, b)?.1,
+        BinaryOp::Pow if b.is_negative() => return inexact::float_binary(heap, op, left, right),
+        BinaryOp::Pow => int::pow(meter, a, b)?,
+        BinaryOp::LShift => int::shift_left(meter, a, b)?,
+        BinaryOp::RShift => int::shift_right(meter, a, b)?,
+        BinaryOp::BitAnd => int::bitwise(meter, a, b, |a, b| a & b)?,
+        BinaryOp::BitOr => int::bitwise(meter, a, b, |a, b| a | b)?,
+        BinaryOp::BitXor => int::bitwise(meter, a, b, |a, b| a ^ b)?,
+    };
+    heap.new_int(result).map(Some)
+}
