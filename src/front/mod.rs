@@ -1,8 +1,29 @@
 //! From text to the closed tree. The only folder that names the parser.
+//!
+//! ```text
+//! markdown → lexer → guard → parse → lower, which shows every node to the gate → names
+//! ```
 
-use crate::error::{Error, Finding};
+mod entry;
+mod gate;
+mod guard;
+mod hints;
+mod lexer;
+mod lower;
+mod markdown;
+mod names;
+mod parse;
+
+use rustpython_parser::ast::Ranged;
+
+pub(crate) use hints::suggest;
+
+use crate::error::{Error, ErrorKind, Finding};
 use crate::lang::tree::Tree;
+use crate::limits::Limit;
 use crate::options::Options;
+use crate::span::Span;
+use entry::Entry;
 
 /// A source that passed the gate.
 pub(crate) struct Admitted {
@@ -11,15 +32,71 @@ pub(crate) struct Admitted {
 }
 
 /// Judges the whole source, and lowers it if the profile admits it.
-pub(crate) fn admit(_source: &str, _options: &Options) -> Result<Admitted, Error> {
-    Err(Error::request("the gate is not built yet"))
+pub(crate) fn admit(source: &str, options: &Options) -> Result<Admitted, Error> {
+    let entry = options.entry.as_deref().map(Entry::parse).transpose()?;
+    read(source, entry.as_ref(), options).map_err(|mut refusal| {
+        if refusal.kind == ErrorKind::Syntax && !options.markdown && markdown::is_reply(source) {
+            refusal =
+                refusal.hint("this looks like Markdown: send only the code, or set the `markdown` option");
+        }
+        Error::new(refusal.kind, source, refusal.findings)
+    })
 }
 
-/// A "did you mean" hint for a name that turned out to be unbound at run time.
-pub(crate) fn suggest<'a>(
-    _name: &str,
-    _known: impl Iterator<Item = &'a str>,
-    _options: &Options,
-) -> Option<String> {
-    None
+fn read(source: &str, entry: Option<&Entry>, options: &Options) -> Result<Admitted, Refusal> {
+    // Offsets have 32 bits, whatever the limit says.
+    let longest = options.limits.get(Limit::Source).min(u64::from(u32::MAX / 2));
+    if source.len() as u64 > longest {
+        return Err(Refusal::new(ErrorKind::Limit, Finding::over(Limit::Source, longest)));
+    }
+    let mut lexer = lexer::Lexer::new(source, &options.limits);
+    markdown::for_each_code_block(source, options.markdown, |block| lexer.read(block))?;
+    let (tokens, notes) = lexer.finish();
+    guard::check(&tokens)?;
+    let module = parse::module(source, tokens)?;
+    lower::module(&module, notes, gate::Gate::new(source, options.profile, entry.is_some()), entry)
+}
+
+/// An [`Error`] whose findings have no lines and columns yet.
+#[derive(Debug)]
+struct Refusal {
+    kind: ErrorKind,
+    findings: Vec<Finding>,
+}
+
+impl Refusal {
+    fn new(kind: ErrorKind, finding: Finding) -> Self {
+        Refusal { kind, findings: vec![finding] }
+    }
+
+    fn syntax(message: impl Into<String>, span: Span) -> Self {
+        Refusal::new(ErrorKind::Syntax, Finding::new("syntax", message).at(span))
+    }
+
+    /// Valid Python whose meaning cannot be reproduced.
+    fn unsupported(message: &str, span: Span) -> Self {
+        Refusal::new(ErrorKind::Rejected, Finding::new("unsupported", message).at(span))
+    }
+
+    /// The source has more than `most` of something whose bound is fixed.
+    fn nesting(most: usize, what: &str, span: Span) -> Self {
+        let finding = Finding::new("nesting", format!("nesting limit exceeded ({most} {what})"));
+        Refusal::new(ErrorKind::Limit, finding.at(span).hint("write it in smaller, flatter pieces"))
+    }
+
+    fn hint(mut self, hint: impl Into<String>) -> Self {
+        if let Some(first) = self.findings.first_mut() {
+            first.hint = Some(hint.into());
+        }
+        self
+    }
+}
+
+fn span_of(node: &impl Ranged) -> Span {
+    Span { start: node.start().into(), end: node.end().into() }
+}
+
+/// The source limit keeps every offset within 32 bits.
+fn span(start: usize, end: usize) -> Span {
+    Span { start: start as u32, end: end as u32 }
 }

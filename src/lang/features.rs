@@ -1,1 +1,75 @@
-//! The syntax that each profile admits.
+//! The syntax that needs more than `strict`: its lowest profile, and how the gate refuses it.
+
+use crate::profile::Profile::{self, Calc, Script};
+
+/// One row of the table.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Feature {
+    /// The lowest profile that admits it, if any does.
+    pub profile: Option<Profile>,
+    /// The stable code of a refusal. Statements and expressions never share one.
+    pub code: &'static str,
+    /// What messages and `describe` call it.
+    pub name: &'static str,
+    pub hint: &'static str,
+}
+
+macro_rules! features {
+    ($($id:ident $profile:expr, $code:literal, $name:literal, $hint:literal;)*) => {
+        impl Feature {
+            $(pub const $id: Feature = Feature { profile: $profile, code: $code, name: $name, hint: $hint };)*
+            pub const ALL: &[Feature] = &[$(Feature::$id,)*];
+        }
+    };
+}
+
+features! {
+    ASSIGNMENT Some(Calc), "statement", "assignment to any name", "write one expression: `result = <expression>`";
+    MATH_IMPORT Some(Calc), "import", "`import math`", "remove the import; write a root as `x ** 0.5`";
+    NAME Some(Calc), "name", "variables", "write the value itself";
+    CALL Some(Calc), "call", "calls", "use only literals and operators";
+    ATTRIBUTE Some(Calc), "attribute", "methods and attributes", "use only literals and operators";
+    SUBSCRIPT Some(Calc), "expression", "subscripts and slices", "write the item itself";
+    CONDITIONAL Some(Calc), "expression", "conditional expressions", "write the branch that applies";
+    UNPACKING Some(Calc), "expression", "`*` and `**` unpacking", "write the items out";
+    F_STRING Some(Calc), "expression", "f-strings", "use `%` formatting, as in `'%.2f' % 1.5`";
+    COMPREHENSION Some(Calc), "expression", "comprehensions and generator expressions", "write the items out";
+    LAMBDA Some(Calc), "expression", "`lambda`", "write the value itself";
+    BIT_OPERATOR Some(Calc), "operator", "the operators `& | ~ << >>`", "use arithmetic, `and`, `or` or `not`";
+    CARET Some(Calc), "operator", "`^` (exclusive or)", "for a power, write `**`";
+
+    EXPRESSION_STATEMENT Some(Script), "statement", "expression statements", "assign the value: `result = <expression>`";
+    AUGMENTED_ASSIGNMENT Some(Script), "statement", "augmented assignment", "use a plain `=`";
+    ANNOTATED_ASSIGNMENT Some(Script), "statement", "annotations", "remove the annotation";
+    UNPACKING_ASSIGNMENT Some(Script), "statement", "unpacking assignment", "assign one name at a time";
+    DEF Some(Script), "statement", "`def`", "compute the answer directly: `result = <expression>`";
+    IF Some(Script), "statement", "`if` statements", "compute the answer in an expression";
+    LOOP Some(Script), "statement", "`for` and `while` loops", "compute the answer in an expression";
+    TRY Some(Script), "statement", "`try`", "keep only the code that computes the answer";
+    RAISE Some(Script), "statement", "`raise` and `assert`", "remove the statement";
+    DELETE Some(Script), "statement", "`del`", "remove the statement";
+    DECLARATION Some(Script), "statement", "`global` and `nonlocal`", "remove the statement";
+    PASS Some(Script), "statement", "`pass`", "remove the statement";
+    TYPING_IMPORT Some(Script), "import", "imports of `typing`", "remove the import";
+    ITEM_ASSIGNMENT Some(Script), "expression", "assignment to an item", "build a new container instead";
+    MUTATING_METHOD Some(Script), "attribute", "methods that mutate", "build a new value, as with `xs + [x]` or `sorted(xs)`";
+    WALRUS Some(Script), "expression", "`:=`", "write the expression without naming it";
+    IDENTITY Some(Script), "operator", "`is` between two variables", "compare with `==` or `!=`";
+
+    IMPORT None, "import", "other imports", "compute the answer without the module";
+    CLASS None, "statement", "`class`", "use plain values, such as tuples and dicts";
+    WITH None, "statement", "`with`", "there are no files or other resources to open";
+    MATCH None, "statement", "`match`", "compare the values with `==`";
+    ASYNC None, "statement", "`async`", "remove `async` and `await`";
+    DECORATOR None, "statement", "decorators", "remove the decorator; to memoise, keep a dict";
+    TYPE_SYNTAX None, "statement", "`type` statements and type parameters", "remove the type";
+    EXCEPTION_GROUP None, "statement", "`except*`", "write a plain `except`";
+    DUNDER None, "dunder", "names with double underscores", "work with plain values and operators";
+    ATTRIBUTE_ASSIGNMENT None, "attribute", "assignment to an attribute", "keep the value in a variable";
+    YIELD None, "expression", "`yield`", "build a list and return it";
+    AWAIT None, "expression", "`await` and `async for`", "remove `async` and `await`";
+    ELLIPSIS None, "expression", "`...`", "write the code or the items out in full";
+    COMPUTED_ANNOTATION None, "expression", "computation in an annotation", "write a plain type, or remove the annotation";
+    MATRIX_PRODUCT None, "operator", "`@`", "to multiply numbers, write `*`";
+    LITERAL_IDENTITY None, "operator", "`is` with a literal other than None, True or False", "compare with `==` or `!=`";
+}

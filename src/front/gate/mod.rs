@@ -1,0 +1,121 @@
+//! The gate: decides what a profile admits, and does nothing else.
+//!
+//! Lowering shows it every statement and every expression, dead code and the insides of refused nodes included.
+//! Anything beyond `strict` needs a [`Feature`], whose table gives its lowest profile.
+//!
+//! | File | Judges |
+//! |---|---|
+//! | `statements`, `expressions` | each node, by an exhaustive match |
+//! | `imports` | which modules may be named |
+//! | `globals` | what can be told only once names are resolved, such as calling `open` |
+//! | `syntax` | what CPython's compiler refuses and the parser lets by |
+
+mod expressions;
+mod globals;
+mod imports;
+mod statements;
+mod syntax;
+
+pub(super) use expressions::{Usage, is_type_syntax, template};
+pub(super) use globals::Member;
+pub(super) use statements::Place;
+
+use super::Refusal;
+use super::names::Origin;
+use crate::error::{ErrorKind, Finding, MAX_DIAGNOSTICS};
+use crate::lang::Feature;
+use crate::profile::Profile;
+use crate::span::Span;
+
+pub(super) struct Gate<'a> {
+    source: &'a str,
+    pub profile: Profile,
+    has_entry: bool,
+    /// The first syntax error or limit. It outranks the violations.
+    fatal: Option<Refusal>,
+    violations: Vec<Finding>,
+    /// The number of violations at which the present pass stops wording them.
+    room: usize,
+    star_imports: Vec<(Origin, Span)>,
+}
+
+impl<'a> Gate<'a> {
+    pub fn new(source: &'a str, profile: Profile, has_entry: bool) -> Self {
+        // Nodes come nearly in source order, so this many are sure to include the first that will be shown.
+        let room = 4 * MAX_DIAGNOSTICS;
+        Gate {
+            source,
+            profile,
+            has_entry,
+            fatal: None,
+            violations: Vec::new(),
+            room,
+            star_imports: Vec::new(),
+        }
+    }
+
+    /// Fails if there has been a syntax error or a limit.
+    pub fn check_fatal(&mut self) -> Result<(), Refusal> {
+        self.fatal.take().map_or(Ok(()), Err)
+    }
+
+    /// The verdict on the whole source.
+    pub fn close(mut self) -> Result<(), Refusal> {
+        self.check_fatal()?;
+        if self.violations.is_empty() {
+            return Ok(());
+        }
+        self.violations.sort_by_key(|finding| finding.span.map(|span| span.start));
+        self.violations.dedup_by_key(|finding| (finding.code, finding.span));
+        Err(Refusal { kind: ErrorKind::Rejected, findings: self.violations })
+    }
+
+    pub fn fail(&mut self, refusal: Refusal) {
+        self.fatal.get_or_insert(refusal);
+    }
+
+    /// Refuses a dunder, wherever a name is written. Says whether the name passed.
+    pub fn identifier(&mut self, name: &str, span: Span) -> bool {
+        if is_dunder(name) {
+            self.require_for(Feature::DUNDER, Some(name), span);
+        }
+        !is_dunder(name)
+    }
+
+    fn admits(&self, feature: Feature) -> bool {
+        feature.profile.is_some_and(|lowest| lowest <= self.profile)
+    }
+
+    fn require(&mut self, feature: Feature, span: Span) {
+        self.require_for(feature, None, span);
+    }
+
+    /// Refuses unless the profile has the feature. The message quotes `name`.
+    fn require_for(&mut self, feature: Feature, name: Option<&str>, span: Span) {
+        if !self.admits(feature) {
+            let profile = self.profile;
+            self.refuse(span, || violation(feature, name, profile));
+        }
+    }
+
+    fn refuse(&mut self, span: Span, finding: impl FnOnce() -> Finding) {
+        if self.violations.len() < self.room {
+            self.violations.push(finding().at(span));
+        }
+    }
+}
+
+fn violation(feature: Feature, name: Option<&str>, profile: Profile) -> Finding {
+    let subject = name.map(|name| format!("`{name}`: ")).unwrap_or_default();
+    let message = match feature.profile {
+        Some(lowest) => {
+            format!("{subject}the {profile} profile does not allow {} ({lowest} does)", feature.name)
+        }
+        None => format!("{subject}no profile allows {}", feature.name),
+    };
+    Finding::new(feature.code, message).hint(feature.hint)
+}
+
+pub(super) fn is_dunder(name: &str) -> bool {
+    name.len() > 4 && name.starts_with("__") && name.ends_with("__")
+}

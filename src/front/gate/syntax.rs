@@ -1,0 +1,69 @@
+//! What CPython refuses to compile although the parser takes it. Scope errors are in `names`.
+
+use rustpython_parser::ast::{self, Expr, Stmt};
+
+use super::{Gate, Place, Usage};
+use crate::front::names::MODULE;
+use crate::front::{Refusal, span_of};
+use crate::span::Span;
+
+impl Gate<'_> {
+    pub fn invalid(&mut self, message: &str, span: Span) {
+        if self.fatal.is_none() {
+            self.fail(Refusal::syntax(message, span));
+        }
+    }
+
+    pub(super) fn statement_syntax(&mut self, statement: &Stmt, place: Place) {
+        let message = match statement {
+            Stmt::Return(_) if place.scope == MODULE => "'return' outside function",
+            Stmt::Break(_) if !place.in_loop => "'break' outside loop",
+            Stmt::Continue(_) if !place.in_loop => "'continue' not properly in loop",
+            Stmt::AnnAssign(assign) if assign.target.is_tuple_expr() || assign.target.is_list_expr() => {
+                "only single target (not tuple) can be annotated"
+            }
+            Stmt::ImportFrom(import)
+                if place.scope != MODULE && import.names.iter().any(|alias| alias.name.as_str() == "*") =>
+            {
+                "import * only allowed at module level"
+            }
+            Stmt::Try(ast::StmtTry { handlers, .. }) if handlers.iter().rev().skip(1).any(is_bare) => {
+                "default 'except:' must be last"
+            }
+            _ => return,
+        };
+        self.invalid(message, self.first_line(span_of(statement)));
+    }
+
+    pub(super) fn expression_syntax(&mut self, node: &Expr, usage: Usage) {
+        let message = match node {
+            Expr::Starred(_) if matches!(usage, Usage::Item | Usage::TargetItem) => return,
+            Expr::Starred(_) if usage == Usage::Target => {
+                "starred assignment target must be in a list or tuple"
+            }
+            Expr::Starred(_) => "can't use starred expression here",
+            _ if !usage.is_target() => return,
+            Expr::Name(_) | Expr::Subscript(_) | Expr::Attribute(_) => return,
+            _ if usage == Usage::Updated => "illegal expression for augmented assignment",
+            Expr::Tuple(ast::ExprTuple { elts, .. }) | Expr::List(ast::ExprList { elts, .. }) => {
+                match elts.iter().position(Expr::is_starred_expr) {
+                    Some(star) if elts[star + 1..].iter().any(Expr::is_starred_expr) => {
+                        "multiple starred expressions in assignment"
+                    }
+                    Some(256..) => "too many expressions in star-unpacking assignment",
+                    _ => return,
+                }
+            }
+            _ if usage == Usage::Deleted => "cannot delete expression",
+            _ => {
+                let refusal = Refusal::syntax("cannot assign to expression", span_of(node));
+                return self.fail(refusal.hint("only a name can go before `=`; to compare, write `==`"));
+            }
+        };
+        self.invalid(message, span_of(node));
+    }
+}
+
+fn is_bare(ast::ExceptHandler::ExceptHandler(handler): &ast::ExceptHandler) -> bool {
+    handler.type_.is_none()
+}

@@ -1,0 +1,114 @@
+//! Names and keywords.
+
+use rustpython_parser::Tok;
+use unicode_ident::{is_xid_continue, is_xid_start};
+use unicode_normalization::UnicodeNormalization;
+use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
+
+use super::Lexer;
+use super::lookalikes::invalid_character;
+use crate::front::Refusal;
+use crate::lang::tree::Constant;
+
+impl Lexer<'_> {
+    pub(super) fn word(&mut self) -> Result<(), Refusal> {
+        if self.string_prefix().is_some() {
+            return self.strings();
+        }
+        let start = self.at;
+        self.skip_while(is_word_byte);
+        let word = &self.text[start..self.at];
+        if let Some(keyword) = keyword(word) {
+            if let (Tok::For, Some(bracket)) = (&keyword, self.brackets.last_mut()) {
+                bracket.holds_for = true;
+            }
+            self.push(keyword, start);
+        } else if let Some(constant) = constant(word) {
+            self.push_constant(constant, start);
+        } else if word.is_ascii() {
+            self.push(Tok::Name { name: word.to_owned() }, start);
+        } else if let Some((offset, character)) = first_invalid(word) {
+            return Err(invalid_character(character, start + offset));
+        } else {
+            let name = identifier(word).ok_or_else(|| self.error("invalid syntax", start))?;
+            self.push(Tok::Name { name }, start);
+        }
+        Ok(())
+    }
+}
+
+/// The name that `word` spells, in the normal form (NFKC) by which Python compares names.
+pub(in crate::front) fn identifier(word: &str) -> Option<String> {
+    if word.is_empty() || first_invalid(word).is_some() || keyword(word).is_some() {
+        return None;
+    }
+    let name = if word.is_ascii() { word.to_owned() } else { word.nfkc().collect() };
+    constant(&name).is_none().then_some(name)
+}
+
+pub(super) fn is_word_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_' || byte >= 0x80
+}
+
+/// Whether CPython 3.13's Unicode 15.1 has this character. Other tables that we use are newer.
+pub(super) fn is_assigned(character: char) -> bool {
+    character.is_ascii() || character.general_category() != GeneralCategory::Unassigned
+}
+
+fn first_invalid(word: &str) -> Option<(usize, char)> {
+    word.char_indices().find(|&(offset, character)| {
+        let fits = if offset == 0 {
+            character == '_' || is_xid_start(character)
+        } else {
+            is_xid_continue(character)
+        };
+        !(fits && is_assigned(character))
+    })
+}
+
+fn constant(word: &str) -> Option<Constant> {
+    match word {
+        "None" => Some(Constant::None),
+        "True" => Some(Constant::Bool(true)),
+        "False" => Some(Constant::Bool(false)),
+        _ => None,
+    }
+}
+
+fn keyword(word: &str) -> Option<Tok> {
+    Some(match word {
+        "and" => Tok::And,
+        "as" => Tok::As,
+        "assert" => Tok::Assert,
+        "async" => Tok::Async,
+        "await" => Tok::Await,
+        "break" => Tok::Break,
+        "class" => Tok::Class,
+        "continue" => Tok::Continue,
+        "def" => Tok::Def,
+        "del" => Tok::Del,
+        "elif" => Tok::Elif,
+        "else" => Tok::Else,
+        "except" => Tok::Except,
+        "finally" => Tok::Finally,
+        "for" => Tok::For,
+        "from" => Tok::From,
+        "global" => Tok::Global,
+        "if" => Tok::If,
+        "import" => Tok::Import,
+        "in" => Tok::In,
+        "is" => Tok::Is,
+        "lambda" => Tok::Lambda,
+        "nonlocal" => Tok::Nonlocal,
+        "not" => Tok::Not,
+        "or" => Tok::Or,
+        "pass" => Tok::Pass,
+        "raise" => Tok::Raise,
+        "return" => Tok::Return,
+        "try" => Tok::Try,
+        "while" => Tok::While,
+        "with" => Tok::With,
+        "yield" => Tok::Yield,
+        _ => return None,
+    })
+}

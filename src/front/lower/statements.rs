@@ -1,0 +1,239 @@
+//! Statements. They nest only by indentation, which the lexer bounds, so this part recurses.
+
+use rustpython_parser::ast::{self, Expr};
+
+use super::Lowering;
+use super::build::binary_op;
+use super::functions::Definition;
+use crate::front::gate::{Place, Usage};
+use crate::front::names::{Role, ScopeKind};
+use crate::front::span_of;
+use crate::lang::tree::{ExprId, ExprKind, Handler, NameId, ScopeId, Stmt, StmtKind};
+use crate::span::Span;
+
+impl<'a> Lowering<'a> {
+    pub(super) fn block(&mut self, statements: &'a [ast::Stmt], place: Place) -> Vec<Stmt> {
+        let mut out = Vec::with_capacity(statements.len());
+        for (index, statement) in statements.iter().enumerate() {
+            self.gate.statement(
+                statement,
+                Place { is_first: index == 0, is_last: index + 1 == statements.len(), ..place },
+            );
+            let kind = self.statement(statement, place, &mut out);
+            out.push(Stmt { kind, span: span_of(statement) });
+        }
+        out
+    }
+
+    /// Lowers one statement. Any that must run before it go to `out`.
+    fn statement(&mut self, statement: &'a ast::Stmt, place: Place, out: &mut Vec<Stmt>) -> StmtKind {
+        let scope = place.scope;
+        match statement {
+            ast::Stmt::FunctionDef(ast::StmtFunctionDef {
+                name,
+                args,
+                returns,
+                body,
+                decorator_list,
+                ..
+            })
+            | ast::Stmt::AsyncFunctionDef(ast::StmtAsyncFunctionDef {
+                name,
+                args,
+                returns,
+                body,
+                decorator_list,
+                ..
+            }) => {
+                self.inspect(decorator_list, scope);
+                let header = self.gate.first_line(span_of(statement));
+                let definition = Definition { name, parameters: args, returns: returns.as_deref(), body };
+                let value = self.function(&definition, scope, header);
+                let name = self.declare(name, scope, Role::Assign, header);
+                self.assign_name(name, value, header)
+            }
+            ast::Stmt::If(chain) => self.if_chain(chain, place),
+            ast::Stmt::While(ast::StmtWhile { test, body, orelse, .. }) => StmtKind::While {
+                test: self.value(test, scope),
+                body: self.block(body, Place { in_loop: true, ..place }),
+                otherwise: self.block(orelse, place),
+            },
+            ast::Stmt::For(ast::StmtFor { target, iter, body, orelse, .. })
+            | ast::Stmt::AsyncFor(ast::StmtAsyncFor { target, iter, body, orelse, .. }) => StmtKind::For {
+                iterable: self.value(iter, scope),
+                target: self.expression(target, scope, Usage::Target),
+                body: self.block(body, Place { in_loop: true, ..place }),
+                otherwise: self.block(orelse, place),
+            },
+            ast::Stmt::Try(ast::StmtTry { body, handlers, orelse, finalbody, .. })
+            | ast::Stmt::TryStar(ast::StmtTryStar { body, handlers, orelse, finalbody, .. }) => {
+                StmtKind::Try {
+                    body: self.block(body, place),
+                    handlers: handlers.iter().map(|handler| self.handler(handler, place)).collect(),
+                    otherwise: self.block(orelse, place),
+                    finally: self.block(finalbody, place),
+                }
+            }
+            ast::Stmt::ClassDef(_)
+            | ast::Stmt::With(_)
+            | ast::Stmt::AsyncWith(_)
+            | ast::Stmt::Match(_)
+            | ast::Stmt::TypeAlias(_) => {
+                self.inspect_refused(statement, place);
+                StmtKind::Pass
+            }
+            _ => self.simple_statement(statement, scope, out),
+        }
+    }
+
+    /// Kept apart from `statement`, so that its locals are not on the stack at every level of nesting.
+    #[inline(never)]
+    fn simple_statement(
+        &mut self,
+        statement: &'a ast::Stmt,
+        scope: ScopeId,
+        out: &mut Vec<Stmt>,
+    ) -> StmtKind {
+        let mut optional = |node: &'a Option<Box<Expr>>| node.as_deref().map(|node| self.value(node, scope));
+        match statement {
+            ast::Stmt::Expr(bare) => return StmtKind::Expr(self.value(&bare.value, scope)),
+            ast::Stmt::Assign(assign) => {
+                let value = self.value(&assign.value, scope);
+                return StmtKind::Assign {
+                    value,
+                    targets: self.targets(&assign.targets, scope, Usage::Target),
+                };
+            }
+            ast::Stmt::AugAssign(assign) => {
+                let value = self.value(&assign.value, scope);
+                let target = self.expression(&assign.target, scope, Usage::Updated);
+                return binary_op(assign.op).map_or(StmtKind::Pass, |op| StmtKind::AugAssign {
+                    target,
+                    op,
+                    value,
+                });
+            }
+            ast::Stmt::AnnAssign(assign) => return self.annotated(assign, scope, out),
+            ast::Stmt::Delete(delete) => {
+                return StmtKind::Delete(self.targets(&delete.targets, scope, Usage::Deleted));
+            }
+            ast::Stmt::Return(exit) => return StmtKind::Return(optional(&exit.value)),
+            ast::Stmt::Raise(raise) => {
+                return StmtKind::Raise { exception: optional(&raise.exc), cause: optional(&raise.cause) };
+            }
+            ast::Stmt::Assert(assert) => {
+                let test = self.value(&assert.test, scope);
+                return StmtKind::Assert {
+                    test,
+                    message: assert.msg.as_deref().map(|message| self.value(message, scope)),
+                };
+            }
+            ast::Stmt::Break(_) => return StmtKind::Break,
+            ast::Stmt::Continue(_) => return StmtKind::Continue,
+            ast::Stmt::Import(import) => self.import(import, scope, out),
+            ast::Stmt::ImportFrom(import) => self.import_from(import, scope, out),
+            ast::Stmt::Global(ast::StmtGlobal { names, .. })
+            | ast::Stmt::Nonlocal(ast::StmtNonlocal { names, .. }) => {
+                let role = if statement.is_global_stmt() { Role::Global } else { Role::Nonlocal };
+                names.iter().for_each(|name| _ = self.declare(name, scope, role, span_of(statement)));
+            }
+            _ => {}
+        }
+        StmtKind::Pass
+    }
+
+    pub(super) fn assign_name(&mut self, name: NameId, value: ExprId, span: Span) -> StmtKind {
+        StmtKind::Assign { targets: vec![self.add(ExprKind::Name(name), span)], value }
+    }
+
+    fn targets(&mut self, targets: &'a [Expr], scope: ScopeId, usage: Usage) -> Vec<ExprId> {
+        targets.iter().map(|target| self.expression(target, scope, usage)).collect()
+    }
+
+    fn annotated(&mut self, assign: &'a ast::StmtAnnAssign, scope: ScopeId, out: &mut Vec<Stmt>) -> StmtKind {
+        let span = span_of(assign);
+        self.expression(&assign.annotation, scope, Usage::Annotation);
+        if let Expr::Name(name) = &*assign.target {
+            // In parentheses, the name is not declared.
+            if self.gate.identifier(&name.id, span_of(name)) && span_of(name).start == span.start {
+                self.names.record(&name.id, scope, Role::Annotate, span_of(name));
+            }
+            if assign.value.is_none() {
+                return StmtKind::Pass;
+            }
+        }
+        let value = assign.value.as_deref().map(|value| self.value(value, scope));
+        let target = self.expression(&assign.target, scope, Usage::Target);
+        if let Some(value) = value {
+            return StmtKind::Assign { targets: vec![target], value };
+        }
+        // `a[i]: int` still evaluates `a` and `i`.
+        if let ExprKind::Subscript(container, index) = self.notes.exprs[target as usize].kind {
+            out.extend([container, index].map(|part| Stmt { kind: StmtKind::Expr(part), span }));
+        }
+        StmtKind::Pass
+    }
+
+    fn if_chain(&mut self, mut branch: &'a ast::StmtIf, place: Place) -> StmtKind {
+        let mut branches = Vec::with_capacity(1);
+        loop {
+            branches.push((self.value(&branch.test, place.scope), self.block(&branch.body, place)));
+            match &branch.orelse[..] {
+                [ast::Stmt::If(next)] => branch = next,
+                otherwise => return StmtKind::If { branches, otherwise: self.block(otherwise, place) },
+            }
+        }
+    }
+
+    fn handler(
+        &mut self,
+        ast::ExceptHandler::ExceptHandler(handler): &'a ast::ExceptHandler,
+        place: Place,
+    ) -> Handler {
+        let header = self.gate.first_line(span_of(handler));
+        Handler {
+            class: handler.type_.as_deref().map(|class| self.value(class, place.scope)),
+            name: handler.name.as_ref().map(|name| self.declare(name, place.scope, Role::Catch, header)),
+            body: self.block(&handler.body, place),
+        }
+    }
+
+    /// Shows the gate the inside of a statement that no profile admits.
+    #[inline(never)]
+    fn inspect_refused(&mut self, statement: &'a ast::Stmt, place: Place) {
+        let scope = place.scope;
+        match statement {
+            ast::Stmt::ClassDef(class) => {
+                let header = self.gate.first_line(span_of(class));
+                let keywords = class.keywords.iter().map(|keyword| &keyword.value);
+                self.inspect(class.decorator_list.iter().chain(&class.bases).chain(keywords), scope);
+                self.declare(&class.name, scope, Role::Assign, header);
+                let scope = self.open_scope(ScopeKind::Function, scope, header);
+                self.block(&class.body, Place { scope, ..Place::default() });
+            }
+            ast::Stmt::With(ast::StmtWith { items, body, .. })
+            | ast::Stmt::AsyncWith(ast::StmtAsyncWith { items, body, .. }) => {
+                for item in items {
+                    self.value(&item.context_expr, scope);
+                    item.optional_vars
+                        .iter()
+                        .for_each(|target| _ = self.expression(target, scope, Usage::Target));
+                }
+                self.block(body, place);
+            }
+            ast::Stmt::Match(choice) => {
+                self.value(&choice.subject, scope);
+                for case in &choice.cases {
+                    self.inspect(case.guard.as_deref(), scope);
+                    self.block(&case.body, place);
+                }
+            }
+            ast::Stmt::TypeAlias(alias) => _ = self.expression(&alias.value, scope, Usage::Annotation),
+            _ => {}
+        }
+    }
+
+    fn inspect(&mut self, nodes: impl IntoIterator<Item = &'a Expr>, scope: ScopeId) {
+        nodes.into_iter().for_each(|node| _ = self.expression(node, scope, Usage::Item));
+    }
+}
