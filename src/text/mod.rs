@@ -1,13 +1,13 @@
-//! Text algorithms that know nothing of the heap.
+//! Text algorithms that know nothing of the heap. Most serve str and bytes alike, through [`Chars`].
 
-use std::fmt::Write;
+mod chars;
+mod pad;
+mod quote;
+#[rustfmt::skip]
+mod tables;
+mod unicode;
 
-/// Appends `repr(text)`.
-pub(crate) fn push_str_repr(out: &mut String, text: &str) {
-    let _ = write!(out, "'{text}'");
-}
-
-/// Appends `repr(bytes)`.
-pub(crate) fn push_bytes_repr(out: &mut String, bytes: &[u8]) {
-    let _ = write!(out, "b'{}'", bytes.escape_ascii());
-}
+pub(crate) use chars::{Chars, span};
+pub(crate) use pad::{Align, Padding};
+pub(crate) use quote::{charge_repr, push_bytes_repr, push_escaping_non_ascii, push_repr, push_str_repr};
+pub(crate) use unicode::{decimal_value, is_space};
