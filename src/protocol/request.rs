@@ -73,6 +73,11 @@ impl Request {
         Response::new(self.id.clone(), error.into())
     }
 
+    /// Gates and compiles the code, for a host that runs it more than once.
+    pub fn compile(&self) -> Result<Program, Error> {
+        Program::compile(&self.code, &self.options)
+    }
+
     /// Gates, compiles and runs the code.
     pub fn run(&self) -> Response {
         self.respond(None)
@@ -89,7 +94,7 @@ impl Request {
 
     fn outcome(&self, cancel: Option<&Cancel>) -> Result<Outcome, Error> {
         // Compiling first means that the syntax tree is gone before the inputs take their memory.
-        let program = Program::compile(&self.code, &self.options)?;
+        let program = self.compile()?;
         let inputs = match &self.inputs {
             Given::Values(inputs) => inputs,
             Given::Json(json) => &Inputs::from_json_object(json, self.limits(), cancel)?,
