@@ -1,0 +1,63 @@
+"""Evaluates untrusted Python text without Python.
+
+>>> import noexec
+>>> noexec.evaluate("result = 1 + 1")
+2
+"""
+
+from ._errors import (
+    Error,
+    EvaluationError,
+    LimitError,
+    ParseError,
+    RejectedError,
+    RequestError,
+    SandboxError,
+)
+from ._native import Cancel, Program, check, compile, describe, evaluate, grammar, run
+from ._native import __version__ as __version__
+from ._run_text import run_text
+
+__all__ = [
+    "Cancel",
+    "Diagnostic",
+    "Error",
+    "EvaluationError",
+    "LimitError",
+    "Limits",
+    "ParseError",
+    "Program",
+    "RejectedError",
+    "RequestError",
+    "Response",
+    "Sandbox",
+    "SandboxError",
+    "check",
+    "compile",
+    "describe",
+    "evaluate",
+    "grammar",
+    "hosts",
+    "run",
+    "run_text",
+]
+
+# Importing `typing` alone takes longer than the rest of this package, so all that needs it loads on first use.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from . import hosts
+    from ._sandbox import Sandbox
+    from ._types import Diagnostic, Limits, Response
+else:
+
+    def __getattr__(name: str) -> object:
+        from importlib import import_module
+
+        if name == "hosts":
+            return import_module(".hosts", __name__)
+        if name in __all__:
+            return getattr(import_module("._sandbox" if name == "Sandbox" else "._types", __name__), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

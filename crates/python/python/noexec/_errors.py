@@ -1,0 +1,162 @@
+"""The exceptions, and the errors that arise in the binding rather than in the library."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import Any, ClassVar
+
+    from ._types import Diagnostic, Failure, Kind, Response
+
+
+class Error(ValueError):
+    """Any refusal or failure. `str(error)` is fit to hand back to a model.
+
+    It is a `ValueError`, so a handler written for `ast.literal_eval` goes on working.
+    """
+
+    __module__ = "noexec"
+    kind: ClassVar[Kind]
+
+    def __init__(self, message: str, diagnostics: Iterable[Diagnostic] = (), type: str | None = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.diagnostics = list(diagnostics)
+        self.type = type
+
+    def __str__(self) -> str:
+        text = "\n".join(map(render, self.diagnostics)) or self.message
+        if self.type is None:
+            return text
+        return f"{self.type}: {text}" if self.message else f"{self.type}{text}"
+
+
+class ParseError(Error):
+    """The text is not Python."""
+
+    __module__ = "noexec"
+    kind = "syntax"
+
+
+class RejectedError(Error):
+    """The text is Python that the profile does not admit."""
+
+    __module__ = "noexec"
+    kind = "rejected"
+
+
+class EvaluationError(Error):
+    """The program raised the exception that `type` names, or its result is not what the host can take."""
+
+    __module__ = "noexec"
+    kind = "runtime"
+
+
+class LimitError(Error):
+    """A budget ran out, or the run was stopped."""
+
+    __module__ = "noexec"
+    kind = "limit"
+
+
+class RequestError(Error):
+    """An option or an input is invalid: the host's mistake, not the program's."""
+
+    __module__ = "noexec"
+    kind = "request"
+
+
+class SandboxError(RequestError):
+    """A `Sandbox` is closed, or cannot confine a worker on this system."""
+
+    __module__ = "noexec"
+
+
+BY_KIND = {each.kind: each for each in (ParseError, RejectedError, EvaluationError, LimitError, RequestError)}
+
+
+def render(diagnostic: Diagnostic) -> str:
+    text = diagnostic["message"]
+    if diagnostic["line"] is not None:
+        text += f" (line {diagnostic['line']}, column {diagnostic['column']})"
+    if diagnostic["hint"] is not None:
+        text += f"\n  hint: {diagnostic['hint']}"
+    return text
+
+
+def from_fields(failure: Failure) -> Error:
+    """The exception for the `error` of a response."""
+    return BY_KIND[failure["kind"]](failure["message"], failure["diagnostics"], failure["type"])
+
+
+def as_response(error: Error) -> Response:
+    """The response for a run that never started, or never finished."""
+    return {
+        "id": None,
+        "ok": False,
+        "stdout": "",
+        "warnings": [],
+        "usage": {"fuel": 0, "memory": 0},
+        "error": {
+            "kind": error.kind,
+            "type": error.type,
+            "message": error.message,
+            "diagnostics": error.diagnostics,
+        },
+    }
+
+
+def make(
+    cls: type[Error], code: str, message: str, hint: str | None = None, type: str | None = None
+) -> Error:
+    """An error with one diagnostic, which has no position."""
+    diagnostic: Diagnostic = {
+        "code": code,
+        "message": message,
+        "hint": hint,
+        "line": None,
+        "column": None,
+        "end_line": None,
+        "end_column": None,
+    }
+    return cls(message, [diagnostic], type)
+
+
+def lone_surrogate(cause: UnicodeEncodeError) -> Error:
+    message = "the source holds a lone surrogate, which is not a character"
+    error = make(ParseError, "surrogate", message, "remove it, or write the whole character", "SyntaxError")
+    before = cause.object[: cause.start].replace("\r\n", "\n").replace("\r", "\n")
+    line, column = before.count("\n") + 1, len(before) - before.rfind("\n")
+    error.diagnostics[0].update({"line": line, "column": column, "end_line": line, "end_column": column + 1})
+    return error
+
+
+def inputs_too_large(limit: int) -> Error:
+    return make(LimitError, "memory", f"memory limit exceeded ({limit} bytes)", "send smaller inputs")
+
+
+def keys_too_deep() -> Error:
+    message = "the result has keys that are nested too deeply to compare"
+    return make(LimitError, "nesting", message, "return a flatter value")
+
+
+def not_data(what: str) -> Error:
+    hint = "return numbers, strings and containers of them; list(...) collects an iterator or a dict view"
+    return make(EvaluationError, "result-type", f"the result holds {what}", hint, "TypeError")
+
+
+def require(value: object, expect: Any) -> None:
+    """Raises unless `value` is an instance of `expect`. A bool does not pass for an int."""
+    classes = expect if isinstance(expect, tuple) else getattr(expect, "__args__", (expect,))
+    try:
+        admitted = isinstance(value, expect)
+    except TypeError:
+        message = f"`expect` must be a class, or a tuple or union of classes, not {expect!r}"
+        raise make(RequestError, "request", message) from None
+    if admitted and isinstance(value, bool):
+        admitted = any(isinstance(value, each) for each in classes if each is not int)
+    if not admitted:
+        wanted = " or ".join(getattr(each, "__name__", str(each)) for each in classes)
+        message = f"the result must be {wanted}, not {type(value).__name__}"
+        raise make(EvaluationError, "result-type", message, type="TypeError")

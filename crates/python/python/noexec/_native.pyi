@@ -1,0 +1,91 @@
+from collections.abc import Mapping
+from types import UnionType
+from typing import Any, TypeVar, final, overload
+
+from typing_extensions import Unpack
+
+from ._types import Diagnostic, Limits, Options, Response
+
+_T = TypeVar("_T")
+
+__version__: str
+
+@final
+class Cancel:
+    """Stops runs from another thread. Pass it as `cancel=`; each run then ends in a `LimitError`."""
+
+    def cancel(self) -> None: ...
+    @property
+    def cancelled(self) -> bool: ...
+
+@final
+class Program:
+    """Code that passed the gate. It keeps nothing between runs, and threads can share it."""
+
+    @property
+    def names(self) -> list[str]: ...
+    @property
+    def warnings(self) -> list[Diagnostic]: ...
+    @overload
+    def evaluate(
+        self, inputs: Mapping[str, object] | None = None, *, expect: type[_T], cancel: Cancel | None = None
+    ) -> _T: ...
+    @overload
+    def evaluate(
+        self,
+        inputs: Mapping[str, object] | None = None,
+        *,
+        expect: tuple[type, ...] | UnionType | None = None,
+        cancel: Cancel | None = None,
+    ) -> Any: ...
+    def run(
+        self, inputs: Mapping[str, object] | None = None, *, id: object = None, cancel: Cancel | None = None
+    ) -> Response: ...
+
+@overload
+def evaluate(code: str, *, expect: type[_T], cancel: Cancel | None = None, **options: Unpack[Options]) -> _T:
+    """Returns the value of `code`, which must be an instance of `expect`, or raises a `noexec.Error`."""
+
+@overload
+def evaluate(
+    code: str,
+    *,
+    expect: tuple[type, ...] | UnionType | None = None,
+    cancel: Cancel | None = None,
+    **options: Unpack[Options],
+) -> Any:
+    """Returns the value of `code`, or raises a `noexec.Error`."""
+
+def run(code: str, *, id: object = None, cancel: Cancel | None = None, **options: Unpack[Options]) -> Response:
+    """Runs `code` and returns the response of `noexec batch`. It never raises a `noexec.Error`."""
+
+def check(
+    code: str,
+    *,
+    profile: str = "strict",
+    entry: str | None = None,
+    limits: Limits | Mapping[str, int] | None = None,
+    markdown: bool = False,
+) -> list[Diagnostic]:
+    """Gates `code` without running it, and returns every violation. The list is empty if it is admitted."""
+
+def compile(
+    code: str,
+    *,
+    profile: str = "strict",
+    entry: str | None = None,
+    limits: Limits | Mapping[str, int] | None = None,
+    markdown: bool = False,
+) -> Program:
+    """Gates and compiles `code` once, to run it many times."""
+
+def describe(profile: str = "strict") -> str:
+    """A short text for a prompt, which tells a model what the profile admits."""
+
+def grammar(profile: str = "strict") -> str:
+    """The profile as a GBNF grammar, for constrained decoding. `script` has none."""
+
+def main(args: list[str]) -> int: ...
+def serve(parent: int, address_space: int) -> None: ...
+def encode_request(native: bool, code: str, **options: Unpack[Options]) -> tuple[bytes, int]: ...
+def decode_reply(reply: bytes) -> tuple[bool, Any]: ...

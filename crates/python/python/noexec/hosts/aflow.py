@@ -1,0 +1,56 @@
+"""The drop-in for `run_code` in AFlow's `Programmer` operator."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from . import _shared
+
+if TYPE_CHECKING:
+    from .._sandbox import Sandbox
+    from .._types import Limits, Options, Response
+
+__all__ = ["run_code", "run_code_async"]
+
+_OPTIONS: Options = {"profile": "script", "entry": "solve()", "markdown": True}
+_IMPORT_CODES = ("import", "unsupported-module")
+_QUOTED_NAME = re.compile(r"[`']([\w.]+)[`']")
+
+
+def run_code(code: str, *, limits: Limits | None = None, sandbox: Sandbox | None = None) -> tuple[str, str]:
+    """Calls the `solve()` that `code` defines, and returns `("Success", str(value))` or `("Error", message)`."""
+    return _verdict(_shared.run(sandbox, code, **_options(limits)))
+
+
+async def run_code_async(
+    code: str, *, limits: Limits | None = None, sandbox: Sandbox | None = None
+) -> tuple[str, str]:
+    """`run_code`, without blocking the event loop."""
+    return _verdict(await _shared.run_async(sandbox, code, **_options(limits)))
+
+
+def _options(limits: Limits | None) -> Options:
+    return {**_OPTIONS, "limits": limits}
+
+
+def _verdict(response: Response) -> tuple[str, str]:
+    if response["ok"]:
+        return "Success", response["text"]
+    diagnostics = response["error"]["diagnostics"]
+    if diagnostics[0]["code"] == "timeout":
+        return "Error", diagnostics[0]["message"]
+    if _lacks_solve(response):
+        return "Error", "Function 'solve' not found"
+    for diagnostic in diagnostics:
+        if diagnostic["code"] in _IMPORT_CODES and (module := _QUOTED_NAME.search(diagnostic["message"])):
+            return "Error", f"Prohibited import: {module[1]}\n{_shared.explain(response)}"
+    return "Error", f"Execution error: {_shared.explain(response)}"
+
+
+def _lacks_solve(response: Response) -> bool:
+    """The call of the entry is not in the source, so only its own failure has no position."""
+    error = response["error"]
+    if any(diagnostic["line"] is not None for diagnostic in error["diagnostics"]):
+        return False
+    return error["type"] == "NameError" or error["message"].endswith("object is not callable")

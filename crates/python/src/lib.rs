@@ -1,0 +1,31 @@
+//! `noexec._native`: converts values between CPython and the library. The text never reaches CPython's compiler.
+
+#![forbid(unsafe_code)]
+#![expect(clippy::too_many_arguments, reason = "each keyword of a Python function is an argument")]
+
+mod errors;
+mod functions;
+mod interrupt;
+mod program;
+mod reply;
+mod source;
+mod value;
+#[cfg(target_os = "linux")]
+mod worker;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::functions::{check, compile, describe, evaluate, grammar, main, run};
+    #[pymodule_export]
+    use crate::interrupt::Cancel;
+    #[pymodule_export]
+    use crate::program::Program;
+    #[cfg(target_os = "linux")]
+    #[pymodule_export]
+    use crate::worker::{decode_reply, encode_request, serve};
+
+    #[pymodule_export]
+    #[expect(non_upper_case_globals, reason = "Python's convention")]
+    const __version__: &str = env!("CARGO_PKG_VERSION");
+}

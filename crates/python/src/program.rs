@@ -1,0 +1,91 @@
+//! `noexec.Program`.
+
+use noexec::{Limits, Outcome, Profile};
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+use pythonize::pythonize;
+
+use crate::interrupt::{self, Cancel};
+use crate::source::Source;
+use crate::value::read_inputs;
+use crate::{errors, reply};
+
+/// Code that passed the gate, from `noexec.compile`. It keeps nothing between runs, and threads can share it.
+#[pyclass(module = "noexec", frozen)]
+pub struct Program {
+    compiled: noexec::Program,
+    code: String,
+    profile: Profile,
+    entry: Option<String>,
+    limits: Limits,
+    markdown: bool,
+}
+
+impl Program {
+    pub fn new(py: Python<'_>, source: &Source<'_>) -> PyResult<Self> {
+        let compiled = source.gate(py, || source.compile()).map_err(|error| errors::raise(py, &error))?;
+        let Source { code, profile, entry, limits, markdown } = *source;
+        Ok(Program { compiled, code: code.into(), profile, entry: entry.map(String::from), limits, markdown })
+    }
+
+    fn outcome(
+        &self,
+        py: Python<'_>,
+        inputs: Option<&Bound<'_, PyAny>>,
+        cancel: Option<&Cancel>,
+    ) -> PyResult<Outcome> {
+        interrupt::run(py, &self.compiled, self.profile, &read_inputs(inputs, &self.limits)?, cancel)
+    }
+}
+
+#[pymethods]
+impl Program {
+    /// Returns the program's value for these inputs, or raises a `noexec.Error`.
+    #[pyo3(signature = (inputs=None, *, expect=None, cancel=None))]
+    fn evaluate<'py>(
+        &self,
+        py: Python<'py>,
+        inputs: Option<&Bound<'py, PyAny>>,
+        expect: Option<&Bound<'py, PyAny>>,
+        cancel: Option<&Cancel>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        reply::value(py, self.outcome(py, inputs, cancel)?, expect)
+    }
+
+    /// Runs the program and returns the response. It never raises a `noexec.Error`.
+    #[pyo3(signature = (inputs=None, *, id=None, cancel=None))]
+    fn run<'py>(
+        &self,
+        py: Python<'py>,
+        inputs: Option<&Bound<'py, PyAny>>,
+        id: Option<&Bound<'py, PyAny>>,
+        cancel: Option<&Cancel>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        reply::response(py, self.outcome(py, inputs, cancel), id)
+    }
+
+    /// The inputs that the program reads, in order of first use.
+    #[getter]
+    fn names(&self) -> Vec<&str> {
+        self.compiled.names().collect()
+    }
+
+    /// Diagnostics for admitted code that probably does not mean what its author thought.
+    #[getter]
+    fn warnings<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        Ok(pythonize(py, self.compiled.warnings())?)
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<noexec.Program in {}, reading [{}]>", self.profile, self.names().join(", "))
+    }
+
+    /// A pickle holds the source, not the bytecode, so loading one goes through the gate again.
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        let Program { profile, limits, markdown, .. } = *self;
+        let source = Source { code: &self.code, profile, entry: self.entry.as_deref(), limits, markdown };
+        let compile = py.import("noexec")?.getattr("compile")?;
+        let again = py.import("functools")?.call_method("partial", (compile,), Some(&source.keywords(py)?))?;
+        (again, (source.code,)).into_pyobject(py)
+    }
+}

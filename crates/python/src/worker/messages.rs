@@ -1,0 +1,123 @@
+//! What requests and replies hold.
+
+use noexec::{Inputs, Limit, Limits, Outcome, Response, ValueBuilder};
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyString};
+use pythonize::pythonize;
+use serde_transcode::Transcoder;
+
+use super::wire::{Reader, Writer, malformed};
+use crate::source::Source;
+use crate::value::{Assembler, parts, walk_inputs};
+
+/// A reply that holds a native value.
+const VALUE: u8 = b'V';
+/// A reply that holds a response, as JSON.
+const RESPONSE: u8 = b'R';
+
+/// A response holds the output three times, and JSON can spend six bytes on one.
+const REPLY_BYTES_PER_OUTPUT_BYTE: u64 = 20;
+/// Room for the most and longest diagnostics.
+const REPLY_ALLOWANCE: u64 = 4 << 20;
+
+/// Returns a request, and the most bytes that an honest reply can take. `native` asks for the value itself.
+#[pyfunction]
+#[pyo3(signature = (native, code, *, profile="strict", entry=None, inputs=None, limits=None, markdown=false))]
+pub fn encode_request<'py>(
+    native: bool,
+    code: &Bound<'py, PyString>,
+    profile: &str,
+    entry: Option<&str>,
+    inputs: Option<&Bound<'py, PyAny>>,
+    limits: Option<&Bound<'py, PyAny>>,
+    markdown: bool,
+) -> PyResult<(Bound<'py, PyBytes>, u64)> {
+    let source = Source::read(code, profile, entry, limits, markdown)?;
+    let mut request = Writer::default();
+    write_source(request.byte(native.into()), &source);
+    if let Some(inputs) = inputs {
+        walk_inputs(inputs, &source.limits, |name, walk| {
+            request.bytes(name);
+            walk.each_part(|part| request.part(part))
+        })?;
+    }
+    let output = source.limits.get(Limit::Output);
+    let longest = output.saturating_mul(REPLY_BYTES_PER_OUTPUT_BYTE).saturating_add(REPLY_ALLOWANCE);
+    Ok((PyBytes::new(code.py(), &request.0), longest))
+}
+
+/// Returns whether the reply holds a native value, and that value or else the response.
+#[pyfunction]
+pub fn decode_reply<'py>(py: Python<'py>, reply: &[u8]) -> PyResult<(bool, Bound<'py, PyAny>)> {
+    let mut reply = Reader(reply);
+    match reply.byte()? {
+        VALUE => {
+            let mut assembler = Assembler::new(py);
+            reply.value(|part| assembler.add(part))?;
+            if reply.0.is_empty() { Ok((true, assembler.finish()?)) } else { Err(malformed()) }
+        }
+        RESPONSE => {
+            let mut json = serde_json::Deserializer::from_slice(reply.0);
+            let response = pythonize(py, &Transcoder::new(&mut json)).map_err(|_| malformed())?;
+            json.end().map_or_else(|_| Err(malformed()), |()| Ok((false, response)))
+        }
+        _ => Err(malformed()),
+    }
+}
+
+/// The worker's reply to a request.
+pub fn answer(request: &[u8]) -> PyResult<Vec<u8>> {
+    let mut request = Reader(request);
+    let native = request.byte()? != 0;
+    let source = read_source(&mut request)?;
+    let mut outcome = match source.compile() {
+        Ok(program) => program.run(&read_inputs(&mut request)?),
+        Err(refusal) => Outcome::from(refusal),
+    };
+    if native {
+        outcome = match outcome.into_value() {
+            Ok(value) => {
+                let mut reply = Writer(vec![VALUE]);
+                parts(value.view()).for_each(|part| reply.part(part));
+                return Ok(reply.0);
+            }
+            Err(error) => error.into(),
+        };
+    }
+    let mut reply = vec![RESPONSE];
+    serde_json::to_writer(&mut reply, &Response::from(outcome)).map_err(|_| malformed())?;
+    Ok(reply)
+}
+
+fn write_source(request: &mut Writer, source: &Source<'_>) {
+    request.bytes(source.code).bytes(source.profile.name()).byte(source.markdown.into());
+    request.byte(source.entry.is_some().into()).bytes(source.entry.unwrap_or_default());
+    for &limit in Limit::ALL {
+        request.number(source.limits.get(limit));
+    }
+}
+
+fn read_source<'a>(request: &mut Reader<'a>) -> PyResult<Source<'a>> {
+    let code = request.text()?;
+    let profile = request.text()?.parse().map_err(|_| malformed())?;
+    let markdown = request.byte()? != 0;
+    let entry = (request.byte()? != 0).then_some(request.text()?);
+    let mut limits = Limits::default();
+    for &limit in Limit::ALL {
+        limits = limits.with(limit, request.number()?);
+    }
+    Ok(Source { code, profile, entry, limits, markdown })
+}
+
+fn read_inputs(request: &mut Reader<'_>) -> PyResult<Inputs> {
+    let mut inputs = Inputs::new();
+    while !request.0.is_empty() {
+        let (name, mut builder) = (request.text()?, ValueBuilder::new());
+        request.value(|part| {
+            part.add_to(&mut builder);
+            Ok(())
+        })?;
+        inputs.insert(name, builder.finish().map_err(|_| malformed())?);
+    }
+    Ok(inputs)
+}
