@@ -1,0 +1,95 @@
+// Every call into WebAssembly goes through `enter`, which turns what it throws into errors and outlives a trap.
+
+import * as engine from "./engine.js";
+import { NoexecError } from "./error.js";
+import type { FailureResponse, Limits } from "./types.js";
+
+/** `Failure` in `../src/lib.rs`. */
+interface Failure {
+  response: FailureResponse;
+  message: string;
+  stdout: string;
+}
+
+/** Where `init` finds the WebAssembly module. */
+export type ModuleSource = string | URL | Response | BufferSource | WebAssembly.Module;
+
+let defaults: Readonly<Limits> | undefined;
+let loading: Promise<void> | undefined;
+let restarts = 0;
+const responses = new WeakMap<NoexecError, FailureResponse>();
+
+/**
+ * Loads the WebAssembly module. Await it once before any other call, in a browser or a Web Worker. In Node the
+ * module is already loaded, and this does nothing.
+ *
+ * @param source The default is the `.wasm` file that is shipped with the package.
+ */
+export async function init(source?: ModuleSource): Promise<void> {
+  if (defaults) return;
+  loading ??= engine
+    .default(source === undefined ? undefined : { module_or_path: source })
+    .then(readDefaults)
+    .finally(() => (loading = undefined));
+  await loading;
+}
+
+export function initSync(module: BufferSource): void {
+  engine.initSync({ module });
+  readDefaults();
+}
+
+function readDefaults(): void {
+  const entries = JSON.parse(engine.defaultLimits()) as [keyof Limits, number][];
+  defaults = Object.freeze(Object.fromEntries(entries) as Record<keyof Limits, number>);
+}
+
+/** The limits that apply where a request sets none. */
+export function defaultLimits(): Readonly<Limits> {
+  return loaded();
+}
+
+function loaded(): Readonly<Limits> {
+  if (!defaults) throw new Error("noexec is not loaded yet: call `await init()` first");
+  return defaults;
+}
+
+/** Changes when the engine restarts, which takes every compiled program with it. */
+export function generation(): number {
+  return restarts;
+}
+
+/** Calls the engine. `call` must do nothing else that can throw, and must run none of the caller's code. */
+export function enter<T>(call: () => T): T {
+  loaded();
+  try {
+    return call();
+  } catch (thrown) {
+    if (typeof thrown === "string") throw toError(thrown);
+    // A trap skips Rust's destructors, so the instance's memory and stack pointer cannot be used again.
+    restarts += 1;
+    engine.__wbg_reset_state();
+    const message =
+      "noexec stopped and was restarted; the host may be short of memory or stack for these limits";
+    throw new Error(message, { cause: thrown });
+  }
+}
+
+/** An error of kind `request`. */
+export function badRequest(message: string): NoexecError {
+  return toError(enter(() => engine.refusal(message)));
+}
+
+/** The response that stands for an error of the engine. Any other exception is thrown on. */
+export function toResponse(thrown: unknown): FailureResponse {
+  const response = thrown instanceof NoexecError ? responses.get(thrown) : undefined;
+  if (!response) throw thrown;
+  return response;
+}
+
+function toError(failure: string): NoexecError {
+  const { response, message, stdout } = JSON.parse(failure) as Failure;
+  const error = new NoexecError(message, response.error, stdout);
+  responses.set(error, response);
+  return error;
+}

@@ -1,0 +1,48 @@
+// Turns the arguments of a call into a batch request. The engine judges its fields, so that every interface
+// gives the same errors; the checks here are for what JSON would drop or change on the way.
+
+import { badRequest, defaultLimits } from "./boundary.js";
+import { isPlainObject, kindOf } from "./plain.js";
+import type { Limits } from "./types.js";
+
+export interface Request {
+  /** Without `id` and `inputs`, which need not be JSON. */
+  json: string;
+  memoryLimit: number;
+}
+
+export function toRequest(code: unknown, options: unknown): Request {
+  if (typeof code !== "string") throw badRequest(`\`code\` must be a string, not ${kindOf(code)}`);
+  if (!isPlainObject(options)) throw badRequest(`the options must be a plain object, not ${kindOf(options)}`);
+  const source = clip(code, limitOf(options, "source"));
+  const fields = { ...options, id: undefined, inputs: undefined, code: source };
+  return { json: toJson(fields, "the options"), memoryLimit: limitOf(options, "memory") };
+}
+
+function limitOf({ limits }: Record<string, unknown>, name: keyof Limits): number {
+  const limit = isPlainObject(limits) ? limits[name] : undefined;
+  return typeof limit === "number" || typeof limit === "bigint" ? Number(limit) : defaultLimits()[name];
+}
+
+/** Keeps enough of an oversized source to have it refused. WebAssembly never gives memory back. */
+function clip(code: string, limit: number): string {
+  if (code.length <= limit + 2) return code;
+  const endsInsideAPair = (code.codePointAt(limit) ?? 0) > 0xffff;
+  return code.slice(0, limit + (endsInsideAPair ? 2 : 1));
+}
+
+/** The fields of a request, and the fields of its `limits`. */
+const OBJECT_LEVELS = 2;
+
+function toJson(value: unknown, name: string, level = 0): string {
+  if (typeof value === "bigint") return value.toString();
+  if (value === null || typeof value === "string" || typeof value === "boolean" || Number.isFinite(value)) {
+    return JSON.stringify(value);
+  }
+  if (level === OBJECT_LEVELS || !isPlainObject(value))
+    throw badRequest(`${name} cannot be ${kindOf(value)}`);
+  const members = Object.entries(value)
+    .filter(([, member]) => member !== undefined)
+    .map(([key, member]) => `${JSON.stringify(key)}:${toJson(member, `\`${key}\``, level + 1)}`);
+  return `{${members.join(",")}}`;
+}

@@ -1,0 +1,134 @@
+import type { Complex, Float } from "./numbers.js";
+
+/** How much of Python is admitted. Each profile contains the one before it. */
+export type Profile = "strict" | "calc" | "script";
+
+/** The budgets of a run. All are on by default, and zero never means "unlimited". */
+export interface Limits {
+  /** Bytes of source text. */
+  source: number;
+  /** Units of work. */
+  fuel: number;
+  /** Bytes of values held. */
+  memory: number;
+  /** Bytes of the result as text, plus what was printed. */
+  output: number;
+  /** Decimal digits in a conversion between int and text. */
+  int_digits: number;
+  /** Nested calls. */
+  call_depth: number;
+}
+
+/** How to read and run a source. */
+export interface CompileOptions {
+  /** The default is `"strict"`. */
+  profile?: Profile | undefined;
+  /** Names the answer: a variable (`"ans"`) or a call with no arguments (`"solve()"`). */
+  entry?: string | undefined;
+  /** The limits to change. */
+  limits?: Partial<Limits> | undefined;
+  /** Takes the fenced Python out of a longer Markdown reply. */
+  markdown?: boolean | undefined;
+}
+
+/** The fields of a batch request. */
+export interface Options extends CompileOptions {
+  /** Returned as the response's `id`. */
+  id?: unknown;
+  inputs?: Inputs | undefined;
+}
+
+/** The scalars that convert in both directions. */
+export type Scalar = null | boolean | number | bigint | string | Uint8Array | Complex;
+
+/** What `evaluate` returns. */
+export type Value = Scalar | Value[] | Set<Value> | Map<Value, Value> | { [key: string]: Value };
+
+/** Plain data. */
+export type Input =
+  Scalar | Float | readonly Input[] | ReadonlySet<Input> | ReadonlyMap<Input, Input> | Inputs;
+
+/** Values that are copied into a run as global variables. `strict` can read none of them. */
+export interface Inputs {
+  readonly [name: string]: Input;
+}
+
+/** What `JSON.parse` returns. */
+export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
+
+/**
+ * One thing to fix, or one warning. Positions are 1-based and count characters, not UTF-16 units; the end
+ * is just past the last character. They are `null` if no one place is at fault.
+ */
+export interface Diagnostic {
+  /** A stable identifier, such as `import` or `fuel`. */
+  code: string;
+  message: string;
+  /** What to write instead. */
+  hint: string | null;
+  line: number | null;
+  column: number | null;
+  end_line: number | null;
+  end_column: number | null;
+}
+
+/** Which stage refused or failed. `request` is the caller's mistake; the others are the program's. */
+export type ErrorKind = "syntax" | "rejected" | "runtime" | "limit" | "request";
+
+/** Why there is no result. */
+export interface ResponseError {
+  kind: ErrorKind;
+  /** The class of Python exception, for `runtime` and `syntax` errors. */
+  type: string | null;
+  message: string;
+  /** Every violation in source order, or an exception followed by its callers. Never empty. */
+  diagnostics: Diagnostic[];
+}
+
+/** What a run spent. The counts are the same on every platform. */
+export interface Usage {
+  fuel: number;
+  memory: number;
+}
+
+interface Report {
+  id: unknown;
+  /** What the program printed, even if it then failed. */
+  stdout: string;
+  /** Admitted code that probably does not mean what its author thought. */
+  warnings: Diagnostic[];
+  usage: Usage;
+}
+
+/** A run that ended well. If the program gave no value, it has no `type`, `repr` or `text`. */
+export interface SuccessResponse extends Report {
+  ok: true;
+  /** `type(value).__name__`. */
+  type?: string;
+  /** `repr(value)`. */
+  repr?: string;
+  /** `str(value)`. */
+  text?: string;
+  /** Present only if JSON holds the value intact. */
+  value?: Json;
+}
+
+/** A run that was refused, or that failed. */
+export interface FailureResponse extends Report {
+  ok: false;
+  error: ResponseError;
+}
+
+/** One line of the output of `noexec batch`. */
+export type Response = SuccessResponse | FailureResponse;
+
+/** A source that passed the gate. It holds no state between runs, and never needs freeing. */
+export interface Program {
+  /** The inputs that it reads, in order of first use. */
+  readonly names: readonly string[];
+  readonly warnings: readonly Diagnostic[];
+  /** Runs it, and returns the response. */
+  run(inputs?: Inputs): Response;
+  /** Runs it, and returns the value or throws a `NoexecError`. */
+  evaluate(inputs?: Inputs): Value;
+}

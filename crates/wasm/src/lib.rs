@@ -1,0 +1,100 @@
+//! The engine behind the TypeScript in `../js`. Only text crosses the boundary: requests and responses
+//! as JSON, and values as a [`tape`]. An `Err` is thrown as the JSON of a [`Failure`].
+
+mod tape;
+
+use noexec::{Error, Limit, Limits, Outcome, Program, Request, Response};
+use serde::Serialize;
+use wasm_bindgen::prelude::wasm_bindgen;
+
+/// A program that passed the gate.
+#[wasm_bindgen]
+pub struct Compiled(Program);
+
+#[wasm_bindgen]
+impl Compiled {
+    /// Compiles a batch request that has no inputs.
+    #[wasm_bindgen(constructor)]
+    pub fn new(request: &str) -> Result<Compiled, String> {
+        let request = Request::from_json(request).map_err(malformed)?;
+        request.compile().map(Compiled).map_err(refused)
+    }
+
+    /// The inputs that the program reads, as JSON.
+    pub fn names(&self) -> String {
+        json(&self.0.names().collect::<Vec<_>>())
+    }
+
+    /// The gate's warnings, as JSON.
+    pub fn warnings(&self) -> String {
+        json(&self.0.warnings())
+    }
+
+    /// The batch response.
+    pub fn run(&self, inputs: &str) -> String {
+        json(&Response::from(self.outcome(inputs)))
+    }
+
+    /// The answer, as a tape.
+    pub fn evaluate(&self, inputs: &str) -> Result<String, String> {
+        let outcome = self.outcome(inputs);
+        let stdout = outcome.stdout().to_owned();
+        outcome.into_value().map(|value| tape::write(&value)).map_err(|error| failure(error, &stdout))
+    }
+
+    fn outcome(&self, inputs: &str) -> Outcome {
+        tape::read(inputs).map_or_else(Outcome::from, |inputs| self.0.run(&inputs))
+    }
+}
+
+/// The failure for a request that JavaScript found malformed.
+#[wasm_bindgen]
+pub fn refusal(message: &str) -> String {
+    refused(Error::request(message))
+}
+
+/// The text that tells a model what a profile admits.
+#[wasm_bindgen]
+pub fn describe(profile: &str) -> Result<String, String> {
+    profile.parse().map(noexec::describe).map_err(refused)
+}
+
+/// A profile's GBNF grammar, if it has one.
+#[wasm_bindgen]
+pub fn grammar(profile: &str) -> Result<Option<String>, String> {
+    Ok(noexec::grammar(profile.parse().map_err(refused)?).map(str::to_owned))
+}
+
+/// The default limits, as a JSON array of names and values.
+#[wasm_bindgen(js_name = defaultLimits)]
+pub fn default_limits() -> String {
+    let limits = Limits::default();
+    json(&Limit::ALL.iter().map(|&limit| (limit.name(), limits.get(limit))).collect::<Vec<_>>())
+}
+
+/// An error in both of the forms that JavaScript reports: a response, and an exception.
+#[derive(Serialize)]
+struct Failure<'a> {
+    response: Response,
+    message: String,
+    stdout: &'a str,
+}
+
+fn failure(error: Error, stdout: &str) -> String {
+    json(&Failure { message: error.to_string(), stdout, response: Outcome::from(error).into() })
+}
+
+/// The failure of a program that never started.
+fn refused(error: Error) -> String {
+    failure(error, "")
+}
+
+fn malformed(response: Response) -> String {
+    let message = response.outcome().result().err().map(Error::to_string).unwrap_or_default();
+    json(&Failure { response, message, stdout: "" })
+}
+
+fn json(value: &impl Serialize) -> String {
+    serde_json::to_string(value)
+        .expect("every key is a string, and a response omits a value that JSON cannot hold")
+}

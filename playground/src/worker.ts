@@ -1,0 +1,65 @@
+import { check, defaultLimits, describe, init, run, type Inputs, type Options, type Response } from "noexec";
+import { PROFILES, type Draft } from "./draft.js";
+import { parseInputs } from "./json-inputs.js";
+import type { Evaluation, Reply, Trouble } from "./messages.js";
+
+/** Laying out megabytes of text would freeze the page. */
+const CHARACTERS_SHOWN = 20_000;
+
+const loaded = init();
+
+addEventListener("message", ({ data }: MessageEvent<Draft>) => {
+  void loaded
+    .then(() => reply(data))
+    .catch((error: unknown) => trouble("The engine failed", error))
+    .then((message) => {
+      postMessage(message);
+    });
+});
+
+function reply(draft: Draft): Reply {
+  let inputs: Inputs;
+  try {
+    inputs = draft.profile === "strict" ? {} : parseInputs(draft.inputs);
+  } catch (error) {
+    return trouble("The inputs cannot be read as JSON", error);
+  }
+  const { code, profile, markdown } = draft;
+  return evaluation(code, { profile, markdown, inputs, entry: draft.entry.trim() || undefined });
+}
+
+function evaluation(code: string, options: Options): Evaluation {
+  const start = performance.now();
+  const response = run(code, options);
+  const milliseconds = performance.now() - start;
+  const rejected = !response.ok && response.error.kind === "rejected";
+  return {
+    response: shortened(response),
+    milliseconds,
+    limits: defaultLimits(),
+    description: describe(options.profile),
+    admittedBy: rejected
+      ? PROFILES.find((profile) => check(code, { ...options, profile }).length === 0)
+      : undefined,
+  };
+}
+
+function shortened(response: Response): Response {
+  response.stdout = clip(response.stdout);
+  if (response.ok && response.repr !== undefined && response.repr.length > CHARACTERS_SHOWN) {
+    response.repr = clip(response.repr);
+    response.text = clip(response.text ?? "");
+    delete response.value;
+  }
+  return response;
+}
+
+function clip(text: string): string {
+  if (text.length <= CHARACTERS_SHOWN) return text;
+  const start = text.slice(0, CHARACTERS_SHOWN).replace(/\p{Surrogate}$/u, "");
+  return `${start}\n… the playground shows only the first ${CHARACTERS_SHOWN.toLocaleString("en")} characters`;
+}
+
+function trouble(title: string, error: unknown): Trouble {
+  return { title, detail: error instanceof Error ? error.message : String(error) };
+}
