@@ -23,7 +23,9 @@ def fuzz(args: argparse.Namespace) -> bool:
         oracle = stack.enter_context(closing(cpython(ORACLE_SECONDS)))
         saved = args.save and stack.enter_context(args.save.open("a", encoding="utf-8"))
         for profile in [args.profile] if args.profile else PROFILES:
-            counts = Campaign(profile, noexec, oracle, args.show, args.refusals, saved).run(args.seed, args.count)
+            counts = Campaign(profile, noexec, oracle, args.show, args.refusals, saved).run(
+                args.seed, args.count
+            )
             tally = ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in Verdict)
             print(f"{profile}, seed {args.seed}: {args.count:,} programs: {tally}", flush=True)
             failures += sum(counts[verdict] for verdict in FAILURES)

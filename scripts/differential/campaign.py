@@ -58,7 +58,11 @@ class Campaign:
     def shrunk(self, trial: Trial) -> Trial:
         def still_holds(code: str) -> bool:
             other = self.attempt(code)
-            return other.symptom() == trial.symptom() if trial.verdict in REFUSALS else other.verdict == trial.verdict
+            return (
+                other.symptom() == trial.symptom()
+                if trial.verdict in REFUSALS
+                else other.verdict == trial.verdict
+            )
 
         return self.attempt(shrink(trial.code, still_holds))
 
@@ -85,7 +89,9 @@ class Campaign:
                 continue
             met.add(symptom)
             trial = self.shrunk(trial)
-            identity = trial.symptom() if trial.verdict != Verdict.WRONG else (PARTICULARS.sub("_", trial.code),)
+            identity = (
+                trial.symptom() if trial.verdict != Verdict.WRONG else (PARTICULARS.sub("_", trial.code),)
+            )
             if identity not in shown:
                 shown.add(identity)
                 self.record(trial, f"{seed}-{number}")

@@ -18,7 +18,10 @@ import warnings
 from typing import Any
 
 MEMORY_BYTES = 1 << 30
-FENCE = re.compile(r"^[ \t]*(`{3,}|~{3,})[ \t]*(?:python3?|py)?[ \t]*\n(.*?)^[ \t]*\1", re.DOTALL | re.MULTILINE | re.IGNORECASE)
+FENCE = re.compile(
+    r"^[ \t]*(`{3,}|~{3,})[ \t]*(?:python3?|py)?[ \t]*\n(.*?)^[ \t]*\1",
+    re.DOTALL | re.MULTILINE | re.IGNORECASE,
+)
 MATH_NAMES = {name: value for name, value in vars(math).items() if name[0] != "_" and name != "pow"}
 UNUSED_MODULES = ("numpy", "scipy", "sympy", "pandas")
 

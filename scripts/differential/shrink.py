@@ -20,7 +20,9 @@ def simpler(node: ast.AST) -> Iterator[ast.AST]:
     for child in ast.iter_child_nodes(node):
         if isinstance(child, ast.expr):
             yield child
-            yield from (grandchild for grandchild in ast.iter_child_nodes(child) if isinstance(grandchild, ast.expr))
+            yield from (
+                grandchild for grandchild in ast.iter_child_nodes(child) if isinstance(grandchild, ast.expr)
+            )
     yield from (ast.parse(text, mode="eval").body for text in SIMPLEST)
     if isinstance(node, ast.Constant) and isinstance(node.value, str | bytes) and len(node.value) < 40:
         for index in range(len(node.value)):
@@ -64,7 +66,9 @@ class Shrinker:
         for name in node._fields:
             while len(self.tried) < MAX_ATTEMPTS:
                 value = getattr(node, name, None)
-                candidates = shorter_lists(value) if isinstance(value, list) else simpler(value) if value else ()
+                candidates = (
+                    shorter_lists(value) if isinstance(value, list) else simpler(value) if value else ()
+                )
                 if not any(self.improves(node, name, candidate) for candidate in candidates):
                     break
         for child in ast.iter_child_nodes(node):

@@ -35,7 +35,10 @@ def observed(response: Json) -> Json:
     """A response in the form of an `expect`."""
     error = response.get("error")
     if error:
-        seen = {"error": error["type"] if error["kind"] == "runtime" else error["kind"], "message": error["message"]}
+        seen = {
+            "error": error["type"] if error["kind"] == "runtime" else error["kind"],
+            "message": error["message"],
+        }
     else:
         seen = {"repr": response["repr"]} if response.get("repr") is not None else {}
     return seen | ({"stdout": response["stdout"]} if response.get("stdout") else {})
@@ -49,8 +52,12 @@ def last_digits_only(wanted: str, got: str) -> bool:
 
 def has_promised_order(display: ast.Set) -> bool:
     parts = [node for item in display.elts for node in ast.walk(item)]
-    texts = any(isinstance(node, ast.Constant) and isinstance(node.value, str | bytes | None) for node in parts)
-    return not texts and not any(isinstance(node, ast.Name) and not node.id.startswith("inf") for node in parts)
+    texts = any(
+        isinstance(node, ast.Constant) and isinstance(node.value, str | bytes | None) for node in parts
+    )
+    return not texts and not any(
+        isinstance(node, ast.Name) and not node.id.startswith("inf") for node in parts
+    )
 
 
 def with_sets_sorted(text: str) -> str:

@@ -22,7 +22,9 @@ class Worker:
         self.process = self.start()
 
     def start(self) -> subprocess.Popen[bytes]:
-        return subprocess.Popen(self.command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=self.environment)
+        return subprocess.Popen(
+            self.command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=self.environment
+        )
 
     def ask(self, request: Json) -> Json | None:
         """The answer, or None if the child gave none."""
