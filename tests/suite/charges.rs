@@ -1,0 +1,168 @@
+//! Goes through every builtin, `math` function and method at growing sizes, and checks what it is charged.
+
+use noexec::{BigInt, Container, Inputs, Limit, Options, Profile, Program, Value, ValueBuilder, View};
+
+use crate::support::allocator::measure;
+
+const EXERCISES: &str = include_str!("../programs/charges.txt");
+const SIZES: [u64; 2] = [2_000, 16_000];
+/// Bytes that a run may allocate besides what it is charged for.
+const SLACK: u64 = 6 << 10;
+/// One unit of fuel never buys more bytes than this, to write or to read.
+const BYTES_PER_FUEL: u64 = 128;
+
+/// Each statement, and whether its work must grow with the size of its operands.
+fn exercises() -> impl Iterator<Item = (&'static str, bool)> {
+    let (growing, constant) = EXERCISES.split_once("@constant").unwrap();
+    let statements = |text: &'static str| {
+        text.lines()
+            .filter(|line| !line.is_empty() && !line.starts_with('#'))
+            .flat_map(|line| line.split(" ;; "))
+    };
+    statements(growing).map(|code| (code, true)).chain(statements(constant).map(|code| (code, false)))
+}
+
+fn container<'a>(kind: Container, items: impl Iterator<Item = View<'a>>) -> Value {
+    let mut builder = ValueBuilder::new();
+    builder.open(kind);
+    for item in items {
+        builder.push(item);
+    }
+    builder.close();
+    builder.finish().unwrap()
+}
+
+/// The operands that charges.txt describes.
+fn operand(name: &str, size: u64) -> Option<Value> {
+    let (length, n) = (size as usize, size as i64);
+    let scalar = |view: View<'_>| {
+        let mut builder = ValueBuilder::new();
+        builder.push(view);
+        builder.finish().unwrap()
+    };
+    let shuffled = (0..n).map(|index| View::Int(index * 7919 % n));
+    Some(match name {
+        "n" => scalar(View::Int(n)),
+        "big" => scalar(View::BigInt(&BigInt::from(7).pow(size as u32 * 3))),
+        "s" => scalar(View::Str(&"ab,\tc d\n".repeat(length / 8))),
+        "u" => scalar(View::Str(&"é".repeat(length))),
+        "ones" => scalar(View::Str(&"1".repeat(length))),
+        "blank" => scalar(View::Str(&" ".repeat(length))),
+        "b" => scalar(View::Bytes(&b"ab,\tc d\n".repeat(length / 8))),
+        "xs" => container(Container::List, shuffled),
+        "t" => container(Container::Tuple, shuffled),
+        "a" => container(Container::Set, shuffled),
+        "c" => container(Container::Set, (n / 2..n + n / 2).map(View::Int)),
+        "d" => container(Container::Dict, (0..2 * n).map(|index| View::Int(index / 2))),
+        "fs" => container(Container::List, (0..n).map(|_| View::Float(1.0))),
+        "ws" => container(Container::List, (0..n).map(|_| View::Str("ab"))),
+        _ => return None,
+    })
+}
+
+fn compile(source: &str) -> Program {
+    let options =
+        Options::new().profile(Profile::Script).limit(Limit::IntDigits, 1 << 20).limit(Limit::Fuel, 1 << 32);
+    Program::compile(source, &options).unwrap_or_else(|error| panic!("{source}: {error}"))
+}
+
+/// Fuel and memory as charged, then the total and the peak of the bytes really allocated.
+fn costs(program: &Program, inputs: &Inputs) -> Result<[u64; 4], String> {
+    let (outcome, real) = measure(|| program.run(inputs));
+    outcome.result().map_err(ToString::to_string)?;
+    // What is printed counts against the output limit.
+    let printed = outcome.stdout().len() as u64;
+    Ok([outcome.usage().fuel(), outcome.usage().memory() + printed, real.total, real.peak])
+}
+
+/// Compares `statement` with a program that only takes in the same operands.
+fn check(statement: &str, grows: bool, size: u64) -> Result<(), String> {
+    let program = compile(&format!("{statement}\npass"));
+    let operands: Vec<_> = program.names().filter_map(|name| Some((name, operand(name, size)?))).collect();
+    let idle = compile(
+        &operands.iter().map(|(name, _)| format!("{name}\n")).chain(["pass".into()]).collect::<String>(),
+    );
+    let inputs = operands.into_iter().fold(Inputs::new(), |inputs, (name, value)| inputs.with(name, value));
+    let (with, without) = (costs(&program, &inputs)?, costs(&idle, &inputs)?);
+    let [fuel, memory, total, peak] = std::array::from_fn(|index| with[index].saturating_sub(without[index]));
+    if peak > 2 * memory + SLACK {
+        Err(format!("held {peak} bytes, and was charged for {memory}"))
+    } else if total > BYTES_PER_FUEL * fuel + SLACK {
+        Err(format!("allocated {total} bytes for {fuel} fuel"))
+    } else if grows && size > BYTES_PER_FUEL * fuel {
+        Err(format!("went through its operand for {fuel} fuel"))
+    } else {
+        Ok(())
+    }
+}
+
+#[test]
+fn every_exercise_pays_for_its_work_and_memory() {
+    let failure = |(statement, grows)| {
+        SIZES.iter().find_map(|&size| {
+            Some(format!("{statement} at size {size}: {}", check(statement, grows, size).err()?))
+        })
+    };
+    let failures: Vec<String> = exercises().filter_map(failure).collect();
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+/// The Python names in a file's `table!`, whose rows read `Variant "name" …`.
+fn table(source: &'static str) -> Vec<&'static str> {
+    let rows = source.split_once("table! {").unwrap().1.split_once("\n}").unwrap().0;
+    let names: Vec<_> = rows.lines().filter_map(|row| row.split('"').nth(1)).collect();
+    assert!(names.len() > 10, "the table has moved");
+    names
+}
+
+#[test]
+fn every_table_entry_has_an_exercise() {
+    let is_in_path = |c: char| c.is_alphanumeric() || c == '_' || c == '.';
+    let paths: Vec<&str> = exercises().flat_map(|(code, _)| code.split(move |c| !is_in_path(c))).collect();
+    let is_method =
+        |path: &str, name| path.rsplit_once('.').is_some_and(|(owner, last)| owner != "math" && last == name);
+    let mut missing = table(include_str!("../../src/lang/methods.rs"));
+    missing.retain(|name| !paths.iter().any(|path| is_method(path, *name)));
+    let functions = table(include_str!("../../src/lang/math.rs"));
+    missing.extend(functions.iter().filter(|name| !paths.contains(&format!("math.{name}").as_str())));
+    let builtins =
+        [include_str!("../../src/lang/builtins.rs"), include_str!("../../src/lang/types.rs")].map(table);
+    let is_predefined = |name: &str| compile(name).run(&Inputs::new()).result().is_ok();
+    let is_admitted = |name: &str| noexec::check(name, &Options::new().profile(Profile::Script)).is_ok();
+    missing.extend(
+        builtins
+            .concat()
+            .iter()
+            .filter(|name| !paths.contains(name) && is_admitted(name) && is_predefined(name)),
+    );
+    assert!(missing.is_empty(), "add these to tests/programs/charges.txt: {missing:?}");
+}
+
+/// Eight times the turns may cost little more than eight times the fuel and the allocation.
+fn assert_linear(source: &str) {
+    let program = compile(source);
+    let [small, large] =
+        SIZES.map(|size| costs(&program, &Inputs::new().with("n", operand("n", size).unwrap())).unwrap());
+    assert!((0..4).all(|index| large[index] <= 12 * small[index]), "{small:?} grew to {large:?}: {source}");
+}
+
+#[test]
+fn building_a_string_in_a_loop_is_linear() {
+    assert_linear("s = ''\nfor _ in range(n): s += 'abcdefgh'");
+    assert_linear("def f():\n  s = ''\n  for _ in range(n): s += 'éèê'\nf()");
+    assert_linear("def f():\n  s = ''\n  for _ in range(n): s = s + 'abcdefgh'\nf()");
+    assert_linear("s = ''\nwhile len(s) < n: s += 'é'; last = s[-1]");
+}
+
+#[test]
+fn indexing_a_non_ascii_string_in_a_loop_is_linear() {
+    assert_linear("s = 'aé中😀' * n\nfor i in range(n): s[i * 7919 % len(s)]");
+    assert_linear("s = 'aé中😀' * n\nfor i in range(n): s[3 * i:3 * i + 2]");
+}
+
+#[test]
+fn growing_and_draining_a_container_is_linear() {
+    assert_linear("xs = []\nfor i in range(n): xs += [i]\nwhile xs: xs.pop()");
+    assert_linear("d = {}\nfor i in range(n): d[i] = i\nwhile d: d.popitem()");
+    assert_linear("a = set()\nfor i in range(n): a |= {i}\nwhile a: a.pop()");
+}

@@ -1,0 +1,8 @@
+//! The tests that drive the whole library through its public API. They share one binary to save linking.
+
+mod architecture;
+mod arithmetic;
+mod cases;
+mod charges;
+mod properties;
+mod support;
