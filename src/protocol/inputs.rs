@@ -117,8 +117,7 @@ fn push_scalar(meter: &Meter, builder: &mut ValueBuilder, token: &str) -> Result
             Ok(small) => builder.push(View::Int(small)),
             Err(_) => {
                 meter.reserve(BIG_INT_BYTES + token.len() as u64 / 2)?;
-                meter.charge((token.len() as u64).pow(2) / 1000)?;
-                let magnitude: num_bigint::BigInt = token.trim_start_matches('-').parse().unwrap_or_default();
+                let magnitude = num::parse_decimal(meter, token.trim_start_matches('-'))?;
                 builder.push(View::BigInt(&if token.starts_with('-') { -magnitude } else { magnitude }))
             }
         },

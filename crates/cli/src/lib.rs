@@ -1,33 +1,84 @@
 //! The `noexec` command, as a function, so that the Python wheel can ship it too.
 
+#![forbid(unsafe_code)]
+
+mod args;
+mod batch;
+mod budget;
+mod check;
+mod confine;
+mod eval;
+mod input;
+#[cfg(feature = "mcp")]
+mod mcp;
+mod output;
+mod render;
+
 use std::ffi::OsString;
-use std::io::{self, BufRead, Write};
 
-use clap::Parser;
-use noexec::Request;
+use noexec::{Error, ErrorKind, Profile};
 
-#[derive(Parser)]
-#[command(name = "noexec", version)]
-enum Command {
-    /// Answer JSON Lines requests from standard input
-    Batch,
-}
+use crate::args::Command;
 
 /// Runs the command line and returns its exit code. The first argument is the program's name.
+///
+/// `--confine` confines the calling process for good, so exit once this returns.
 pub fn main(args: impl IntoIterator<Item = OsString>) -> u8 {
-    match Command::try_parse_from(args) {
-        Ok(Command::Batch) => batch().map_or(2, |()| 0),
-        Err(error) => error.print().map_or(2, |()| if error.use_stderr() { 2 } else { 0 }),
-    }
+    let command = match args::parse(&args.into_iter().collect::<Vec<_>>()) {
+        Ok(command) => command,
+        Err(help_or_mistake) => {
+            // There is nowhere left to report a failure to print.
+            let _ = help_or_mistake.print();
+            return if help_or_mistake.use_stderr() { Status::Usage } else { Status::Success } as u8;
+        }
+    };
+    let status = run(command).unwrap_or_else(|error| {
+        render::report_failure(&error);
+        Status::of(&error)
+    });
+    status as u8
 }
 
-fn batch() -> io::Result<()> {
-    let mut out = io::BufWriter::new(io::stdout().lock());
-    for line in io::stdin().lock().lines() {
-        let response = Request::from_json(&line?).map_or_else(|refusal| refusal, |request| request.run());
-        serde_json::to_writer(&mut out, &response)?;
-        out.write_all(b"\n")?;
-        out.flush()?;
+/// Confines this process as `--confine` does, for the worker of the Python package. It is not a stable interface.
+#[doc(hidden)]
+pub fn confine(address_space: u64) -> Result<(), String> {
+    confine::confine(&confine::Needs { input: None, threads: false, address_space }).map(drop)
+}
+
+fn run(command: Command) -> Result<Status, Error> {
+    match command {
+        Command::Eval(args) => return eval::run(&args),
+        Command::Check(args) => return check::run(&args),
+        Command::Batch(args) => batch::run(&args)?,
+        #[cfg(feature = "mcp")]
+        Command::Mcp(args) => mcp::run(&args)?,
+        Command::Describe(args) => output::print_line(noexec::describe(args.profile).trim_end())?,
+        Command::Grammar(args) => output::print_text(grammar(args.profile)?)?,
     }
-    Ok(())
+    Ok(Status::Success)
+}
+
+fn grammar(profile: Profile) -> Result<&'static str, Error> {
+    noexec::grammar(profile).ok_or_else(|| Error::request(format!("the {profile} profile has no grammar")))
+}
+
+/// The exit codes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Success = 0,
+    Runtime = 1,
+    Usage = 2,
+    Refused = 3,
+    Limit = 4,
+}
+
+impl Status {
+    fn of(error: &Error) -> Status {
+        match error.kind() {
+            ErrorKind::Runtime => Status::Runtime,
+            ErrorKind::Syntax | ErrorKind::Rejected => Status::Refused,
+            ErrorKind::Limit => Status::Limit,
+            _ => Status::Usage,
+        }
+    }
 }

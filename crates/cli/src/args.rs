@@ -1,0 +1,210 @@
+//! The commands and their flags.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::error::{ContextKind, ErrorKind};
+use clap::{Args, CommandFactory, Parser, value_parser};
+use noexec::{Limit, Limits, Options, Profile};
+
+const EXIT_CODES: &str = "Exit codes: 0 success, 1 runtime error, 2 usage or unreadable input, 3 syntax error or rejected, 4 limit";
+const MAX_JOBS: i64 = 1024;
+
+/// Evaluate untrusted Python text without Python
+#[derive(Parser)]
+#[command(name = "noexec", bin_name = "noexec", version, after_help = EXIT_CODES)]
+pub enum Command {
+    /// Run code and print its result
+    #[command(after_help = EXIT_CODES)]
+    Eval(Eval),
+    /// Gate files without running them
+    #[command(after_help = EXIT_CODES)]
+    Check(Check),
+    /// Answer JSON Lines requests, one response a line; the flags are defaults that a request can override
+    Batch(Batch),
+    /// Serve the Model Context Protocol on standard input and output; the model cannot change the flags
+    #[cfg(feature = "mcp")]
+    Mcp(Mcp),
+    /// Print a short text that tells a model what it may write
+    Describe(ProfileFlag),
+    /// Print the GBNF grammar of `strict` or `calc`, for constrained decoding
+    Grammar(ProfileFlag),
+}
+
+#[derive(Args)]
+pub struct Eval {
+    /// The code; without it or --file, standard input is read
+    #[arg(allow_hyphen_values = true)]
+    pub code: Option<String>,
+    /// Read the code from a file
+    #[arg(short, long, conflicts_with = "code")]
+    pub file: Option<PathBuf>,
+    /// Set an input to a Python literal: n=6, or "name='Ada'"
+    #[arg(long, value_name = "NAME=VALUE", value_parser = name_and_value)]
+    pub input: Vec<(String, String)>,
+    /// Read inputs from a JSON object; --input overrides them
+    #[arg(long, value_name = "FILE")]
+    pub inputs: Option<PathBuf>,
+    /// Print the response of the batch protocol
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub settings: Settings,
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// The files; - is standard input
+    #[arg(value_name = "FILE", default_value = "-")]
+    pub files: Vec<PathBuf>,
+    /// Print one JSON object for each file
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub settings: Settings,
+}
+
+#[derive(Args)]
+pub struct Batch {
+    /// The requests; - is standard input
+    #[arg(default_value = "-")]
+    pub file: PathBuf,
+    /// Requests run at one time; responses keep their order
+    #[arg(short, long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=MAX_JOBS))]
+    pub jobs: u16,
+    /// First give up files, the network and new processes, or fail (Linux)
+    #[arg(long)]
+    pub confine: bool,
+    #[command(flatten)]
+    pub settings: Settings,
+}
+
+#[cfg(feature = "mcp")]
+#[derive(Args)]
+pub struct Mcp {
+    /// Calls run at one time
+    #[arg(short, long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u16).range(1..=MAX_JOBS))]
+    pub jobs: u16,
+    /// First give up files, the network and new processes, or fail (Linux)
+    #[arg(long)]
+    pub confine: bool,
+    #[command(flatten)]
+    pub settings: Settings,
+}
+
+#[derive(Args)]
+pub struct ProfileFlag {
+    /// How much of Python is admitted
+    #[arg(long, default_value_t, value_parser = profile_parser())]
+    pub profile: Profile,
+}
+
+/// The flags that make up [`Options`].
+#[derive(Args)]
+pub struct Settings {
+    #[command(flatten)]
+    pub language: ProfileFlag,
+    /// The answer: a variable, or a call such as 'solve()' [default: result, else the final expression]
+    #[arg(long)]
+    pub entry: Option<String>,
+    /// Take the fenced Python out of a longer Markdown reply
+    #[arg(long)]
+    markdown: bool,
+    #[command(flatten)]
+    limits: LimitFlags,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Limits")]
+struct LimitFlags {
+    /// Source text; sizes may end in KiB, MiB or GiB
+    #[arg(long, value_name = "BYTES", value_parser = size, default_value_t = default(Limit::Source))]
+    source: u64,
+    /// Work; one unit is one simple instruction
+    #[arg(long, value_name = "UNITS", value_parser = count, default_value_t = default(Limit::Fuel))]
+    fuel: u64,
+    /// Values held
+    #[arg(long, value_name = "BYTES", value_parser = size, default_value_t = default(Limit::Memory))]
+    memory: u64,
+    /// The result as text, plus what was printed
+    #[arg(long, value_name = "BYTES", value_parser = size, default_value_t = default(Limit::Output))]
+    output: u64,
+    /// Decimal digits when an int becomes text, or text an int
+    #[arg(long, value_name = "N", value_parser = count, default_value_t = default(Limit::IntDigits))]
+    int_digits: u64,
+    /// Nested calls
+    #[arg(long, value_name = "N", value_parser = count, default_value_t = default(Limit::CallDepth))]
+    call_depth: u64,
+}
+
+impl Settings {
+    pub fn limits(&self) -> Limits {
+        Limits::default()
+            .with(Limit::Source, self.limits.source)
+            .with(Limit::Fuel, self.limits.fuel)
+            .with(Limit::Memory, self.limits.memory)
+            .with(Limit::Output, self.limits.output)
+            .with(Limit::IntDigits, self.limits.int_digits)
+            .with(Limit::CallDepth, self.limits.call_depth)
+    }
+
+    pub fn options(&self) -> Options {
+        let options =
+            Options::new().profile(self.language.profile).limits(self.limits()).markdown(self.markdown);
+        self.entry.iter().fold(options, Options::entry)
+    }
+}
+
+pub fn parse(args: &[OsString]) -> Result<Command, clap::Error> {
+    match Command::try_parse_from(args) {
+        Ok(Command::Eval(eval)) if eval.code.as_deref().is_some_and(is_long_flag) => {
+            misspelt_flag(args).map_or(Ok(Command::Eval(eval)), Err)
+        }
+        Err(error) => Err(misspelt_flag(args).unwrap_or(error)),
+        parsed => parsed,
+    }
+}
+
+/// Code may start with a hyphen, so clap takes a misspelt flag for code. This asks again without that leave.
+fn misspelt_flag(args: &[OsString]) -> Option<clap::Error> {
+    let no_hyphens = |eval: clap::Command| eval.mut_arg("code", |code| code.allow_hyphen_values(false));
+    let error = Command::command().mut_subcommand("eval", no_hyphens).try_get_matches_from(args).err()?;
+    let culprit = error.get(ContextKind::InvalidArg)?.to_string();
+    (error.kind() == ErrorKind::UnknownArgument && is_long_flag(&culprit)).then_some(error)
+}
+
+fn is_long_flag(arg: &str) -> bool {
+    let name = arg.strip_prefix("--").and_then(|rest| rest.split('=').next()).unwrap_or_default();
+    name.len() > 1 && name.chars().all(|c| c.is_ascii_lowercase() || c == '-' || c == '_')
+}
+
+fn profile_parser() -> impl TypedValueParser<Value = Profile> {
+    PossibleValuesParser::new(Profile::ALL.iter().map(|profile| profile.name())).try_map(|name| name.parse())
+}
+
+fn default(limit: Limit) -> u64 {
+    Limits::default().get(limit)
+}
+
+fn count(text: &str) -> Result<u64, String> {
+    text.replace('_', "").parse().map_err(|_| format!("expected a whole number from 0 to {}", u64::MAX))
+}
+
+fn size(text: &str) -> Result<u64, &'static str> {
+    let units = [("KiB", 1 << 10), ("MiB", 1 << 20), ("GiB", 1 << 30)];
+    let scaled = units.into_iter().find_map(|(suffix, unit)| Some((text.strip_suffix(suffix)?, unit)));
+    let (number, unit) = scaled.unwrap_or((text, 1));
+    let bytes = count(number.trim_end()).ok().and_then(|number| number.checked_mul(unit));
+    bytes.ok_or("expected a whole number of bytes, or a size such as 64MiB")
+}
+
+fn name_and_value(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
+    let name = name.trim();
+    let is_stray = |c: char| c.is_ascii() && !c.is_ascii_alphanumeric() && c != '_';
+    if name.is_empty() || name.starts_with(|c: char| c.is_ascii_digit()) || name.contains(is_stray) {
+        return Err("NAME must be a Python name");
+    }
+    Ok((name.to_owned(), value.trim().to_owned()))
+}

@@ -1,0 +1,107 @@
+//! `noexec eval`.
+
+use std::path::Path;
+
+use noexec::{
+    Error, ErrorKind, Inputs, Limit, Limits, Options, Outcome, Program, Request, Response, Value, View,
+};
+
+use crate::args::Eval;
+use crate::input::{self, MAX_JSON_BYTES, Source};
+use crate::{Status, output, render};
+
+pub fn run(args: &Eval) -> Result<Status, Error> {
+    let (source, inputs) = match read_source(args).and_then(|source| Ok((source, read_inputs(args)?))) {
+        Ok(given) => given,
+        Err(error) if args.json => {
+            output::print_json(&Response::from(Outcome::from(error.clone())))?;
+            return Err(error);
+        }
+        Err(error) => return Err(error),
+    };
+    let response = Request::new(source.text.as_str(), args.settings.options(), inputs).run();
+    let outcome = response.outcome();
+    if args.json {
+        output::print_json(&response)?;
+    } else {
+        render::report_warnings(&source, outcome.warnings());
+        output::print_text(&transcript(outcome, args.settings.entry.is_some()))?;
+        if let Err(error) = outcome.result() {
+            render::report_error(&source, error);
+            suggest_file_flag(args, error);
+        }
+    }
+    Ok(outcome.result().map_or_else(Status::of, |_| Status::Success))
+}
+
+/// What the program printed, then its value on a line of its own.
+///
+/// `None` after printed text is left out unless an entry asked for it: it is the value of a final `print(…)`.
+pub fn transcript(outcome: &Outcome, has_entry: bool) -> String {
+    let printed = outcome.stdout();
+    let is_shown = |value: &&Value| has_entry || printed.is_empty() || !matches!(value.view(), View::None);
+    match outcome.result().ok().flatten().filter(is_shown) {
+        Some(value) if printed.is_empty() || printed.ends_with('\n') => format!("{printed}{value}\n"),
+        Some(value) => format!("{printed}\n{value}\n"),
+        None => printed.to_owned(),
+    }
+}
+
+fn read_source(args: &Eval) -> Result<Source, Error> {
+    if let Some(code) = args.code.as_ref().filter(|code| *code != "-") {
+        return Ok(Source { name: "<code>".into(), text: code.clone() });
+    }
+    let path = args.file.as_deref().unwrap_or(Path::new("-"));
+    if input::is_stdin(path) && args.inputs.as_deref().is_some_and(input::is_stdin) {
+        return Err(Error::request("the code and the inputs cannot both come from standard input"));
+    }
+    Source::read(path, args.settings.limits().get(Limit::Source))
+}
+
+fn read_inputs(args: &Eval) -> Result<Inputs, Error> {
+    let limits = args.settings.limits();
+    let mut inputs = args.inputs.as_deref().map_or(Ok(Inputs::new()), |path| read_json(path, &limits))?;
+    for (name, literal) in &args.input {
+        inputs.insert(name, read_literal(name, literal, limits)?);
+    }
+    Ok(inputs)
+}
+
+fn read_json(path: &Path, limits: &Limits) -> Result<Inputs, Error> {
+    let most = limits.get(Limit::Memory).max(MAX_JSON_BYTES);
+    let Source { name, text } = Source::read(path, most)?;
+    if text.len() as u64 > most {
+        return Err(Error::request(format!("{name} is larger than the memory limit")));
+    }
+    Inputs::from_json(&text, limits).map_err(|error| match error.kind() {
+        ErrorKind::Request => Error::request(format!("{name}: {}", error.message())),
+        _ => error,
+    })
+}
+
+/// An input is as untrusted as the code, so it goes through `strict` whatever the profile.
+fn read_literal(name: &str, literal: &str, limits: Limits) -> Result<Value, Error> {
+    let value = Program::compile(literal, &Options::new().limits(limits)).and_then(|program| {
+        let source = Source { name: format!("--input {name}"), text: literal.to_owned() };
+        render::report_warnings(&source, program.warnings());
+        program.run(&Inputs::new()).into_value()
+    });
+    value.map_err(|error| match error.kind() {
+        ErrorKind::Limit => error,
+        ErrorKind::Runtime if !literal.is_empty() => {
+            Error::request(format!("input `{name}`: {}", error.message()))
+        }
+        _ => Error::request(format!(
+            "input `{name}` is not a Python literal; text needs quotes: --input \"{name}='{literal}'\""
+        )),
+    })
+}
+
+fn suggest_file_flag(args: &Eval, error: &Error) {
+    if let Some(code) = args.code.as_deref()
+        && error.kind() != ErrorKind::Limit
+        && code.ends_with(".py")
+    {
+        render::report_help("the argument is the code itself; to run a file, use --file");
+    }
+}

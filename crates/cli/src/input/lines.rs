@@ -1,0 +1,80 @@
+//! JSON Lines, in bounded memory.
+
+use std::io::{self, BufRead, BufReader, Read};
+
+use noexec::Error;
+
+use super::{Input, MAX_JSON_BYTES, decode, not_text};
+
+const BUFFER_BYTES: usize = 64 << 10;
+
+/// A line's text, or why it was refused.
+pub type Line = Result<String, Error>;
+
+pub struct Lines {
+    text: BufReader<Box<dyn Read + Send>>,
+    bytes_per_char: u64,
+    number: u64,
+    consumed: u64,
+    ended: bool,
+}
+
+impl Lines {
+    /// Waits for the first bytes, which tell the encoding.
+    pub fn new(input: Input) -> io::Result<Lines> {
+        let (text, bytes_per_char) = decode::as_utf8(input)?;
+        let text = BufReader::with_capacity(BUFFER_BYTES, text);
+        Ok(Lines { text, bytes_per_char, number: 0, consumed: 0, ended: false })
+    }
+
+    /// Waits for the next line that is not blank.
+    pub fn wait(&mut self) -> io::Result<Option<Line>> {
+        while !self.ended {
+            if let Some(line) = self.read_line()? {
+                return Ok(Some(line));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The next line that is not blank, if it has already arrived.
+    pub fn arrived(&mut self) -> io::Result<Option<Line>> {
+        while self.text.buffer().contains(&b'\n') {
+            if let Some(line) = self.read_line()? {
+                return Ok(Some(line));
+            }
+        }
+        Ok(None)
+    }
+
+    /// About how many bytes of the input the lines so far took.
+    pub fn position(&self) -> u64 {
+        self.consumed * self.bytes_per_char
+    }
+
+    /// Reads one line, which is `None` if it is blank.
+    fn read_line(&mut self) -> io::Result<Option<Line>> {
+        let mut bytes = Vec::new();
+        let most = MAX_JSON_BYTES + "\r\n".len() as u64;
+        self.consumed += self.text.by_ref().take(most).read_until(b'\n', &mut bytes)? as u64;
+        self.number += 1;
+        if bytes.pop_if(|last| *last == b'\n').is_some() {
+            bytes.pop_if(|last| *last == b'\r');
+        } else if bytes.len() as u64 == most {
+            self.consumed += self.text.skip_until(b'\n')? as u64;
+        } else {
+            self.ended = true;
+        }
+        Ok(if bytes.len() as u64 > MAX_JSON_BYTES {
+            Some(Err(Error::request(format!(
+                "line {} is longer than {} MiB",
+                self.number,
+                MAX_JSON_BYTES >> 20
+            ))))
+        } else if bytes.trim_ascii_start().is_empty() {
+            None
+        } else {
+            Some(String::from_utf8(bytes).map_err(|_| Error::request(not_text(self.number))))
+        })
+    }
+}
