@@ -85,7 +85,8 @@ impl Program {
         let Program { profile, limits, markdown, .. } = *self;
         let source = Source { code: &self.code, profile, entry: self.entry.as_deref(), limits, markdown };
         let compile = py.import("noexec")?.getattr("compile")?;
-        let again = py.import("functools")?.call_method("partial", (compile,), Some(&source.keywords(py)?))?;
+        let again =
+            py.import("functools")?.call_method("partial", (compile,), Some(&source.keywords(py)?))?;
         (again, (source.code,)).into_pyobject(py)
     }
 }

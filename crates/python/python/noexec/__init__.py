@@ -42,7 +42,7 @@ __all__ = [
     "run_text",
 ]
 
-# Importing `typing` alone takes longer than the rest of this package, so all that needs it loads on first use.
+# Importing `typing` takes longer than the rest of this package, so all that needs it loads on first use.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from . import hosts

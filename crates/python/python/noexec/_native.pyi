@@ -56,7 +56,9 @@ def evaluate(
 ) -> Any:
     """Returns the value of `code`, or raises a `noexec.Error`."""
 
-def run(code: str, *, id: object = None, cancel: Cancel | None = None, **options: Unpack[Options]) -> Response:
+def run(
+    code: str, *, id: object = None, cancel: Cancel | None = None, **options: Unpack[Options]
+) -> Response:
     """Runs `code` and returns the response of `noexec batch`. It never raises a `noexec.Error`."""
 
 def check(

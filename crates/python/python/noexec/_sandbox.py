@@ -21,7 +21,7 @@ _LEAST_ADDRESS_SPACE = 256 << 20
 
 
 class Sandbox:
-    """A pool of worker processes that have no files, no network, no environment and no way to start a program.
+    """A pool of worker processes with no files, no network, no environment and no way to start a program.
 
     At most `workers` requests run at once, and the rest wait. `timeout` is in seconds, from when a worker is
     free. `address_space` is in bytes, for each worker. Threads, tasks and forked children can share one.

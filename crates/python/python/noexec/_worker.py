@@ -39,19 +39,23 @@ class Worker:
     def __init__(self, address_space: int) -> None:
         arguments = [_PACKAGE_PARENT, str(os.getpid()), str(address_space)]
         command = [sys.executable or "", "-I", "-S", "-c", _BOOT, *arguments]
-        started: Future[subprocess.Popen[bytes]] = Future()
         with _starting:
             try:
-                self._socket, theirs = socket.socketpair()
-                with theirs:
-                    self._keeper = threading.Thread(
-                        target=_keep, args=(command, self._socket, theirs, started), name="noexec", daemon=True
-                    )
-                    self._keeper.start()
-                    self._process = started.result()
+                self._start(command)
             except OSError as error:
                 raise make(SandboxError, "sandbox", f"cannot start a worker: {error}") from error
             _workers.add(self)
+
+    def _start(self, command: list[str]) -> None:
+        started: Future[subprocess.Popen[bytes]] = Future()
+        self._socket, theirs = socket.socketpair()
+        with theirs, contextlib.ExitStack() as on_failure:
+            on_failure.callback(self._socket.close)
+            arguments = (command, self._socket, theirs, started)
+            self._keeper = threading.Thread(target=_keep, args=arguments, name="noexec", daemon=True)
+            self._keeper.start()
+            self._process = started.result()
+            on_failure.pop_all()
 
     def await_confinement(self, cancel: Cancel | None) -> None:
         try:
@@ -145,7 +149,6 @@ def _keep(
             start_new_session=True,
         )
     except Exception as error:
-        ours.close()
         started.set_exception(error)
         return
     started.set_result(process)
@@ -172,4 +175,6 @@ def _disown_all() -> None:
 
 
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(before=_starting.acquire, after_in_parent=_starting.release, after_in_child=_disown_all)
+    os.register_at_fork(
+        before=_starting.acquire, after_in_parent=_starting.release, after_in_child=_disown_all
+    )

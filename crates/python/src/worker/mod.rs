@@ -33,7 +33,7 @@ fn confine(parent: i32, address_space: u64) -> Result<(), String> {
     if getppid() != Pid::from_raw(parent) {
         return Err("the worker is not a child of its Sandbox's process".into());
     }
-    noexec_cli::confine(address_space).map_err(|error| error.to_string())
+    noexec_cli::confine(address_space)
 }
 
 fn receive(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {

@@ -83,9 +83,13 @@ class NoexecExecutor(CodeExecutor, Component[NoexecExecutorConfig]):
 
     async def _execute_block(self, block: CodeBlock) -> CodeResult:
         if block.language.strip().lower() not in _PYTHON:
-            message = f"cannot run the language {block.language!r}: only Python, with no shell, files or network\n"
+            message = (
+                f"cannot run the language {block.language!r}: only Python, with no shell, files or network\n"
+            )
             return CodeResult(_EXIT_CODES["rejected"], message)
-        response = await _shared.run_async(self._sandbox, block.code, profile=self._profile, limits=self._limits)
+        response = await _shared.run_async(
+            self._sandbox, block.code, profile=self._profile, limits=self._limits
+        )
         return CodeResult(0 if response["ok"] else _EXIT_CODES[response["error"]["kind"]], _output(response))
 
     def _to_config(self) -> NoexecExecutorConfig:

@@ -15,11 +15,12 @@ __all__ = ["run_code", "run_code_async"]
 
 _OPTIONS: Options = {"profile": "script", "entry": "solve()", "markdown": True}
 _IMPORT_CODES = ("import", "unsupported-module")
-_QUOTED_NAME = re.compile(r"[`']([\w.]+)[`']")
+# A refusal starts with the module's name. A name that `math` lacks is no prohibited import.
+_MODULE = re.compile(r"`([^`]+)`(?! has no member)")
 
 
 def run_code(code: str, *, limits: Limits | None = None, sandbox: Sandbox | None = None) -> tuple[str, str]:
-    """Calls the `solve()` that `code` defines, and returns `("Success", str(value))` or `("Error", message)`."""
+    """Calls the `solve()` of `code`, and returns `("Success", str(value))` or `("Error", message)`."""
     return _verdict(_shared.run(sandbox, code, **_options(limits)))
 
 
@@ -37,13 +38,10 @@ def _options(limits: Limits | None) -> Options:
 def _verdict(response: Response) -> tuple[str, str]:
     if response["ok"]:
         return "Success", response["text"]
-    diagnostics = response["error"]["diagnostics"]
-    if diagnostics[0]["code"] == "timeout":
-        return "Error", diagnostics[0]["message"]
     if _lacks_solve(response):
         return "Error", "Function 'solve' not found"
-    for diagnostic in diagnostics:
-        if diagnostic["code"] in _IMPORT_CODES and (module := _QUOTED_NAME.search(diagnostic["message"])):
+    for diagnostic in response["error"]["diagnostics"]:
+        if diagnostic["code"] in _IMPORT_CODES and (module := _MODULE.match(diagnostic["message"])):
             return "Error", f"Prohibited import: {module[1]}\n{_shared.explain(response)}"
     return "Error", f"Execution error: {_shared.explain(response)}"
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Annotated
 
-from .._native import describe
+from .._native import check, describe
 from . import _shared
 
 if TYPE_CHECKING:
@@ -19,6 +19,9 @@ __all__ = ["calculator"]
 def calculator(*, limits: Limits | None = None, sandbox: Sandbox | None = None) -> BaseTool:
     """A tool that evaluates `expression` in `calc`. A failure goes back to the model as an error message."""
     from langchain_core.tools import StructuredTool, ToolException
+
+    # A bad option is the host's to fix, so it raises here instead of going to the model.
+    check("", limits=limits)
 
     def answer(response: Response) -> str:
         if not response["ok"]:
