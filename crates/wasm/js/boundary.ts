@@ -2,7 +2,7 @@
 
 import * as engine from "./engine.js";
 import { NoexecError } from "./error.js";
-import type { FailureResponse, Limits } from "./types.js";
+import type { FailureResponse, Limits, ModuleSource } from "./types.js";
 
 /** `Failure` in `../src/lib.rs`. */
 interface Failure {
@@ -11,12 +11,10 @@ interface Failure {
   stdout: string;
 }
 
-/** Where `init` finds the WebAssembly module. */
-export type ModuleSource = string | URL | Response | BufferSource | WebAssembly.Module;
-
 let defaults: Readonly<Limits> | undefined;
 let loading: Promise<void> | undefined;
 let restarts = 0;
+let needsRestart = false;
 const responses = new WeakMap<NoexecError, FailureResponse>();
 
 /**
@@ -28,13 +26,13 @@ const responses = new WeakMap<NoexecError, FailureResponse>();
 export async function init(source?: ModuleSource): Promise<void> {
   if (defaults) return;
   loading ??= engine
-    .default(source === undefined ? undefined : { module_or_path: source })
+    .default(source === undefined ? undefined : { module_or_path: source as engine.InitInput })
     .then(readDefaults)
     .finally(() => (loading = undefined));
   await loading;
 }
 
-export function initSync(module: BufferSource): void {
+export function initSync(module: Uint8Array): void {
   engine.initSync({ module });
   readDefaults();
 }
@@ -63,14 +61,16 @@ export function generation(): number {
 export function enter<T>(call: () => T): T {
   loaded();
   try {
+    // Not straight after the trap: if the caller's stack had run out, restarting would fail too.
+    if (needsRestart) engine.__wbg_reset_state();
+    needsRestart = false;
     return call();
   } catch (thrown) {
     if (typeof thrown === "string") throw toError(thrown);
     // A trap skips Rust's destructors, so the instance's memory and stack pointer cannot be used again.
     restarts += 1;
-    engine.__wbg_reset_state();
-    const message =
-      "noexec stopped and was restarted; the host may be short of memory or stack for these limits";
+    needsRestart = true;
+    const message = "noexec's engine stopped, and will restart; the host may be short of memory or stack";
     throw new Error(message, { cause: thrown });
   }
 }

@@ -8,7 +8,7 @@ import { evaluateWith, once, runWith, toProgram } from "./program.js";
 import { toRequest } from "./request.js";
 import type { CompileOptions, Diagnostic, Options, Profile, Program, Response, Value } from "./types.js";
 
-export { defaultLimits, init, init as default, type ModuleSource } from "./boundary.js";
+export { defaultLimits, init, init as default } from "./boundary.js";
 export { NoexecError } from "./error.js";
 export { Complex, Float } from "./numbers.js";
 export type * from "./types.js";

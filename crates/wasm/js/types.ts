@@ -38,20 +38,22 @@ export interface Options extends CompileOptions {
   inputs?: Inputs | undefined;
 }
 
+/** Where `init` finds the WebAssembly module: its address, its bytes, a `fetch` response or a compiled module. */
+export type ModuleSource = string | object;
+
 /** The scalars that convert in both directions. */
 export type Scalar = null | boolean | number | bigint | string | Uint8Array | Complex;
 
 /** What `evaluate` returns. */
 export type Value = Scalar | Value[] | Set<Value> | Map<Value, Value> | { [key: string]: Value };
 
-/** Plain data. */
-export type Input =
-  Scalar | Float | readonly Input[] | ReadonlySet<Input> | ReadonlyMap<Input, Input> | Inputs;
-
-/** Values that are copied into a run as global variables. `strict` can read none of them. */
-export interface Inputs {
-  readonly [name: string]: Input;
-}
+/**
+ * Values that are copied into a run as global variables. `strict` can read none of them.
+ *
+ * Only plain data is accepted: scalars, `Float`, and arrays, plain objects, `Map`s and `Set`s of them. That is
+ * checked at run time, since TypeScript cannot tell an interface from a class.
+ */
+export type Inputs = Readonly<Record<string, Scalar | Float | object>>;
 
 /** What `JSON.parse` returns. */
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };

@@ -1,0 +1,26 @@
+import { compile, evaluate, NoexecError, run, type Diagnostic, type Value } from "noexec";
+
+interface Order {
+  price: number;
+  tags: string[];
+}
+
+export function total(order: Order): Value {
+  return compile("order['price']", { profile: "calc", limits: { fuel: 100 } }).evaluate({ order });
+}
+
+export function answer(code: string): string | Diagnostic[] | undefined {
+  const response = run(code);
+  return response.ok ? response.repr : response.error.diagnostics;
+}
+
+export function isLimit(error: unknown): boolean {
+  return error instanceof NoexecError && error.kind === "limit";
+}
+
+// @ts-expect-error There is no such profile.
+evaluate("1", { profile: "everything" });
+// @ts-expect-error There is no such limit.
+evaluate("1", { limits: { seconds: 1 } });
+// @ts-expect-error Only a failure has an error.
+export const unchecked: unknown = run("1").error;

@@ -1,0 +1,3 @@
+import init, { evaluate } from "noexec";
+
+init().then(() => postMessage(evaluate("3 ** 40")));

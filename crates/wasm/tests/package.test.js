@@ -1,0 +1,86 @@
+// Uses the `npm pack` archive as its users do, from a directory outside the checkout.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, before, test } from "node:test";
+import { build } from "vite";
+import { launch, serve } from "../tools/browser.js";
+
+const ROOT = join(import.meta.dirname, "../../..");
+const PAGES = ["README.md", ...readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`)];
+
+const project = mkdtempSync(join(tmpdir(), "noexec-consumer-"));
+const inProject = (command, ...parts) => execFileSync(command, parts, { cwd: project, encoding: "utf8" });
+let archive, browser, server;
+
+function blocks(page, language) {
+  const fence = new RegExp(`^\`\`\`${language}\\n(.*?)^\`\`\`$`, "gms");
+  return [...readFileSync(join(ROOT, page), "utf8").matchAll(fence)].map(([, block]) => block);
+}
+
+async function outputOf(path) {
+  const page = await browser.newPage();
+  await page.goto(server.url + path);
+  return page.locator("output:not(:empty)").textContent();
+}
+
+before(async () => {
+  cpSync(join(import.meta.dirname, "consumer"), project, { recursive: true });
+  writeFileSync(join(project, "package.json"), '{"type": "module"}');
+  archive = inProject("npm", "pack", "--silent", join(ROOT, "crates/wasm/pkg")).trim();
+  inProject("npm", "install", "--silent", "--offline", "--no-audit", archive);
+  [browser, server] = await Promise.all([launch(), serve(project)]);
+});
+
+after(async () => {
+  await browser?.close();
+  server?.close();
+  rmSync(project, { recursive: true });
+});
+
+test("the archive is at most 1 MB", () => {
+  assert.ok(statSync(join(project, archive)).size <= 1_000_000);
+});
+
+test("Node needs no set-up, with import or with require", () => {
+  const imported = 'import { run } from "noexec"; console.log(run("result = 1 + 1").repr)';
+  const required = 'console.log(require("noexec").run("result = 1 + 1").repr)';
+  assert.equal(inProject("node", "--input-type=module", "-e", imported), "2\n");
+  assert.equal(inProject("node", "--input-type=commonjs", "-e", required), "2\n");
+});
+
+test("the declarations check a user's code", () => {
+  const tsc = join(ROOT, "node_modules/.bin/tsc");
+  assert.equal(
+    inProject(tsc, "--noEmit", "--strict", "--module", "nodenext", "--lib", "es2022", "typed.mts"),
+    "",
+  );
+});
+
+test("a bundled page and its worker evaluate", async () => {
+  await build({ root: project, base: "./", logLevel: "warn" });
+  assert.deepEqual(JSON.parse(await outputOf("dist/")), {
+    early: "noexec is not loaded yet: call `await init()` first",
+    missing: "rejected",
+    page: String(2n ** 64n),
+    worker: String(3n ** 40n),
+  });
+});
+
+test("the manual's page works with no bundler", async () => {
+  writeFileSync(join(project, "unbundled.html"), blocks("docs/javascript.md", "html")[0]);
+  assert.equal(await outputOf("unbundled.html"), String(2n ** 100n));
+});
+
+for (const page of PAGES.filter((name) => name.endsWith(".md"))) {
+  for (const [index, block] of blocks(page, "js").entries()) {
+    test(`example ${index + 1} of ${page} prints what its "// =>" comments say`, () => {
+      const printed = inProject("node", "--input-type=module", "-e", block);
+      const promised = [...block.matchAll(/\/\/ => (.*)/g)].map(([, line]) => `${line}\n`).join("");
+      if (promised) assert.equal(printed, promised);
+    });
+  }
+}

@@ -1,0 +1,91 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Complex, evaluate } from "../pkg/node.js";
+
+const script = { profile: "script" };
+
+const RESULTS = [
+  ["None", null],
+  ["[True, False]", [true, false]],
+  ["[0, -255, 2**53 - 1, 1 - 2**53]", [0, -255, Number.MAX_SAFE_INTEGER, Number.MIN_SAFE_INTEGER]],
+  [
+    "[2**53, -2**53, -2**63, 2**63, -2**64]",
+    [2n ** 53n, -(2n ** 53n), -(2n ** 63n), 2n ** 63n, -(2n ** 64n)],
+  ],
+  ["10**5000", 10n ** 5000n],
+  ["[0.1 + 0.2, -0.0, 5e-324, 1.7976931348623157e308]", [0.1 + 0.2, -0, Number.MIN_VALUE, Number.MAX_VALUE]],
+  ["[1e999, -1e999, 1e999 - 1e999]", [Infinity, -Infinity, NaN]],
+  ["1.5 - 2j", new Complex(1.5, -2)],
+  [String.raw`['', '\ufeffé😀', 'a\n)\r\0"\\']`, ["", "\ufeffé😀", 'a\n)\r\0"\\']],
+  [String.raw`[b'', b'\x00\xffa']`, [new Uint8Array(), Uint8Array.of(0, 255, 97)]],
+  ["((), [], {}, (1, [2]))", [[], [], {}, [1, [2]]]],
+  ["{1, 'a', (2, 3)}", new Set([1, "a", [2, 3]])],
+  ["{'a': None, '': {'b': 1}}", { a: null, "": { b: 1 } }],
+  [
+    "{1: 'int', '1': 'str', None: 0, (1,): {}}",
+    new Map([
+      [1, "int"],
+      ["1", "str"],
+      [null, 0],
+      [[1], {}],
+    ]),
+  ],
+  [
+    "{2**53 + 1: 'int', 2.0**53: 'float'}",
+    new Map([
+      [2n ** 53n + 1n, "int"],
+      [2 ** 53, "float"],
+    ]),
+  ],
+];
+
+for (const [code, expected] of RESULTS) {
+  test(`evaluates ${code}`, () => assert.deepEqual(evaluate(code), expected));
+}
+
+test("a frozenset is a Set", () => {
+  assert.deepEqual(evaluate("frozenset([1, 2])", script), new Set([1, 2]));
+});
+
+test("a key __proto__ stays data", () => {
+  const result = evaluate("{'__proto__': {'admin': True}}");
+  assert.deepEqual(Object.entries(result), [["__proto__", { admin: true }]]);
+  assert.equal(Object.getPrototypeOf(result), Object.prototype);
+});
+
+test("a container that holds itself does so in JavaScript too", () => {
+  const result = evaluate("xs = []\nd = {'xs': xs}\nxs += [xs, d, {1: xs}]\nd", script);
+  assert.equal(result.xs[0], result.xs);
+  assert.equal(result.xs[1], result);
+  assert.equal(result.xs[2].get(1), result.xs);
+});
+
+test("a value 1,000 deep converts", () => {
+  let depth = 0;
+  for (let value = evaluate("x = []\nfor _ in range(999): x = [x]\nx", script); value; value = value[0])
+    depth++;
+  assert.equal(depth, 1000);
+});
+
+const LOSSY = [
+  ["[range(3)]", /'range' object/],
+  ["lambda: 1", /'function' object/],
+  ["{'a': 1}.keys()", /'dict_keys' object/],
+  ["{-0.0}", /-0\.0 as a key/],
+  ["{-0.0: 1}", /-0\.0 as a key/],
+];
+
+for (const [code, message] of LOSSY) {
+  test(`refuses to convert ${code}`, () => {
+    assert.throws(() => evaluate(code, script), {
+      name: "NoexecError",
+      kind: "runtime",
+      type: "TypeError",
+      message,
+    });
+  });
+}
+
+test("no value is an error, unlike None", () => {
+  assert.throws(() => evaluate("# nothing"), { name: "NoexecError", kind: "runtime", type: "NameError" });
+});

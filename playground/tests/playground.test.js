@@ -1,0 +1,187 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { after, afterEach, before, beforeEach, test } from "node:test";
+import { launch, serve } from "../../crates/wasm/tools/browser.js";
+
+let browser, server, page, problems;
+
+before(async () => {
+  // From a subdirectory, as on a static host.
+  [browser, server] = await Promise.all([launch(), serve(join(import.meta.dirname, ".."))]);
+});
+
+after(async () => {
+  await browser.close();
+  server.close();
+});
+
+beforeEach(async () => {
+  problems = [];
+  page = await browser.newPage({ permissions: ["clipboard-read", "clipboard-write"] });
+  page.on("pageerror", (error) => problems.push(error));
+  page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
+  page
+    .context()
+    .on("request", (request) => request.url().startsWith(server.url) || problems.push(request.url()));
+});
+
+afterEach(async () => {
+  await page.close();
+  assert.deepEqual(problems, [], "the page logs no error, and asks no other host for anything");
+});
+
+const open = (fields) => page.goto(`${server.url}dist/${fields ? `#${new URLSearchParams(fields)}` : ""}`);
+const press = (name) => page.getByRole("button", { name, exact: true }).click();
+
+/** The texts that match, once the latest edit has been evaluated. */
+async function settled(selector) {
+  await page.locator('#result[aria-busy="false"]').waitFor();
+  return page.locator(selector).allTextContents();
+}
+
+async function retype(code) {
+  await page.getByLabel("Python code").click();
+  await page.keyboard.press("ControlOrMeta+a");
+  await page.keyboard.type(code);
+}
+
+test("shows the value and what it cost as you type", async () => {
+  await open();
+  assert.deepEqual(await settled(".value"), ["18.5"]);
+  await retype("'ab' * 3");
+  assert.deepEqual(await settled(".value, .type"), ["str", "'ababab'"]);
+  for (const used of await settled(".gauge b")) assert.ok(parseInt(used) > 0);
+});
+
+test("each example does what it says", async () => {
+  const expected = {
+    "A sum": "18.5",
+    "Big integers": String(2n ** 521n - 1n),
+    "A formula": "'1,266.71 a month'",
+    "A program": "{'count': 1229, 'largest': 9973}",
+    "A model’s reply": "3744",
+    "A dunder walk": "Refused by the gate",
+    "9**9**9": "Stopped by a limit",
+    "An endless loop": "Stopped by a limit",
+    "Not quite Python": "Syntax error",
+  };
+  await open();
+  assert.deepEqual(await settled(".chip"), Object.keys(expected));
+  for (const [title, shown] of Object.entries(expected)) {
+    await press(title);
+    assert.deepEqual(await settled(".value, .status.bad"), [shown], title);
+  }
+});
+
+test("underlines a diagnostic in place, after characters of two UTF-16 units, with its hint", async () => {
+  await open({ code: "result = ['😀😀', true]" });
+  assert.deepEqual(await settled(".cm-lintRange-error"), ["true"]);
+  assert.match((await settled("#report .hint"))[0], /True/);
+  await page.locator(".cm-lintRange-error").hover();
+  assert.match(await page.locator(".cm-tooltip .hint").textContent(), /True/);
+  await press("line 1, column 17");
+  await page.keyboard.type("True");
+  assert.deepEqual(await settled(".value, .cm-lintRange"), ["['😀😀', True]"]);
+});
+
+test("shows a warning beside the value", async () => {
+  await open({ code: "result = 500,000" });
+  assert.deepEqual(await settled(".value, .warn .label"), ["(500, 0)", "thousands-separator"]);
+});
+
+test("offers the narrowest profile that admits the code", async () => {
+  await open({ code: "result = abs(-3)" });
+  await press("Switch to calc");
+  assert.deepEqual(await settled(".value"), ["3"]);
+});
+
+test("reads inputs exactly, and reports bad ones", async () => {
+  await open({ code: "(n + 1, x)", profile: "calc", inputs: '{"n": 100000000000000000000, "x": 2.0}' });
+  assert.deepEqual(await settled(".value"), ["(100000000000000000001, 2.0)"]);
+  await page.getByLabel("Inputs, as JSON").fill("{n");
+  assert.deepEqual(await settled("#report .message"), ["The inputs cannot be read as JSON"]);
+});
+
+test("keeps what was printed before an exception", async () => {
+  await open({ code: "print('before')\n1 / 0", profile: "script" });
+  assert.deepEqual(await settled("#report .label, .printed"), ["ZeroDivisionError", "before\n"]);
+});
+
+test("code, values, output and messages stay text", async () => {
+  const markup = "<marquee>hello</marquee>";
+  for (const code of [`print('${markup}')\n'${markup}'`, `raise ValueError('${markup} \`${markup}\`')`]) {
+    await page.goto("about:blank");
+    await open({ code, profile: "script" });
+    assert.ok((await settled("#report"))[0].includes(markup));
+    assert.equal(await page.locator("marquee").count(), 0);
+  }
+});
+
+test("cuts a huge value short, and says so", async () => {
+  await open({ code: "'a' * 4000000" });
+  const [shown] = await settled(".value");
+  assert.ok(shown.length < 30_000);
+  assert.match(shown, /shows only the first/);
+});
+
+test("takes edits while a long run is under way, and shows only the latest result", async () => {
+  await open({ code: "1", profile: "script" });
+  await settled(".value");
+  await page.getByLabel("Python code").fill("while True: pass");
+  await page.getByLabel("Python code").fill("6 * 7");
+  assert.equal(page.workers().length, 1);
+  assert.deepEqual(await settled(".value"), ["42"]);
+});
+
+test("a copied link restores everything", async () => {
+  const code = "Sure:\n```python\nans = s + '#&%+é'\n```";
+  await open({ code, profile: "calc", inputs: '{"s": "😀"}' });
+  await page.getByLabel("Entry").fill("ans");
+  await page.getByLabel("Markdown reply").check();
+  await press("Copy link");
+  await page.getByText("Copied").waitFor();
+  const link = await page.evaluate(() => navigator.clipboard.readText());
+  await page.goto("about:blank");
+  await page.goto(link);
+  assert.deepEqual(await settled(".value"), ["'😀#&%+é'"]);
+});
+
+test("a link with an unknown profile gets strict", async () => {
+  await open({ code: "abs(1)", profile: "everything" });
+  assert.deepEqual(await settled("#status"), ["Refused by the gate"]);
+});
+
+test("works from the keyboard alone", async () => {
+  await open({ code: "abs(-3)" });
+  await page.getByRole("radio", { name: "strict" }).focus();
+  await page.keyboard.press("ArrowRight");
+  assert.deepEqual(await settled(".value"), ["3"]);
+  const focused = () => page.evaluate(() => document.activeElement.ariaLabel);
+  await page.keyboard.press("Tab");
+  assert.equal(await focused(), "Python code");
+  await page.keyboard.press("Escape");
+  await page.keyboard.press("Tab");
+  assert.equal(await focused(), "Inputs, as JSON");
+});
+
+test("follows the system's theme until one is chosen", async () => {
+  const background = () => page.evaluate(() => getComputedStyle(document.documentElement).backgroundColor);
+  await page.emulateMedia({ colorScheme: "dark" });
+  await open();
+  const dark = await background();
+  await press("Dark theme");
+  const light = await background();
+  assert.notEqual(light, dark);
+  await page.reload();
+  assert.equal(await background(), light);
+});
+
+test("fits a phone", async () => {
+  await page.setViewportSize({ width: 320, height: 640 });
+  await open();
+  for (const title of ["Big integers", "A program", "A dunder walk"]) {
+    await press(title);
+    await settled("#report");
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 320, title);
+  }
+});
