@@ -1,13 +1,79 @@
 //! What a model may write, as prose and as a grammar.
 
+#[cfg(test)]
+mod generated;
+
+use crate::lang::{Builtin, Feature, MathMember, Method, Type};
 use crate::profile::Profile;
 
+const STRICT: &str = "\
+Literals: numbers, strings, bytes, True, False, None, lists, tuples, sets and dicts.
+Operators: + - * / // % ** (power), comparisons, in, not in, is None, and, or, not.
+Write numbers plainly, without thousands separators, units, currency or percent signs.";
+
 /// A short text for a prompt that tells a model what the profile admits.
-pub fn describe(_profile: Profile) -> String {
-    String::new()
+pub fn describe(profile: Profile) -> String {
+    let task = match profile {
+        Profile::Strict => "Write one Python expression, or `result = <expression>`.",
+        Profile::Calc => {
+            "Write Python assignments and expressions. The answer is `result`, or else the final expression."
+        }
+        Profile::Script => "Write a Python program. The answer is `result`, or else the final expression.",
+    };
+    let mut lines = vec![task.to_owned(), STRICT.to_owned()];
+    let mut list = |title: &str, items: Vec<&str>, separator: &str| {
+        lines.push(format!("{title}: {}.", items.join(separator)))
+    };
+    if profile == Profile::Strict {
+        list("Not allowed", features(|lowest| lowest == Some(Profile::Calc)), "; ");
+        lines.push("No other statement is allowed.".to_owned());
+        return lines.join("\n");
+    }
+    list("Also allowed", features(|lowest| lowest.is_some_and(|lowest| lowest <= profile)), "; ");
+    list("Builtins", builtins(profile).collect(), " ");
+    let math =
+        if profile == Profile::Calc { "Math, as `sqrt` or `math.sqrt`" } else { "Math, as `math.sqrt`" };
+    list(math, MathMember::all().map(MathMember::name).collect(), " ");
+    if profile == Profile::Calc {
+        list("Methods", methods(profile).collect(), " ");
+        list("Not allowed", features(|lowest| lowest == Some(Profile::Script)), "; ");
+    } else {
+        list(
+            "Methods of the built-in types and the common exception classes work. Not allowed",
+            features(|lowest| lowest.is_none()),
+            "; ",
+        );
+    }
+    lines.push(
+        "There is no other module (no numpy or sympy), and no access to files, input or the network."
+            .to_owned(),
+    );
+    lines.join("\n")
 }
 
 /// A GBNF grammar for constrained decoding, for the profiles that have one.
-pub fn grammar(_profile: Profile) -> Option<&'static str> {
-    None
+pub fn grammar(profile: Profile) -> Option<&'static str> {
+    match profile {
+        Profile::Strict => Some(include_str!("../grammar/strict.gbnf")),
+        Profile::Calc => Some(include_str!("../grammar/calc.gbnf")),
+        Profile::Script => None,
+    }
+}
+
+fn features(is_listed: impl Fn(Option<Profile>) -> bool) -> Vec<&'static str> {
+    Feature::ALL.iter().filter(|feature| is_listed(feature.profile)).map(|feature| feature.name).collect()
+}
+
+/// The builtin functions and classes, apart from exceptions.
+fn builtins(profile: Profile) -> impl Iterator<Item = &'static str> {
+    let functions =
+        Builtin::ALL.iter().filter(|function| function.profile() <= profile).map(|function| function.name());
+    let classes = Type::ALL.iter().filter(|class| class.profile().is_some_and(|lowest| lowest <= profile));
+    let mut names: Vec<_> = functions.chain(classes.map(|class| class.name())).collect();
+    names.sort_unstable();
+    names.into_iter()
+}
+
+fn methods(profile: Profile) -> impl Iterator<Item = &'static str> {
+    Method::ALL.iter().filter(move |method| method.profile() <= profile).map(|method| method.name())
 }

@@ -14,6 +14,10 @@ use crate::limits::MAX_TREE_DEPTH;
 /// that a hostile source could flood.
 const MAX_NAMED: usize = 1000;
 
+/// The parser's tree takes some 400 bytes for a statement, however short. Past this many, a source may have
+/// one statement for every four bytes, which `x=1` and a newline take.
+const MANY_STATEMENTS: usize = 1 << 18;
+
 /// How tightly a token binds, loosest first.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Level {
@@ -57,13 +61,15 @@ struct Guard {
     /// Both of those, for each enclosing block.
     outer_blocks: Vec<(usize, usize)>,
     in_def_header: bool,
+    statements: usize,
 }
 
-pub(super) fn check(tokens: &[Token]) -> Result<(), Refusal> {
+pub(super) fn check(tokens: &[Token], source_bytes: usize) -> Result<(), Refusal> {
     // Every level of a tree takes a token.
     if tokens.len() <= MAX_TREE_DEPTH {
         return Ok(());
     }
+    let most_statements = MANY_STATEMENTS.max(source_bytes / 4 + 1);
     let mut guard = Guard::default();
     let mut previous = &Tok::Newline;
     for (token, range) in tokens {
@@ -75,6 +81,9 @@ pub(super) fn check(tokens: &[Token]) -> Result<(), Refusal> {
         }
         if guard.lists.last().is_some_and(|&(_, names)| names > MAX_NAMED) {
             return Err(Refusal::nesting(MAX_NAMED, "parameters or keywords", place));
+        }
+        if guard.statements > most_statements {
+            return Err(Refusal::nesting(most_statements, "statements", place));
         }
         previous = token;
     }
@@ -123,6 +132,7 @@ impl Guard {
             Tok::Newline | Tok::Semi => {
                 self.finish_while(|_| true);
                 (self.height, self.in_def_header) = (0, false);
+                self.statements += 1;
             }
             Tok::Def => self.in_def_header = true,
             Tok::If if follows_operand => self.right_associative(Level::Conditional),

@@ -17,6 +17,8 @@ mod parse;
 use rustpython_parser::ast::Ranged;
 
 pub(crate) use hints::suggest;
+#[cfg(test)]
+pub(crate) use names::WITHHELD;
 
 use crate::error::{Error, ErrorKind, Finding};
 use crate::lang::tree::Tree;
@@ -52,7 +54,7 @@ fn read(source: &str, entry: Option<&Entry>, options: &Options) -> Result<Admitt
     let mut lexer = lexer::Lexer::new(source, &options.limits);
     markdown::for_each_code_block(source, options.markdown, |block| lexer.read(block))?;
     let (tokens, notes) = lexer.finish();
-    guard::check(&tokens)?;
+    guard::check(&tokens, source.len())?;
     let module = parse::module(source, tokens)?;
     lower::module(&module, notes, gate::Gate::new(source, options.profile, entry.is_some()), entry)
 }

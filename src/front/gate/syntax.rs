@@ -22,6 +22,9 @@ impl Gate<'_> {
             Stmt::AnnAssign(assign) if assign.target.is_tuple_expr() || assign.target.is_list_expr() => {
                 "only single target (not tuple) can be annotated"
             }
+            Stmt::AnnAssign(assign) if assign.value.is_none() && has_starred_index(&assign.target) => {
+                "can't use starred expression here"
+            }
             Stmt::ImportFrom(import)
                 if place.scope != MODULE && import.names.iter().any(|alias| alias.name.as_str() == "*") =>
             {
@@ -61,6 +64,13 @@ impl Gate<'_> {
             }
         };
         self.invalid(message, span_of(node));
+    }
+}
+
+fn has_starred_index(target: &Expr) -> bool {
+    match target.as_subscript_expr().map(|subscript| &*subscript.slice) {
+        Some(Expr::Tuple(tuple)) => tuple.elts.iter().any(Expr::is_starred_expr),
+        index => index.is_some_and(Expr::is_starred_expr),
     }
 }
 

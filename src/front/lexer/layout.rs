@@ -49,7 +49,9 @@ impl Lexer<'_> {
                 match outer.pop() {
                     Some(enclosing) if indent.wide <= enclosing.indent.wide => level = enclosing,
                     _ => {
-                        return Err(self.error("unindent does not match any outer indentation level", self.at));
+                        return Err(
+                            self.error("unindent does not match any outer indentation level", self.at)
+                        );
                     }
                 }
                 self.push(Tok::Dedent, self.at);
@@ -144,12 +146,12 @@ impl Lexer<'_> {
     }
 }
 
-/// Turns a leading `match`, `case` or `type` into a keyword where it is one. Says whether it was `match`.
+/// Turns a leading `match` or `case` into a keyword where it is one. Says whether it was `match`.
 fn mark_soft_keyword(line: &mut [Token], holds_cases: bool) -> bool {
     let keyword = match &*line {
         [(Tok::Name { name }, _), ..] if holds_cases && name == "case" => Tok::Case,
         [(Tok::Name { name }, _), _, .., (Tok::Colon, _), _] if name == "match" => Tok::Match,
-        [(Tok::Name { name }, _), (Tok::Name { .. }, _), ..] if name == "type" => Tok::Type,
+
         _ => return false,
     };
     line[0].0 = keyword;

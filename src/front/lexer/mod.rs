@@ -4,6 +4,7 @@
 //! closed tree, and the parser sees each as a *slot*: a float token whose value is the node's index. An
 //! f-string is a slot that is called with its fields, so `f"{a}-{b}"` is parsed as `slot((a), (b),)`.
 
+mod data;
 mod escapes;
 mod layout;
 mod lookalikes;
@@ -54,6 +55,8 @@ struct Bracket {
     /// The opening character.
     mark: u8,
     start: usize,
+    /// The index of its token.
+    token: usize,
     /// It follows an operand, so it opens a call or a subscript.
     is_trailer: bool,
     holds_for: bool,
@@ -158,7 +161,11 @@ impl<'a> Lexer<'a> {
     }
 
     fn push_constant(&mut self, constant: Constant, start: usize) {
-        let id = self.node(ExprKind::Constant(constant), start);
+        self.push_slot(ExprKind::Constant(constant), start);
+    }
+
+    fn push_slot(&mut self, kind: ExprKind, start: usize) {
+        let id = self.node(kind, start);
         self.push(Tok::Float { value: id.into() }, start);
     }
 

@@ -55,7 +55,13 @@ impl Lexer<'_> {
             return Err(Refusal::nesting(MAX_BRACKETS, "open brackets", span(self.at, self.at + 1)));
         }
         let is_trailer = self.previous().is_some_and(ends_operand);
-        self.brackets.push(Bracket { mark, start: self.at, is_trailer, holds_for: false });
+        self.brackets.push(Bracket {
+            mark,
+            start: self.at,
+            token: self.tokens.len(),
+            is_trailer,
+            holds_for: false,
+        });
         Ok(())
     }
 
@@ -81,7 +87,9 @@ impl Lexer<'_> {
             }
             self.notes.generator_calls.push(self.at as u32);
         }
-        self.push(token, start);
+        if open.is_trailer || !self.fold_display(open.token) {
+            self.push(token, start);
+        }
         Ok(())
     }
 }

@@ -35,12 +35,12 @@ impl Lexer<'_> {
     /// If a literal starts here, its style and the length of its prefix.
     pub(super) fn string_prefix(&self) -> Option<(Style, usize)> {
         let length = (0..3).find(|&ahead| matches!(self.peek(ahead), b'\'' | b'"'))?;
-        let letter = |index| if index < length { self.peek(index).to_ascii_lowercase() } else { b' ' };
+        let letter = |index| if index < length { self.peek(index).to_ascii_lowercase() } else { b'\'' };
         let (is_raw, is_bytes, is_template) = match &[letter(0), letter(1)] {
-            b"  " | b"u " => (false, false, false),
-            b"r " => (true, false, false),
-            b"b " => (false, true, false),
-            b"f " => (false, false, true),
+            b"''" | b"u'" => (false, false, false),
+            b"r'" => (true, false, false),
+            b"b'" => (false, true, false),
+            b"f'" => (false, false, true),
             b"br" | b"rb" => (true, true, false),
             b"fr" | b"rf" => (true, false, true),
             _ => return None,
@@ -118,7 +118,14 @@ impl Lexer<'_> {
                 }
                 0 | b'\n' | b'\r' => return Err(self.unterminated(style)),
                 b'}' if depth > 0 => return Ok(()),
-                brace @ (b'{' | b'}') if style.is_template && depth == 0 && self.peek(1) == brace => {
+                brace @ (b'{' | b'}') if style.is_template && self.peek(1) == brace => {
+                    if depth > 0 {
+                        // CPython reads these as a brace or as a field, depending on its release and on what came before.
+                        return Err(Refusal::unsupported(
+                            "a format spec cannot hold `{{`",
+                            span(self.at, self.at + 2),
+                        ));
+                    }
                     parts.text.push(char::from(brace));
                     self.at += 2;
                 }

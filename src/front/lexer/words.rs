@@ -26,14 +26,24 @@ impl Lexer<'_> {
         } else if let Some(constant) = constant(word) {
             self.push_constant(constant, start);
         } else if word.is_ascii() {
-            self.push(Tok::Name { name: word.to_owned() }, start);
+            self.push_name(word.to_owned(), start);
         } else if let Some((offset, character)) = first_invalid(word) {
             return Err(invalid_character(character, start + offset));
         } else {
             let name = identifier(word).ok_or_else(|| self.error("invalid syntax", start))?;
-            self.push(Tok::Name { name }, start);
+            self.push_name(name, start);
         }
         Ok(())
+    }
+
+    fn push_name(&mut self, name: String, start: usize) {
+        // Only as a keyword can `type` come right before a name.
+        if let Some((previous, _)) = self.tokens.last_mut()
+            && matches!(previous, Tok::Name { name } if name == "type")
+        {
+            *previous = Tok::Type;
+        }
+        self.push(Tok::Name { name }, start);
     }
 }
 

@@ -5,6 +5,8 @@ mod resolve;
 
 use std::collections::BTreeMap;
 
+#[cfg(test)]
+pub(crate) use predefined::WITHHELD;
 pub(super) use predefined::{TYPING_NAMES, is_plausible_input, is_type_name, predefined, predefined_names};
 pub(super) use resolve::{History, Resolved};
 

@@ -5,7 +5,7 @@ use crate::profile::Profile;
 
 /// The builtins of CPython 3.13 that no profile has, sorted.
 #[rustfmt::skip]
-const WITHHELD: &[&str] = &[
+pub(crate) const WITHHELD: &[&str] = &[
     "BaseExceptionGroup", "BlockingIOError", "BrokenPipeError", "BufferError", "BytesWarning",
     "ChildProcessError", "ConnectionAbortedError", "ConnectionError", "ConnectionRefusedError",
     "ConnectionResetError", "DeprecationWarning", "EOFError", "Ellipsis", "EncodingWarning",

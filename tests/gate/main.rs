@@ -1,0 +1,11 @@
+//! The front end through `check`: verdicts, diagnostics and bounds. Values are tested by the case files.
+
+mod bounds;
+mod diagnostics;
+mod positions;
+
+use noexec::{Diagnostic, Error, Options, Profile};
+
+fn check(code: &str, profile: Profile) -> Result<Vec<Diagnostic>, Error> {
+    noexec::check(code, &Options::new().profile(profile))
+}

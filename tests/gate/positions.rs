@@ -1,0 +1,181 @@
+//! Puts every kind of statement and expression node in every position where one can hide.
+
+use noexec::Profile::{self, Calc, Script, Strict};
+use noexec::{Diagnostic, ErrorKind};
+
+use crate::check;
+
+/// Source, the lowest profile that admits it, and the code with which the others refuse it.
+type Node = (&'static str, Option<Profile>, &'static str);
+/// Source with a hole, `$`, and the lowest profile that admits the rest.
+type Position = (&'static str, Option<Profile>);
+
+#[rustfmt::skip]
+const EXPRESSIONS: &[Node] = &[
+    ("1", Some(Strict), ""), ("'a' 'b'", Some(Strict), ""), ("b'a'", Some(Strict), ""), ("None", Some(Strict), ""),
+    ("[1, -2]", Some(Strict), ""), ("[1 + 1]", Some(Strict), ""), ("1, 2", Some(Strict), ""), ("{1}", Some(Strict), ""),
+    ("{1: 2 * 3}", Some(Strict), ""), ("1 and 2 or 3", Some(Strict), ""), ("not -+1", Some(Strict), ""),
+    ("1 / 2 // 3 % 4 ** 5 - 6", Some(Strict), ""), ("1 < 2 not in ()", Some(Strict), ""), ("1 is None", Some(Strict), ""),
+    ("x", Some(Calc), "name"), ("abs(1)", Some(Calc), "call"), ("'a'.upper", Some(Calc), "attribute"),
+    ("math.pi", Some(Calc), "attribute"), ("'a'[0]", Some(Calc), "expression"), ("'a'[:1]", Some(Calc), "expression"),
+    ("1 if 2 else 3", Some(Calc), "expression"), ("[*()]", Some(Calc), "expression"), ("{**{}}", Some(Calc), "expression"),
+    ("f'{1}'", Some(Calc), "expression"), ("f''", Some(Calc), "expression"), ("lambda: 1", Some(Calc), "expression"),
+    ("[1 for i in ()]", Some(Calc), "expression"), ("{1 for i in ()}", Some(Calc), "expression"),
+    ("{1: 1 for i in ()}", Some(Calc), "expression"), ("1 for i in ()", Some(Calc), "expression"),
+    ("~1", Some(Calc), "operator"), ("1 << 1", Some(Calc), "operator"), ("1 >> 1", Some(Calc), "operator"),
+    ("1 & 1", Some(Calc), "operator"), ("1 | 1", Some(Calc), "operator"), ("1 ^ 1", Some(Calc), "operator"),
+    ("w := 1", Some(Script), "expression"), ("[].append", Some(Script), "attribute"), ("x is y", Some(Script), "operator"),
+    ("print", Some(Script), "name"), ("ValueError()", Some(Script), "call"), ("__name__", Some(Script), "dunder"),
+    ("[1 for 'a'[0] in ()]", Some(Script), "expression"),
+    ("eval", None, "name"), ("open('x')", None, "call"), ("unknown()", None, "call"), ("ｅｖａｌ", None, "name"),
+    ("__builtins__", None, "dunder"), ("().__class__", None, "dunder"), ("()._＿class＿_", None, "dunder"),
+    ("dict(__a__=1)", None, "dunder"), ("lambda __a__: 1", None, "dunder"), ("'a'.gi_frame", None, "attribute"),
+    ("math.sys", None, "attribute"), ("'a'.sqrt", None, "attribute"), ("[1 for 'a'.real in ()]", None, "attribute"),
+    ("yield", None, "expression"), ("yield from ()", None, "expression"), ("await 1", None, "expression"),
+    ("[1 async for i in ()]", None, "expression"), ("...", None, "expression"),
+    ("1 @ 1", None, "operator"), ("1 is 1", None, "operator"),
+];
+
+#[rustfmt::skip]
+const EXPRESSION_POSITIONS: &[Position] = &[
+    ("$", Some(Strict)), ("result = $\nresult = 1", Some(Strict)), ("-$", Some(Strict)), ("not $", Some(Strict)),
+    ("$ + 1", Some(Strict)), ("1 ** $", Some(Strict)), ("$ and 1", Some(Strict)), ("1 or $", Some(Strict)),
+    ("$ < 1", Some(Strict)), ("1 < 0 < $", Some(Strict)), ("$ is None", Some(Strict)), ("[1, $]", Some(Strict)),
+    ("[[1], [-$]]", Some(Strict)), ("($, 1)", Some(Strict)), ("{$}", Some(Strict)), ("{$: 1}", Some(Strict)),
+    ("{1: $}", Some(Strict)),
+    ("v = $", Some(Calc)), ("[*$]", Some(Calc)), ("{**$}", Some(Calc)), ("$ if 0 else 1", Some(Calc)),
+    ("1 if $ else 1", Some(Calc)), ("1 if 1 else $", Some(Calc)), ("$[0]", Some(Calc)), ("''[$]", Some(Calc)),
+    ("''[$:]", Some(Calc)), ("''[:$]", Some(Calc)), ("''[::$]", Some(Calc)), ("''[0, $:]", Some(Calc)), ("''[*$]", Some(Calc)),
+    ("$.real", Some(Calc)), ("[$][0]()", Some(Calc)), ("abs($)", Some(Calc)), ("abs(*$)", Some(Calc)),
+    ("abs(k=$)", Some(Calc)), ("abs(**$)", Some(Calc)), ("f'{$}'", Some(Calc)), ("f'{1:{$}}'", Some(Calc)),
+    ("f'{1:{1:{$!r}}}'", Some(Calc)), ("'a' f'{f'{$}'}'", Some(Calc)), ("lambda: $", Some(Calc)),
+    ("lambda p=$: 1", Some(Calc)), ("lambda *, p=$: 1", Some(Calc)), ("[$ for j in ()]", Some(Calc)),
+    ("{$ for j in ()}", Some(Calc)), ("($ for j in ())", Some(Calc)), ("{$: 1 for j in ()}", Some(Calc)),
+    ("{1: $ for j in ()}", Some(Calc)), ("[1 for j in $]", Some(Calc)), ("[1 for j in () for k in $]", Some(Calc)),
+    ("[1 for j in () if 0 if $]", Some(Calc)),
+    ("(v := $)", Some(Script)), ("$\n1", Some(Script)), ("v += $", Some(Script)), ("v: int = $", Some(Script)),
+    ("''[$] = 1", Some(Script)), ("u, *$[0] = 1", Some(Script)), ("''[$] += 1", Some(Script)), ("''[$]: int", Some(Script)),
+    ("del ''[$]", Some(Script)), ("[1 for ''[$] in ()]", Some(Script)), ("if $: pass", Some(Script)),
+    ("if 1: pass\nelif $: pass", Some(Script)), ("while $: pass", Some(Script)), ("for j in $: pass", Some(Script)),
+    ("for ''[$] in (): pass", Some(Script)), ("try: pass\nexcept $: pass", Some(Script)), ("raise $", Some(Script)),
+    ("raise 1 from $", Some(Script)), ("assert $", Some(Script)), ("assert 1, $", Some(Script)),
+    ("def f(): return $", Some(Script)), ("def f(p=$, /): pass", Some(Script)), ("def f(*, p=$): pass", Some(Script)),
+    ("@$\ndef f(): pass", None), ("class C($): pass", None), ("class C(k=$): pass", None), ("with $ as v: pass", None),
+    ("match $:\n case 1: pass", None), ("match 1:\n case 1 if $: pass", None), ("(yield $)", None), ("await $", None),
+    ("$.real = 1", None), ("$ @ 1", None),
+];
+
+const ANNOTATION_POSITIONS: &[&str] = &[
+    "v: $",
+    "v: $ = 1",
+    "v: list[int | $]",
+    "def f(p: $): pass",
+    "def f(p: $, /): pass",
+    "def f(*p: $): pass",
+    "def f(*, p: $): pass",
+    "def f(**p: $): pass",
+    "def f() -> $: pass",
+];
+
+#[rustfmt::skip]
+const STATEMENTS: &[Node] = &[
+    ("result = 1", Some(Strict), ""), ("v = 1", Some(Calc), "statement"), ("result = v = 1", Some(Calc), "statement"),
+    ("import math", Some(Calc), "import"), ("from math import pi as p", Some(Calc), "import"),
+    ("1; result = 1", Some(Script), "statement"), ("u, v = 1, 2", Some(Script), "statement"),
+    ("result += 1", Some(Script), "statement"), ("result: int = 1", Some(Script), "statement"),
+    ("''[0] = 1", Some(Script), "expression"), ("del v", Some(Script), "statement"), ("pass", Some(Script), "statement"),
+    ("def g(): return", Some(Script), "statement"), ("if 1: result = 1", Some(Script), "statement"),
+    ("for v in (): break", Some(Script), "statement"), ("while 0: continue", Some(Script), "statement"),
+    ("try: result = 1\nfinally: result = 1", Some(Script), "statement"), ("raise", Some(Script), "statement"),
+    ("assert 1", Some(Script), "statement"), ("global v", Some(Script), "statement"),
+    ("def g(v):\n def h(): nonlocal v", Some(Script), "statement"), ("import typing", Some(Script), "import"),
+    ("from typing import List", Some(Script), "import"), ("import numpy as np", Some(Script), "import"),
+    ("import os", None, "import"), ("import math, os.path", None, "import"), ("import math.pi", None, "import"),
+    ("from os import sep", None, "import"), ("from . import v", None, "import"), ("from .math import pi", None, "import"),
+    ("from math import sys", None, "import"), ("from typing import sys", None, "import"),
+    ("import math as __m__", None, "dunder"), ("def __g__(): pass", None, "dunder"), ("global __v__", None, "dunder"),
+    ("__name__ = 1", None, "dunder"), ("try: pass\nexcept 1 as __e__: pass", None, "dunder"), ("__v__: int", None, "dunder"),
+    ("''.real = 1", None, "attribute"), ("del math.pi", None, "attribute"), ("math.pi += 1", None, "attribute"),
+    ("result @= 1", None, "operator"), ("class D: pass", None, "statement"), ("with 1: pass", None, "statement"),
+    ("match 1:\n case _: pass", None, "statement"), ("type T = int", None, "statement"),
+    ("def g[T](): pass", None, "statement"), ("@abs\ndef g(): pass", None, "statement"),
+    ("async def g(): pass", None, "statement"), ("async for v in (): pass", None, "statement"),
+    ("async with 1: pass", None, "statement"), ("try: pass\nexcept* 1: pass", None, "statement"),
+];
+
+#[rustfmt::skip]
+const STATEMENT_POSITIONS: &[Position] = &[
+    ("$", Some(Strict)), ("result = 1\n$\nresult = 1", Some(Strict)),
+    ("if 0:\n $", Some(Script)), ("if 1: pass\nelif 0:\n $", Some(Script)), ("if 1: pass\nelse:\n $", Some(Script)),
+    ("while 0:\n $", Some(Script)), ("while 1: pass\nelse:\n $", Some(Script)), ("for j in ():\n $", Some(Script)),
+    ("for j in (): pass\nelse:\n $", Some(Script)), ("try:\n $\nexcept: pass", Some(Script)),
+    ("try: pass\nexcept:\n $", Some(Script)), ("try: pass\nexcept: pass\nelse:\n $", Some(Script)),
+    ("try: pass\nfinally:\n $", Some(Script)), ("def f():\n return\n $", Some(Script)), ("def f():\n def k():\n  $", Some(Script)),
+    ("class C:\n $", None), ("with 1:\n $", None), ("async def f():\n $", None), ("match 1:\n case 1:\n  $", None),
+    ("try: pass\nexcept* 1:\n $", None),
+];
+
+/// Checks the verdict of every profile, and that a refusal of the node points into it.
+fn judge((node, node_lowest, code): (&str, Option<Profile>, &str), (position, lowest): Position) {
+    let (before, after) = position.split_once('$').unwrap();
+    let margin = before.rsplit('\n').next().unwrap();
+    let node = node.replace('\n', &format!("\n{margin}"));
+    let source = format!("{before}{node}{after}");
+    let start = (before.matches('\n').count() as u32 + 1, margin.len() as u32 + 1);
+    for &profile in Profile::ALL {
+        let admits = |lowest: Option<Profile>| lowest.is_some_and(|lowest| lowest <= profile);
+        match check(&source, profile) {
+            Ok(_) => assert!(admits(lowest) && admits(node_lowest), "{profile} admits {source:?}"),
+            Err(error) => {
+                let is_about_node = |found: &Diagnostic| found.code() == code && found.start() >= Some(start);
+                let is_right = if admits(node_lowest) {
+                    !admits(lowest)
+                } else {
+                    error.diagnostics().iter().any(is_about_node)
+                };
+                assert!(is_right && error.kind() == ErrorKind::Rejected, "{profile} on {source:?}: {error}");
+            }
+        }
+    }
+}
+
+#[test]
+fn every_expression_in_every_position() {
+    for &(node, lowest, code) in EXPRESSIONS {
+        for &position in EXPRESSION_POSITIONS {
+            let is_invalid_python = node.contains(":=") && position.0.contains("in $]");
+            if !is_invalid_python {
+                judge((&format!("({node})"), lowest, code), position);
+            }
+        }
+    }
+}
+
+#[test]
+fn every_statement_in_every_position() {
+    for &node in STATEMENTS {
+        STATEMENT_POSITIONS.iter().for_each(|&position| judge(node, position));
+    }
+}
+
+#[test]
+fn an_annotation_holds_a_type_and_nothing_that_runs() {
+    let types =
+        ["int", "'C'", "None", "object", "typing.Optional[int]", "tuple[int, ...]", "Callable[[int], str]"];
+    let others = [
+        ("abs(1)", "call"),
+        ("list[open('x')]", "call"),
+        ("eval", "name"),
+        ("int.__class__", "dunder"),
+        ("__builtins__", "dunder"),
+        ("().gi_frame", "attribute"),
+        ("(w := 1)", "expression"),
+        ("(1 / 0)", "expression"),
+        ("(lambda: 1)", "expression"),
+        ("[1 for i in ()]", "expression"),
+    ];
+    for position in ANNOTATION_POSITIONS {
+        types.iter().for_each(|node| judge((node, Some(Strict), ""), (position, Some(Script))));
+        others.iter().for_each(|&(node, code)| judge((node, None, code), (position, Some(Script))));
+    }
+}
