@@ -17,7 +17,7 @@ import warnings
 from collections.abc import Iterator
 from typing import Any
 
-SEEDS = r'''
+SEEDS = r"""
 x = y = [1, 2.5, *z, (a, b), {1: 2, **c}, {3}]
 a, (b, *c), [d] = e[1:2, ::3], f(g, *h, i=1, **j)
 x += -y ** 2 if not z else lambda p, /, q=1, *r, s, **t: p
@@ -32,7 +32,7 @@ s = f'{x!r:>{w}} {y = } {{}}' 'a' rf"{d["k"]}\n"
 from math import sqrt as r, pi¶import math as m, typing¶from math import *
 if x:¶    y = (1 +  # c¶  2) \¶        * 3¶¶    # d¶z = 0x_f + 1_0.e-1j
 match = type(case)¶print(match.count(1), sep='')
-'''
+"""
 PIECES = r"""
 ( ) [ ] { } , : ; . = := == * ** + - / // @ < ! -> += \ # ' " ''' f' b' ¶ ¶→ → _ 0 1 1. 0x e j x y f i None
 and as assert break continue def del elif else except finally for from global if import in is lambda nonlocal
@@ -114,8 +114,12 @@ def main() -> int:
         parser.error("run this with CPython 3.13")
     warnings.simplefilter("ignore")
     cases = list(sources(random.Random(args.seed), args.count))
-    requests = [json.dumps({"code": code, "profile": "script", "limits": {"fuel": 1000}}) for code, _ in cases]
-    done = subprocess.run(shlex.split(args.command), input="\n".join(requests).encode(), stdout=subprocess.PIPE, check=True)
+    requests = [
+        json.dumps({"code": code, "profile": "script", "limits": {"fuel": 1000}}) for code, _ in cases
+    ]
+    done = subprocess.run(
+        shlex.split(args.command), input="\n".join(requests).encode(), stdout=subprocess.PIPE, check=True
+    )
     found = 0
     for (source, is_literal), line in zip(cases, done.stdout.splitlines(), strict=True):
         if why := disagreement(source, is_literal, json.loads(line)):

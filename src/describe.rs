@@ -1,7 +1,7 @@
 //! What a model may write, as prose and as a grammar.
 
 #[cfg(test)]
-mod generated;
+mod tests;
 
 use crate::lang::{Builtin, Feature, MathMember, Method, Type};
 use crate::profile::Profile;

@@ -27,7 +27,7 @@ pub(super) fn for_each_code_block<E>(
     is_reply: bool,
     mut read: impl FnMut(Range<usize>) -> Result<(), E>,
 ) -> Result<(), E> {
-    if is_reply {
+    if is_reply && !starts_in_string(source) {
         for language in [Language::Python, Language::Unnamed] {
             let mut chosen = blocks(source).filter(|block| block.language == language).peekable();
             if chosen.peek().is_some() {
@@ -41,6 +41,12 @@ pub(super) fn for_each_code_block<E>(
 /// Whether the source has a fenced block, and more besides.
 pub(super) fn is_reply(source: &str) -> bool {
     sole_block(source).is_none() && blocks(source).any(|block| block.language != Language::Other)
+}
+
+/// Whether the first fence is inside triple quotes, as in bare code whose docstring has an example.
+fn starts_in_string(source: &str) -> bool {
+    let before = &source[..blocks(source).next().map_or(0, |block| block.whole.start)];
+    ["\"\"\"", "'''"].iter().any(|quotes| before.matches(quotes).count() % 2 == 1)
 }
 
 fn text_start(source: &str) -> usize {
@@ -111,8 +117,9 @@ fn opening_fence(line: &str) -> Option<(usize, &str, Language)> {
     let fence = &line[offset..line.len() - info.len()];
     let info = info.trim();
     let tag = info.trim_start_matches(['{', '.']).split([' ', '\t', ':', ',', '{', '}']).next().unwrap_or("");
-    let is_fence = !info.contains('`') && (offset == indent || info.chars().all(char::is_alphanumeric));
-    is_fence.then(|| (offset, fence, language(tag)))
+    let ends_prose = !line[indent..].starts_with('#') && info.chars().all(char::is_alphanumeric);
+    let is_fence = !info.contains('`') && (offset == indent || ends_prose);
+    is_fence.then(|| (offset, fence, language(if tag.is_empty() { info } else { tag })))
 }
 
 /// Where the code stops, if this line closes the block: with a fence of its own, or one stuck to its end.

@@ -24,7 +24,7 @@ macro_rules! features {
 }
 
 features! {
-    ASSIGNMENT Some(Calc), "statement", "assignment to any name", "write one expression: `result = <expression>`";
+    ASSIGNMENT Some(Calc), "statement", "assignment to names other than `result`", "write one expression: `result = <expression>`";
     MATH_IMPORT Some(Calc), "import", "`import math`", "remove the import; write a root as `x ** 0.5`";
     NAME Some(Calc), "name", "variables", "write the value itself";
     CALL Some(Calc), "call", "calls", "use only literals and operators";
@@ -38,7 +38,7 @@ features! {
     BIT_OPERATOR Some(Calc), "operator", "the operators `& | ~ << >>`", "use arithmetic, `and`, `or` or `not`";
     CARET Some(Calc), "operator", "`^` (exclusive or)", "for a power, write `**`";
 
-    EXPRESSION_STATEMENT Some(Script), "statement", "expression statements", "assign the value: `result = <expression>`";
+    EXPRESSION_STATEMENT Some(Script), "statement", "a bare expression that is not the answer", "assign the value: `result = <expression>`";
     AUGMENTED_ASSIGNMENT Some(Script), "statement", "augmented assignment", "use a plain `=`";
     ANNOTATED_ASSIGNMENT Some(Script), "statement", "annotations", "remove the annotation";
     UNPACKING_ASSIGNMENT Some(Script), "statement", "unpacking assignment", "assign one name at a time";

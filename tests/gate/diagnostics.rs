@@ -149,14 +149,11 @@ fn codes_in(path: &Path) -> Vec<String> {
 fn each_code_is_documented() {
     let mut codes = codes_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"));
     // A test keeps that page's table the same as the gate's.
-    let features =
-        include_str!("../../docs/language.md").lines().filter(|line| line.matches(" | ").count() == 2);
-    codes.extend(
-        features
-            .filter_map(|row| row.rsplit_once(" | `")?.1.strip_suffix("` |"))
-            .filter(|code| !code.contains(' '))
-            .map(String::from),
-    );
+    let features = include_str!("../../docs/language.md")
+        .lines()
+        .skip_while(|line| !line.contains("generated: syntax"))
+        .take_while(|line| !line.is_empty());
+    codes.extend(features.filter_map(|row| row.rsplit_once(" | `")?.1.strip_suffix("` |")).map(String::from));
     codes.extend(
         [Limit::Source, Limit::Fuel, Limit::Memory, Limit::Output].map(|limit| limit.name().to_owned()),
     );

@@ -208,7 +208,8 @@ pub(in crate::front) fn is_type_syntax(node: &Expr) -> bool {
         Expr::Name(_) | Expr::Constant(_) | Expr::Subscript(_) | Expr::Tuple(_) | Expr::List(_) => true,
         Expr::Attribute(attribute) => attribute.value.is_name_expr() || attribute.value.is_attribute_expr(),
         Expr::BinOp(binary) => binary.op == Operator::BitOr,
-        Expr::BoolOp(_) => true,
+        // People also write `int or str`, `{str: int}` and `dict[str: int]`.
+        Expr::BoolOp(_) | Expr::Dict(_) | Expr::Set(_) | Expr::Slice(_) => true,
         Expr::UnaryOp(unary) => unary.op == UnaryOp::USub && unary.operand.is_constant_expr(),
         _ => false,
     }

@@ -70,6 +70,10 @@ impl<'a> Gate<'a> {
         Err(Refusal { kind: ErrorKind::Rejected, findings: self.violations })
     }
 
+    pub fn text(&self, span: Span) -> &str {
+        self.source.get(span.start as usize..span.end as usize).unwrap_or_default()
+    }
+
     pub fn fail(&mut self, refusal: Refusal) {
         self.fatal.get_or_insert(refusal);
     }

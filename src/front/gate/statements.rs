@@ -76,7 +76,7 @@ impl Gate<'_> {
 
     /// A compound statement is pointed at by its header.
     pub fn first_line(&self, span: Span) -> Span {
-        let text = self.source.get(span.start as usize..span.end as usize).unwrap_or_default();
+        let text = self.text(span);
         Span { end: text.find(['\n', '\r']).map_or(span.end, |length| span.start + length as u32), ..span }
     }
 }

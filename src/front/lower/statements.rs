@@ -179,7 +179,7 @@ impl<'a> Lowering<'a> {
         loop {
             branches.push((self.value(&branch.test, place.scope), self.block(&branch.body, place)));
             match &branch.orelse[..] {
-                [ast::Stmt::If(next)] => branch = next,
+                [ast::Stmt::If(next)] if self.gate.text(span_of(next)).starts_with("elif") => branch = next,
                 otherwise => return StmtKind::If { branches, otherwise: self.block(otherwise, place) },
             }
         }

@@ -1,6 +1,6 @@
 //! Tests that the parts of the docs and grammars that repeat a table are up to date.
 //!
-//! `NOEXEC_REGENERATE=1 cargo test --lib generated` rewrites them.
+//! `NOEXEC_REGENERATE=1 cargo test --lib describe` rewrites them.
 
 use std::fmt::Write;
 
@@ -58,7 +58,7 @@ fn the_language_page_lists_the_tables() {
 }
 
 #[test]
-fn the_calc_grammar_lists_the_tables() {
+fn the_calc_grammar_has_the_tables_and_the_literals_of_strict() {
     let is_function = |member: &MathMember| matches!(member, MathMember::Function(_));
     let calc_methods = || Method::ALL.iter().filter(|method| method.profile() == Profile::Calc);
     let mut text = [
@@ -79,10 +79,7 @@ fn the_calc_grammar_lists_the_tables() {
         ('a'..='z').map(|letter| format!("\"{letter}\" {}", rest_of_name(&letter.to_string(), &reserved)));
     writeln!(text, "lowercase-name ::= (\n    {}\n)", letters.collect::<Vec<_>>().join("\n  | ")).unwrap();
     check("grammar/calc.gbnf", "generated from", &text);
-}
 
-#[test]
-fn the_grammars_share_their_literals() {
     let (_, literals) = super::grammar(Profile::Strict).unwrap().split_once("# Literals\n").unwrap();
     check("grammar/calc.gbnf", "copied from strict.gbnf", literals);
 }

@@ -6,7 +6,7 @@ from pathlib import Path
 import llguidance
 import pytest
 
-HERE = Path(__file__).parent
+HERE = Path(__file__).parents[1]
 EXAMPLES = json.loads((HERE / "examples.json").read_text(encoding="utf-8"))
 TOKENIZER = llguidance.LLTokenizer("byte")
 
@@ -33,7 +33,9 @@ def test_the_grammar_loads(profile):
     assert llguidance.LLMatcher.validate_grammar(GRAMMARS[profile], TOKENIZER) == ""
 
 
-@pytest.mark.parametrize(("profile", "code"), [*examples("admitted"), *(("calc", code) for code in EXAMPLES["strict"]["admitted"])])
+@pytest.mark.parametrize(
+    ("profile", "code"), [*examples("admitted"), *(("calc", code) for code in EXAMPLES["strict"]["admitted"])]
+)
 def test_a_model_can_write_what_the_gate_admits(profile, code):
     assert can_write(profile, code)
 
