@@ -7,6 +7,9 @@ use crate::front::names::MODULE;
 use crate::front::{Refusal, span_of};
 use crate::span::Span;
 
+/// CPython's bound on [`Place::blocks`].
+const MAX_BLOCKS: u8 = 21;
+
 impl Gate<'_> {
     pub fn invalid(&mut self, message: &str, span: Span) {
         if self.fatal.is_none() {
@@ -16,7 +19,8 @@ impl Gate<'_> {
 
     pub(super) fn statement_syntax(&mut self, statement: &Stmt, place: Place) {
         let message = match statement {
-            Stmt::Return(_) if place.scope == MODULE => "'return' outside function",
+            _ if place.blocks > MAX_BLOCKS => "too many statically nested blocks",
+Stmt::Return(_) if place.scope == MODULE => "'return' outside function",
             Stmt::Break(_) if !place.in_loop => "'break' outside loop",
             Stmt::Continue(_) if !place.in_loop => "'continue' not properly in loop",
             Stmt::AnnAssign(assign) if assign.target.is_tuple_expr() || assign.target.is_list_expr() => {

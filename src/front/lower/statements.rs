@@ -55,26 +55,26 @@ impl<'a> Lowering<'a> {
             ast::Stmt::If(chain) => self.if_chain(chain, place),
             ast::Stmt::While(ast::StmtWhile { test, body, orelse, .. }) => StmtKind::While {
                 test: self.value(test, scope),
-                body: self.block(body, Place { in_loop: true, ..place }),
+                body: self.block(body, place.loop_body()),
                 otherwise: self.block(orelse, place),
             },
             ast::Stmt::For(ast::StmtFor { target, iter, body, orelse, .. })
             | ast::Stmt::AsyncFor(ast::StmtAsyncFor { target, iter, body, orelse, .. }) => StmtKind::For {
                 iterable: self.value(iter, scope),
                 target: self.expression(target, scope, Usage::Target),
-                body: self.block(body, Place { in_loop: true, ..place }),
+                body: self.block(body, place.loop_body()),
                 otherwise: self.block(orelse, place),
             },
             ast::Stmt::Try(ast::StmtTry { body, handlers, orelse, finalbody, .. })
             | ast::Stmt::TryStar(ast::StmtTryStar { body, handlers, orelse, finalbody, .. }) => {
-                StmtKind::Try {
-                    body: self.block(body, place),
-                    handlers: handlers.iter().map(|handler| self.handler(handler, place)).collect(),
-                    otherwise: self.block(orelse, place),
-                    finally: self.block(finalbody, place),
-                }
-            }
-            ast::Stmt::ClassDef(_)
+                { let place = place.inside(u8::from(!finalbody.is_empty()));
+StmtKind::Try {
+body: self.block(body, place.inside(u8::from(!handlers.is_empty()))),
+handlers: handlers.iter().map(|handler| self.handler(handler, place.inside(2))).collect(),
+otherwise: self.block(orelse, place),
+finally: self.block(finalbody, place),
+} }
+ast::Stmt::ClassDef(_)
             | ast::Stmt::With(_)
             | ast::Stmt::AsyncWith(_)
             | ast::Stmt::Match(_)
