@@ -14,21 +14,21 @@ use crate::span::Span;
 pub(in crate::front) struct Place {
     pub scope: ScopeId,
     pub in_loop: bool,
-/// The loops and parts of `try` statements around it in its function, as CPython counts them.
-pub blocks: u8,
+    /// The loops and parts of `try` statements around it in its function, as CPython counts them.
+    pub blocks: u8,
     /// Among the statements of its block.
     pub is_first: bool,
     pub is_last: bool,
 }
 
 impl Place {
-pub fn inside(self, blocks: u8) -> Place {
-Place { blocks: self.blocks.saturating_add(blocks), ..self }
-}
+    pub fn inside(self, blocks: u8) -> Place {
+        Place { blocks: self.blocks.saturating_add(blocks), ..self }
+    }
 
-pub fn loop_body(self) -> Place {
-Place { in_loop: true, ..self.inside(1) }
-}
+    pub fn loop_body(self) -> Place {
+        Place { in_loop: true, ..self.inside(1) }
+    }
 }
 
 impl Gate<'_> {

@@ -20,7 +20,7 @@ impl Gate<'_> {
     pub(super) fn statement_syntax(&mut self, statement: &Stmt, place: Place) {
         let message = match statement {
             _ if place.blocks > MAX_BLOCKS => "too many statically nested blocks",
-Stmt::Return(_) if place.scope == MODULE => "'return' outside function",
+            Stmt::Return(_) if place.scope == MODULE => "'return' outside function",
             Stmt::Break(_) if !place.in_loop => "'break' outside loop",
             Stmt::Continue(_) if !place.in_loop => "'continue' not properly in loop",
             Stmt::AnnAssign(assign) if assign.target.is_tuple_expr() || assign.target.is_list_expr() => {

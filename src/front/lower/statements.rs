@@ -67,14 +67,15 @@ impl<'a> Lowering<'a> {
             },
             ast::Stmt::Try(ast::StmtTry { body, handlers, orelse, finalbody, .. })
             | ast::Stmt::TryStar(ast::StmtTryStar { body, handlers, orelse, finalbody, .. }) => {
-                { let place = place.inside(u8::from(!finalbody.is_empty()));
-StmtKind::Try {
-body: self.block(body, place.inside(u8::from(!handlers.is_empty()))),
-handlers: handlers.iter().map(|handler| self.handler(handler, place.inside(2))).collect(),
-otherwise: self.block(orelse, place),
-finally: self.block(finalbody, place),
-} }
-ast::Stmt::ClassDef(_)
+                let place = place.inside(u8::from(!finalbody.is_empty()));
+                StmtKind::Try {
+                    body: self.block(body, place.inside(u8::from(!handlers.is_empty()))),
+                    handlers: handlers.iter().map(|handler| self.handler(handler, place.inside(2))).collect(),
+                    otherwise: self.block(orelse, place),
+                    finally: self.block(finalbody, place),
+                }
+            }
+            ast::Stmt::ClassDef(_)
             | ast::Stmt::With(_)
             | ast::Stmt::AsyncWith(_)
             | ast::Stmt::Match(_)
