@@ -82,6 +82,10 @@ impl<T: Weighed> Buffer<T> {
         self.0.truncate(len);
     }
 
+    pub fn retain(&mut self, keep: impl FnMut(&T) -> bool) {
+        self.0.retain(keep);
+    }
+
     /// Frees the block now, instead of leaving its charge to the collector.
     pub fn discard(self, meter: &Meter) {
         meter.release(self.bytes());

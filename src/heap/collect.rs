@@ -62,7 +62,8 @@ impl Marker<'_> {
             Val::Str(id) => self.keep(id),
             Val::Bytes(id) => self.keep(id),
             Val::List(id) | Val::Tuple(id) | Val::Slice(id) => self.keep(id),
-            Val::Dict(id) | Val::View(_, id) => self.keep(id),
+            Val::Dict(id) => self.keep(id),
+            Val::View(_, id) => self.keep(id),
             Val::Set(id) | Val::FrozenSet(id) => self.keep(id),
             Val::Range(id) => self.keep(id),
             Val::Iterator(id) => self.keep(id),
@@ -84,6 +85,7 @@ impl Marker<'_> {
     fn trace_some(&mut self) -> bool {
         let before = self.visits;
         self.trace_each(|marker, seq: &super::Seq| marker.mark_all(seq));
+        self.trace_each(|marker, &dict: &Id<super::Dict>| marker.keep(dict));
         self.trace_each(|marker, &cell: &Val| marker.mark(cell));
         self.trace_each(|marker, set: &super::Set| {
             set.places().iter().for_each(|member| marker.mark(member.key))
@@ -115,7 +117,9 @@ impl Marker<'_> {
     fn trace_iterator(&mut self, state: IterState) {
         match state {
             IterState::Finished | IterState::Count { .. } => {}
-            IterState::Seq { seq, .. } | IterState::ReversedSeq { seq, .. } => self.keep(seq),
+            IterState::Gathered { seq } | IterState::Seq { seq, .. } | IterState::ReversedSeq { seq, .. } => {
+                self.keep(seq)
+            }
             IterState::Str { text, .. } => self.keep(text),
             IterState::Bytes { bytes, .. } => self.keep(bytes),
             IterState::Range { range, .. } => self.keep(range),

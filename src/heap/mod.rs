@@ -34,6 +34,9 @@ pub(crate) use val::{Val, View};
 /// Fuel for making, sweeping and freeing one object.
 const OBJECT_FUEL: u64 = 8;
 
+/// Levels of native recursion, which only comparing frozensets inside frozensets needs.
+const MAX_NATIVE_DEPTH: u32 = 64;
+
 /// A kind of heap object.
 pub(crate) trait Object: Default + Weighed {
     fn arena(arenas: &Arenas) -> &Arena<Self>;
@@ -69,6 +72,7 @@ arenas! {
     bytes: Bytes,
     seqs: Seq,
     dicts: Dict,
+    views: Id<Dict>,
     sets: Set,
     ranges: Range,
     iters: Iter,
@@ -87,6 +91,10 @@ pub(crate) struct Heap {
     /// Bytes in use at which the next collection is due.
     collect_at: u64,
     nans: Cell<u64>,
+    /// Levels of native recursion under way.
+    depth: Cell<u32>,
+    /// Iterators that the current instruction has used up, with their states from before.
+    consumed: Vec<(Id<Iter>, IterState)>,
 }
 
 impl Heap {
@@ -98,6 +106,8 @@ impl Heap {
             vacant: 0,
             collect_at: 0,
             nans: Cell::new(0),
+            depth: Cell::new(0),
+            consumed: Vec::new(),
         };
         heap.schedule_collection();
         heap
@@ -118,13 +128,17 @@ impl Heap {
 
     /// An int in its one valid form: inline if it fits 64 bits.
     pub fn new_int(&mut self, value: BigInt) -> Result<Val> {
-        if let Ok(small) = i64::try_from(&value) {
+        // Arithmetic leaves spare room in its result, which the size would not count; a copy has none.
+        self.copy_int(&value)
+    }
+
+    pub fn copy_int(&mut self, value: &BigInt) -> Result<Val> {
+        if let Ok(small) = i64::try_from(value) {
             return Ok(Val::Int(small));
         }
-        let bytes = objects::int_bytes(&value);
+        let bytes = objects::int_bytes(value);
         self.meter.reserve(bytes)?;
         self.meter.charge_bytes(bytes)?;
-        // Arithmetic leaves spare room in its result, which the size would not count; a clone has none.
         self.add(value.clone()).map(Val::BigInt)
     }
 
@@ -176,6 +190,39 @@ impl Heap {
     /// The fault that raises `class(*arguments)`.
     pub fn throw(&mut self, class: Exception, arguments: &[Val]) -> Fault {
         self.new_exception(class, arguments).map_or_else(|fault| fault, |id| Cause::Throw(id.slot()).into())
+    }
+
+    /// Runs work that may come back here, if the native stack has room for it.
+    pub fn nested<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        if self.depth.get() == MAX_NATIVE_DEPTH {
+            return Err(Cause::Nesting.into());
+        }
+        self.depth.set(self.depth.get() + 1);
+        let result = work();
+        self.depth.set(self.depth.get() - 1);
+        result
+    }
+
+    /// Notes an iterator's state before it is used up, in case the instruction has to start again.
+    pub fn remember(&mut self, iterator: Id<Iter>) -> Result<()> {
+        self.meter.reserve(96)?;
+        self.consumed.push((iterator, self[iterator].state));
+        Ok(())
+    }
+
+    /// Puts back the iterators that the current instruction has used up.
+    pub fn rewind_iterators(&mut self) {
+        while let Some((iterator, state)) = self.consumed.pop() {
+            self[iterator].state = state;
+        }
+    }
+
+    /// Makes final what the current instruction did to iterators.
+    #[inline]
+    pub fn commit_iterators(&mut self) {
+        if !self.consumed.is_empty() {
+            self.consumed = Vec::new();
+        }
     }
 
     /// `type(value)`, or the class of an exception as the error.

@@ -13,7 +13,7 @@ use crate::span::Span;
 pub(crate) type Seq = Buffer<Val>;
 pub(crate) type Bytes = Buffer<u8>;
 
-weighs!(BigInt = 32, Complex = 16, Seq = 24, Bytes = 24, Span = 8);
+weighs!(BigInt = 32, Complex = 16, Seq = 24, Bytes = 24, Span = 8, Id<Dict> = 4);
 weighs!(Range = 48, Iter = 40, Function = 16, Raised = 32);
 
 pub(super) fn int_bytes(value: &BigInt) -> u64 {
@@ -63,6 +63,10 @@ impl Default for Iter {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum IterState {
     Finished,
+    /// The VM has run a lazy iterator to its end, for an operation that is about to take these items.
+    Gathered {
+        seq: Id<Seq>,
+    },
     Seq {
         seq: Id<Seq>,
         next: u32,
@@ -184,6 +188,7 @@ impl Owner for Raised {
 
 impl Owner for Complex {}
 impl Owner for Function {}
+impl Owner for Id<Dict> {}
 impl Owner for Iter {}
 impl Owner for Range {}
 impl Owner for Val {}

@@ -31,7 +31,8 @@ pub(crate) enum Val {
     Range(Id<Range>),
     /// Start, stop and step.
     Slice(Id<Seq>),
-    View(View, Id<Dict>),
+    /// An object of its own, so that each view has an identity.
+    View(View, Id<Id<Dict>>),
     Iterator(Id<Iter>),
     Exception(Id<Raised>),
     Function(Id<Function>),
@@ -103,6 +104,7 @@ impl Val {
             | (Val::Tuple(a), Val::Tuple(b))
             | (Val::Slice(a), Val::Slice(b)) => a == b,
             (Val::Dict(a), Val::Dict(b)) => a == b,
+            (Val::View(_, a), Val::View(_, b)) => a == b,
             (Val::Set(a), Val::Set(b)) | (Val::FrozenSet(a), Val::FrozenSet(b)) => a == b,
             (Val::Range(a), Val::Range(b)) => a == b,
             (Val::Iterator(a), Val::Iterator(b)) => a == b,

@@ -1,5 +1,7 @@
 //! The operators that some profile admits.
 
+use std::cmp::Ordering;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum UnaryOp {
     Plus,
@@ -58,6 +60,28 @@ pub(crate) enum CompareOp {
 }
 
 impl CompareOp {
+    /// The answer of one of the six rich comparisons, for operands in this order or in none.
+    #[inline]
+    pub fn holds_for(self, order: Option<Ordering>) -> bool {
+        // One bit each for greater, equal and less: the VM compares without a branch.
+        let accepted: u8 = match self {
+            CompareOp::Eq => 0b010,
+            CompareOp::NotEq => 0b101,
+            CompareOp::Lt => 0b001,
+            CompareOp::LtEq => 0b011,
+            CompareOp::Gt => 0b100,
+            CompareOp::GtEq => 0b110,
+            CompareOp::In | CompareOp::NotIn | CompareOp::Is | CompareOp::IsNot => 0,
+        };
+        order.map_or(self == CompareOp::NotEq, |order| accepted >> (order as i8 + 1) & 1 == 1)
+    }
+
+    /// Whether this is `==`, `!=`, `<`, `<=`, `>` or `>=`.
+    #[inline]
+    pub fn is_rich(self) -> bool {
+        !matches!(self, CompareOp::In | CompareOp::NotIn | CompareOp::Is | CompareOp::IsNot)
+    }
+
     pub fn symbol(self) -> &'static str {
         match self {
             CompareOp::Eq => "==",

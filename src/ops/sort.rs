@@ -1,0 +1,125 @@
+//! A stable merge sort that can fail and is metered.
+//!
+//! Below 64 items it makes CPython's comparisons in CPython's order, so errors and NaNs come out alike.
+
+use std::cmp::Ordering;
+
+use super::order;
+use crate::buffer::Buffer;
+use crate::fault::{Fault, Result};
+use crate::heap::{Heap, Val};
+use crate::lang::CompareOp;
+
+const SMALL: usize = 64;
+
+/// Sorts `indexes` by the keys that they point to. After a failure they are still a permutation.
+pub(crate) fn sort(heap: &Heap, keys: &[Val], indexes: &mut [u32]) -> Result<()> {
+    let sorter = Sorter { heap, keys, comparison_fuel: if keys.len() > 1 << 15 { 3 } else { 2 } };
+    let mut scratch =
+        Buffer::filled(&heap.meter, 0, if indexes.len() < SMALL { 0 } else { indexes.len() as u64 / 2 })?;
+    let sorted = sorter.sort(indexes, &mut scratch);
+    scratch.discard(&heap.meter);
+    sorted
+}
+
+struct Sorter<'a> {
+    heap: &'a Heap,
+    keys: &'a [Val],
+    comparison_fuel: u64,
+}
+
+impl Sorter<'_> {
+    #[inline]
+    fn less(&self, a: u32, b: u32) -> Result<bool> {
+        self.heap.meter.charge(self.comparison_fuel)?;
+        match order(self.heap, CompareOp::Lt, self.keys[a as usize], self.keys[b as usize])? {
+            None if self.keys.len() >= SMALL => Err(unordered()),
+            found => Ok(found == Some(Ordering::Less)),
+        }
+    }
+
+    /// Recurses on halves, so at most 26 deep.
+    fn sort(&self, items: &mut [u32], scratch: &mut [u32]) -> Result<()> {
+        if items.len() < SMALL {
+            let sorted = self.straighten_first_run(items)?;
+            return self.insert_rest(items, sorted);
+        }
+        let middle = items.len() / 2;
+        self.sort(&mut items[..middle], scratch)?;
+        self.sort(&mut items[middle..], scratch)?;
+        if self.less(items[middle], items[middle - 1])? {
+            self.merge(items, &mut scratch[..middle])
+        } else {
+            Ok(())
+        }
+    }
+
+    fn merge(&self, items: &mut [u32], left: &mut [u32]) -> Result<()> {
+        left.copy_from_slice(&items[..left.len()]);
+        let (mut from_left, mut from_right, mut outcome) = (0, left.len(), Ok(()));
+        while from_left < left.len() && from_right < items.len() {
+            let place = from_left + from_right - left.len();
+            match self.less(items[from_right], left[from_left]) {
+                Ok(is_right) => {
+                    items[place] = if is_right { items[from_right] } else { left[from_left] };
+                    from_right += usize::from(is_right);
+                    from_left += usize::from(!is_right);
+                }
+                Err(fault) => {
+                    outcome = Err(fault);
+                    break;
+                }
+            }
+        }
+        items[from_left + from_right - left.len()..from_right].copy_from_slice(&left[from_left..]);
+        outcome
+    }
+
+    /// Finds the run at the start, reverses it stably if it falls, and returns its length.
+    fn straighten_first_run(&self, items: &mut [u32]) -> Result<usize> {
+        let mut end = self.rise_from(items, 1)?;
+        if end >= items.len() || (end > 1 && self.less(items[0], items[end - 1])?) {
+            return Ok(end);
+        }
+        // The items so far are all equal. Each group of equals is reversed now and again with the whole run.
+        items[..end].reverse();
+        let mut group = end;
+        end += 1;
+        while end < items.len() {
+            if self.less(items[end], items[end - 1])? {
+                items[group..end].reverse();
+                group = end;
+            } else if self.less(items[end - 1], items[end])? {
+                break;
+            }
+            end += 1;
+        }
+        items[group..end].reverse();
+        items[..end].reverse();
+        self.rise_from(items, end)
+    }
+
+    fn rise_from(&self, items: &[u32], mut end: usize) -> Result<usize> {
+        while end < items.len() && !self.less(items[end], items[end - 1])? {
+            end += 1;
+        }
+        Ok(end)
+    }
+
+    fn insert_rest(&self, items: &mut [u32], sorted: usize) -> Result<()> {
+        for next in sorted..items.len() {
+            let (item, mut low, mut high) = (items[next], 0, next);
+            while low < high {
+                let middle = usize::midpoint(low, high);
+                if self.less(item, items[middle])? { high = middle } else { low = middle + 1 }
+            }
+            items.copy_within(low..next, low + 1);
+            items[low] = item;
+        }
+        Ok(())
+    }
+}
+
+fn unordered() -> Fault {
+    Fault::unsupported("sorting 64 or more items that have no order, such as NaNs or sets, is not supported")
+}

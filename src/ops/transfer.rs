@@ -1,0 +1,198 @@
+//! Copies values into a run and out of it.
+
+use super::repr::{container_of, range_repr};
+use super::set::{self, Operand};
+use super::walk::{Visit, Walk};
+use super::{dict, format, length, number};
+use crate::buffer::{Buffer, weighs};
+use crate::fault::{Cause, Fault, Result};
+use crate::heap::{Dict, Heap, Seq, Val};
+use crate::lang::Exception;
+use crate::limits::MAX_VALUE_DEPTH;
+use crate::num::{self, Complex};
+use crate::value::{Container, Opaque, Value, ValueBuilder, View};
+
+/// Fuel for what a host does with one exported item: copying it, printing it, converting it.
+const EXPORT_FUEL: u64 = 12;
+
+/// A container that is still receiving its items.
+struct Unfinished {
+    kind: Container,
+    items: Seq,
+    len: usize,
+}
+
+weighs!(Unfinished = 40);
+
+pub(crate) fn import(heap: &mut Heap, value: &Value) -> Result<Val> {
+    let mut open: Buffer<Unfinished> = Buffer::default();
+    for view in value.walk() {
+        heap.meter.charge(2)?;
+        let mut finished = match view {
+            View::Container(kind, items) if items.len() == 0 => finish(heap, kind, Seq::default())?,
+            View::Container(kind, items) => {
+                let (len, items) = (items.len(), Seq::with_capacity(&heap.meter, items.len() as u64)?);
+                open.push(&heap.meter, Unfinished { kind, items, len })?;
+                continue;
+            }
+            leaf => import_leaf(heap, &leaf)?,
+        };
+        loop {
+            let Some(parent) = open.last_mut() else { return Ok(finished) };
+            parent.items.push(&heap.meter, finished)?;
+            if parent.items.len() < parent.len {
+                break;
+            }
+            finished = finish(heap, parent.kind, std::mem::take(&mut parent.items))?;
+            open.pop();
+        }
+    }
+    Ok(Val::None)
+}
+
+fn import_leaf(heap: &mut Heap, leaf: &View) -> Result<Val> {
+    match *leaf {
+        View::None => Ok(Val::None),
+        View::Bool(value) => Ok(Val::Bool(value)),
+        View::Int(value) => Ok(Val::Int(value)),
+        View::BigInt(value) => heap.copy_int(value),
+        View::Float(value) => Ok(heap.new_float(value)),
+        View::Complex(re, im) => heap.new_complex(Complex { re, im }),
+        View::Str(text) => heap.str_of(text),
+        View::Bytes(bytes) => heap.new_bytes(Buffer::copied(&heap.meter, bytes)?),
+        _ => Err(Fault::unsupported("an input must be plain data: not a range, a cycle or an opaque value")),
+    }
+}
+
+fn finish(heap: &mut Heap, kind: Container, items: Seq) -> Result<Val> {
+    match kind {
+        Container::List => heap.new_list(items),
+        Container::Tuple => heap.new_tuple(items),
+        Container::Set | Container::FrozenSet => {
+            let items = Operand::Items(heap.add(items)?);
+            heap.add(set::collect(heap, items)?).map(if kind == Container::Set {
+                Val::Set
+            } else {
+                Val::FrozenSet
+            })
+        }
+        Container::Dict => {
+            let dict = heap.add(Dict::default())?;
+            items.as_chunks().0.iter().try_for_each(|&[key, value]| dict::insert(heap, dict, key, value))?;
+            items.discard(&heap.meter);
+            Ok(Val::Dict(dict))
+        }
+    }
+}
+
+pub(crate) struct Exported {
+    pub value: Value,
+    /// The `ValueError` that printing the value would raise.
+    pub unprintable: Option<Fault>,
+}
+
+/// A snapshot of a value, charged to the output limit by the length of its `repr`.
+pub(crate) fn export(heap: &Heap, value: Val) -> Result<Exported> {
+    let mut exporter = Exporter {
+        heap,
+        out: ValueBuilder::new(),
+        walk: Walk::default(),
+        scratch: String::new(),
+        unprintable: None,
+    };
+    exporter.begin(value)?;
+    while let Some(visit) = exporter.walk.next(heap)? {
+        match visit {
+            Visit::Item { index, item, .. } => {
+                heap.meter.charge_output(if index == 0 { 0 } else { ", ".len() as u64 })?;
+                heap.meter.charge(EXPORT_FUEL)?;
+                exporter.begin(item)?;
+            }
+            Visit::End(_) => drop(exporter.out.close()),
+        }
+    }
+    Ok(Exported { value: exporter.out.into_value(), unprintable: exporter.unprintable })
+}
+
+struct Exporter<'a> {
+    heap: &'a Heap,
+    out: ValueBuilder,
+    walk: Walk,
+    scratch: String,
+    unprintable: Option<Fault>,
+}
+
+impl Exporter<'_> {
+    fn begin(&mut self, value: Val) -> Result<()> {
+        let heap = self.heap;
+        let Some(kind) = container_of(value) else { return self.leaf(value) };
+        if let Some(up) = self.walk.levels_up_to(heap, value)? {
+            return heap.meter.charge_output("[...]".len() as u64).map(|()| self.out.push_cycle(kind, up));
+        }
+        if self.walk.depth() == MAX_VALUE_DEPTH {
+            return Err(Cause::Nesting.into());
+        }
+        let (opening, closing) = kind.brackets(length(heap, value).unwrap_or(0) as usize);
+        heap.meter.charge_output((opening.len() + closing.len()) as u64)?;
+        self.out.open(kind);
+        self.walk.enter(heap, value)
+    }
+
+    fn leaf(&mut self, value: Val) -> Result<()> {
+        let heap = self.heap;
+        let (view, text_bytes) = match value {
+            Val::None => (View::None, 4),
+            Val::Bool(value) => (View::Bool(value), if value { 4 } else { 5 }),
+            Val::Int(value) => {
+                let digits = value.unsigned_abs().checked_ilog10().unwrap_or(0) + 1;
+                (View::Int(value), u64::from(digits) + u64::from(value < 0))
+            }
+            Val::BigInt(id) => (View::BigInt(&heap[id]), self.decimal_bytes(&heap[id])?),
+            Val::Float(value) => (View::Float(value), self.measure(|out| num::push_float_repr(out, value))?),
+            Val::Complex(id) => (
+                View::Complex(heap[id].re, heap[id].im),
+                self.measure(|out| num::push_complex_repr(out, heap[id]))?,
+            ),
+            Val::Str(id) => (View::Str(heap.str(id)), format::charge_quoted(heap, value)?),
+            Val::Bytes(id) => (View::Bytes(&heap[id]), format::charge_quoted(heap, value)?),
+            Val::Range(id) => {
+                heap.meter.charge_output(range_repr(heap, heap[id])?.len() as u64)?;
+                self.out.push_range([heap[id].start, heap[id].stop, heap[id].step]);
+                return Ok(());
+            }
+            _ => return self.opaque(value),
+        };
+        heap.meter.charge_output(text_bytes)?;
+        self.out.push(view);
+        Ok(())
+    }
+
+    fn measure(&mut self, write: impl FnOnce(&mut String)) -> Result<u64> {
+        self.heap.meter.charge(2 * EXPORT_FUEL)?;
+        self.scratch.clear();
+        write(&mut self.scratch);
+        Ok(self.scratch.len() as u64)
+    }
+
+    fn decimal_bytes(&mut self, value: &num_bigint::BigInt) -> Result<u64> {
+        match number::charge_decimal(&self.heap.meter, value) {
+            Err(fault) if fault.is(Exception::ValueError) => {
+                self.unprintable = Some(fault);
+                self.heap.meter.charge_bytes(value.bits() / 8).map(|()| value.bits() * 3 / 10)
+            }
+            other => other,
+        }
+    }
+
+    fn opaque(&mut self, value: Val) -> Result<()> {
+        let heap = self.heap;
+        let (repr, text) = (super::repr(heap, value)?, super::str(heap, value)?);
+        heap.meter.charge_output(repr.len().max(text.len()) as u64)?;
+        self.out.push_opaque(Opaque {
+            type_name: heap.type_name(value),
+            repr: repr.into_string(),
+            text: text.into_string(),
+        });
+        Ok(())
+    }
+}
