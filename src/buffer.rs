@@ -55,6 +55,11 @@ impl<T: Weighed> Buffer<T> {
         Ok(Buffer(Vec::with_capacity(capacity as usize)))
     }
 
+    /// A buffer whose first block is part of the fixed cost of a run. Only its growth is charged.
+    pub fn prepaid(capacity: usize) -> Self {
+        Buffer(Vec::with_capacity(capacity))
+    }
+
     /// Makes sure that `extra` more items fit.
     #[inline]
     pub fn make_room(&mut self, meter: &Meter, extra: u64) -> Result<()> {
@@ -74,6 +79,16 @@ impl<T: Weighed> Buffer<T> {
         Ok(())
     }
 
+    #[inline]
+    pub fn push_if_room(&mut self, item: T) -> bool {
+        let has_room = self.0.len() < self.0.capacity();
+        if has_room {
+            self.0.push(item);
+        }
+        has_room
+    }
+
+    #[inline]
     pub fn pop(&mut self) -> Option<T> {
         self.0.pop()
     }

@@ -6,6 +6,7 @@
 
 mod buffer;
 mod builtins;
+mod compile;
 mod describe;
 mod error;
 mod fault;
@@ -24,6 +25,7 @@ mod protocol;
 mod span;
 mod text;
 mod value;
+mod vm;
 
 pub use describe::{describe, grammar};
 pub use error::{Diagnostic, Error, ErrorKind};

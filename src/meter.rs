@@ -118,13 +118,16 @@ impl Meter {
     /// Pays for work that is about to be done.
     #[inline]
     pub fn charge(&self, fuel: u64) -> Result<()> {
-        if self.charge_from_slice(fuel) { Ok(()) } else { self.charge_from_bank(fuel) }
+        let Some(left) = self.slice.get().checked_sub(fuel) else { return self.charge_from_bank(fuel) };
+        self.slice.set(left);
+        Ok(())
     }
 
-    /// Pays if that needs no look at the cancellation or the limit; else changes nothing.
+    /// The fuel that can be spent before anything has to be checked. The VM counts it down in a local
+    /// variable, and then charges what it used.
     #[inline]
-    pub fn charge_from_slice(&self, fuel: u64) -> bool {
-        self.slice.get().checked_sub(fuel).map(|left| self.slice.set(left)).is_some()
+    pub fn allowance(&self) -> u64 {
+        self.slice.get()
     }
 
     #[cold]
@@ -202,6 +205,11 @@ impl Meter {
         }
         self.written.set(self.written.get() + bytes);
         Ok(())
+    }
+
+    /// Takes back what was charged since `output_left` gave this amount.
+    pub fn refund_output(&self, left_before: u64) {
+        self.written.set(self.written.get() - (left_before - self.output_left()));
     }
 
     pub fn output_left(&self) -> u64 {

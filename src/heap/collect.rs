@@ -21,19 +21,19 @@ impl Heap {
         self.meter.held() > self.collect_at + self.vacant
     }
 
-    /// Frees all that `mark_roots` cannot reach. That returns the bytes that its caller holds outside the heap.
-    pub fn collect(&mut self, mark_roots: impl FnOnce(&mut Marker) -> u64) -> Result<()> {
+    /// Frees all that `mark_roots` cannot reach. The caller holds `outside` bytes beyond the heap.
+    pub fn collect(&mut self, mark_roots: impl FnOnce(&mut Marker), outside: u64) -> Result<()> {
         self.meter.charge(32 + self.arenas.slots())?;
         self.arenas.begin_marking();
         let characters = std::mem::take(&mut self.characters);
         let mut marker = Marker { heap: self, visits: 0 };
         marker.mark_all(&characters);
-        let outside = mark_roots(&mut marker) + characters.bytes();
+        mark_roots(&mut marker);
         while marker.trace_some() {}
         let visits = marker.visits;
         self.characters = characters;
         let census = self.arenas.sweep();
-        self.meter.set_held(census.held + outside);
+        self.meter.set_held(census.held + self.characters.bytes() + outside);
         self.vacant = census.vacant;
         self.schedule_collection();
         // The one charge that follows its work, which is unknown until done. The memory limit bounds it.
@@ -114,7 +114,7 @@ impl Marker<'_> {
         }
     }
 
-    fn trace_iterator(&mut self, state: IterState) {
+    pub fn trace_iterator(&mut self, state: IterState) {
         match state {
             IterState::Finished | IterState::Count { .. } => {}
             IterState::Gathered { seq } | IterState::Seq { seq, .. } | IterState::ReversedSeq { seq, .. } => {
@@ -131,9 +131,7 @@ impl Marker<'_> {
             }
             IterState::Map { function, sources } => self.mark_all(&[function, Val::Tuple(sources)]),
             IterState::Calls { function, sentinel } => self.mark_all(&[function, Val::Cell(sentinel)]),
-            IterState::Generator { function, registers, .. } => {
-                self.mark_all(&[Val::Function(function), Val::List(registers)]);
-            }
+            IterState::Generator { registers, .. } => self.keep(registers),
         }
     }
 }

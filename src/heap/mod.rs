@@ -83,6 +83,8 @@ arenas! {
 
 pub(crate) struct Heap {
     pub meter: Meter,
+    /// What the program has printed. The output limit bounds it.
+    pub printed: String,
     arenas: Arenas,
     /// The one-character ASCII strings made so far, by code.
     characters: Buffer<Val>,
@@ -101,6 +103,7 @@ impl Heap {
     pub fn new(meter: Meter) -> Self {
         let mut heap = Heap {
             meter,
+            printed: String::new(),
             arenas: Arenas::default(),
             characters: Buffer::default(),
             vacant: 0,
@@ -171,6 +174,12 @@ impl Heap {
 
     pub fn new_tuple(&mut self, items: Seq) -> Result<Val> {
         self.add(items).map(Val::Tuple)
+    }
+
+    #[inline]
+    pub fn append(&mut self, list: Id<Seq>, item: Val) -> Result<()> {
+        let (items, meter) = self.edit(list);
+        items.push(meter, item)
     }
 
     pub fn tuple_of(&mut self, items: &[Val]) -> Result<Val> {

@@ -135,7 +135,7 @@ pub(crate) enum IterState {
         sentinel: Id<Val>,
     },
     Generator {
-        function: Id<Function>,
+        code: u32,
         registers: Id<Seq>,
         resume_at: u32,
         running: bool,

@@ -31,6 +31,7 @@ macro_rules! table {
 }
 
 mod builtins;
+pub(crate) mod bytecode;
 mod exceptions;
 pub(crate) mod features;
 mod math;

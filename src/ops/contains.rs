@@ -31,13 +31,22 @@ pub(crate) fn contains(heap: &Heap, container: Val, item: Val) -> Result<bool> {
 }
 
 fn is_among(heap: &Heap, candidates: impl Iterator<Item = Val>, item: Val) -> Result<bool> {
-    for candidate in candidates {
+    position(heap, candidates, item).map(|found| found.is_some())
+}
+
+/// The index of the first candidate that is the same as `item`.
+pub(crate) fn position(
+    heap: &Heap,
+    candidates: impl Iterator<Item = Val>,
+    item: Val,
+) -> Result<Option<usize>> {
+    for (index, candidate) in candidates.enumerate() {
         heap.meter.charge(1)?;
         if same(heap, candidate, item)? {
-            return Ok(true);
+            return Ok(Some(index));
         }
     }
-    Ok(false)
+    Ok(None)
 }
 
 /// Where a range has a number equal to `item`.

@@ -54,7 +54,7 @@ pub(crate) fn copy(heap: &mut Heap, dict: Id<Dict>) -> Result<Id<Dict>> {
 }
 
 /// `first | second`.
-pub(super) fn union(heap: &mut Heap, first: Id<Dict>, second: Id<Dict>) -> Result<Val> {
+pub(crate) fn union(heap: &mut Heap, first: Id<Dict>, second: Id<Dict>) -> Result<Val> {
     let union = copy(heap, first)?;
     merge(heap, union, second).map(|()| Val::Dict(union))
 }

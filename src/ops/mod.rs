@@ -23,7 +23,7 @@ mod walk;
 
 pub(crate) use arithmetic::{binary, in_place, unary};
 pub(crate) use compare::{compare, equal, order, same};
-pub(crate) use contains::{contains, range_index};
+pub(crate) use contains::{contains, position, range_index};
 pub(crate) use hash::hash;
 pub(crate) use iterate::{Next, advance, is_iterable, items, iterate, reversed};
 pub(crate) use protocols::{index, length, slice_bound, truth, wide_index};

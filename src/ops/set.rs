@@ -71,7 +71,7 @@ impl Operand {
 }
 
 #[inline]
-fn member(heap: &Heap, key: Val) -> Result<Member> {
+pub(crate) fn member(heap: &Heap, key: Val) -> Result<Member> {
     Ok(Member { hash: hash(heap, key)?, key })
 }
 

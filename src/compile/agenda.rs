@@ -1,0 +1,175 @@
+//! The jobs that compiling an expression breaks into.
+
+use super::Compiler;
+use super::assembler::Label;
+use super::displays::Display;
+use super::functions::Loop;
+use crate::lang::bytecode::{Instruction, Reg};
+use crate::lang::tree::{Call, Comprehension, ExprId, Function, NameId};
+use crate::lang::{BinaryOp, CompareOp};
+use crate::span::Span;
+
+#[derive(Clone, Copy)]
+pub(super) enum Job<'t> {
+    /// Pushes an expression's value.
+    Evaluate(ExprId),
+    /// Pushes each one's value, in consecutive registers.
+    EvaluateAll(&'t [ExprId]),
+    /// Emits an expression's own instruction, now that its operands are on the stack.
+    Finish(ExprId),
+    /// Jumps if an expression's truth is `when`.
+    Test {
+        test: ExprId,
+        when: bool,
+        target: Label,
+    },
+    TestAll {
+        tests: &'t [ExprId],
+        when: bool,
+        target: Label,
+    },
+    /// Pops a value, or two to compare, and jumps if the truth is `when`.
+    Branch {
+        op: Option<CompareOp>,
+        when: bool,
+        target: Label,
+    },
+    /// The rest of an `and` or an `or`, which ends at the first operand whose truth is `when`.
+    ShortCircuit {
+        rest: &'t [ExprId],
+        when: bool,
+        end: Label,
+    },
+    /// Compares with the operand just pushed, and goes on with the rest of the chain.
+    Link {
+        op: CompareOp,
+        rest: &'t [(CompareOp, ExprId)],
+        end: Label,
+    },
+    Operate {
+        op: BinaryOp,
+        in_place: bool,
+    },
+
+    /// Pops a value into a target.
+    Store(ExprId),
+    StoreAll(&'t [ExprId]),
+    StoreName(NameId),
+    StoreSubscript,
+    Delete(ExprId),
+
+    Display(Display<'t>),
+    Keywords {
+        call: &'t Call,
+        index: usize,
+        is_packed: bool,
+    },
+    LoadReceiver(ExprId),
+    Function(&'t Function),
+    Comprehension(&'t Comprehension),
+    /// Starts the loop of a clause whose iterator is in `iterator`.
+    Clause {
+        of: &'t Comprehension,
+        index: usize,
+        iterator: Reg,
+        result: Reg,
+    },
+    EndLoop(Loop),
+    Yield,
+    EndLambda(&'t Function),
+    EndGenerator(&'t Comprehension),
+
+    At(Span),
+    IterateOver(ExprId),
+    Iterate,
+    Own,
+    Pick(usize),
+    Pop(usize),
+    Jump(Label),
+    Bind(Label),
+}
+
+impl<'t> Compiler<'t> {
+    /// Schedules jobs, in order, ahead of those already waiting.
+    pub(super) fn plan(&mut self, jobs: &[Job<'t>]) {
+        self.agenda.extend(jobs.iter().rev());
+    }
+
+    /// Does jobs, and all that they give rise to.
+    pub(super) fn perform(&mut self, jobs: &[Job<'t>]) {
+        let waiting = self.agenda.len();
+        self.plan(jobs);
+        self.work_down_to(waiting);
+    }
+
+    pub(super) fn work_down_to(&mut self, waiting: usize) {
+        while self.agenda.len() > waiting
+            && let Some(job) = self.agenda.pop()
+        {
+            // A `def` compiles its body by recursion, so its frame is kept apart from the large one of `work`.
+            if let Job::Function(function) = job { self.function(function) } else { self.work(job) }
+        }
+    }
+
+    #[inline(never)]
+    fn work(&mut self, job: Job<'t>) {
+        match job {
+            Job::Evaluate(id) => self.evaluate(id),
+            Job::EvaluateAll([]) | Job::TestAll { tests: [], .. } | Job::StoreAll([]) => {}
+            Job::EvaluateAll([first, rest @ ..]) => {
+                self.plan(&[Job::Evaluate(*first), Job::Own, Job::EvaluateAll(rest)])
+            }
+            Job::Finish(id) => self.finish(id),
+            Job::Test { test, when, target } => self.test(test, when, target),
+            Job::TestAll { tests: [test, tests @ ..], when, target } => {
+                self.plan(&[Job::Test { test: *test, when, target }, Job::TestAll { tests, when, target }]);
+            }
+            Job::Branch { op, when, target } => self.branch(op, when, target),
+            Job::ShortCircuit { rest, when, end } => self.short_circuit(rest, when, end),
+            Job::Link { op, rest, end } => self.link(op, rest, end),
+            Job::Operate { op, in_place } => self.operate(op, in_place),
+            Job::Store(target) => self.store(target),
+            Job::StoreAll([first, rest @ ..]) => self.plan(&[Job::Store(*first), Job::StoreAll(rest)]),
+            Job::StoreName(name) => self.store_name(name),
+            Job::StoreSubscript => {
+                self.out.consume(|[from, container, key]| Instruction::StoreSubscript {
+                    container,
+                    key,
+                    from,
+                });
+            }
+            Job::Delete(target) => self.delete(target),
+            Job::Display(step) => self.display(step),
+            Job::Keywords { call, index, is_packed } => self.keyword(call, index, is_packed),
+            Job::LoadReceiver(callee) => self.load_receiver(callee),
+            Job::Function(function) => self.function(function),
+            Job::Comprehension(comprehension) => self.comprehension(comprehension),
+            Job::Clause { of, index, iterator, result } => self.clause(of, index, iterator, result),
+            Job::EndLoop(cycle) => self.end_loop(cycle),
+            Job::Yield => self.out.consume(|[value]| Instruction::Yield { value }),
+            Job::EndLambda(function) => self.end_function(function),
+            Job::EndGenerator(comprehension) => self.end_generator(comprehension),
+            Job::At(span) => self.out.span = span,
+            Job::IterateOver(iterable) => self.iterate_over(iterable),
+            Job::Iterate => self.out.apply(|to, [iterable]| Instruction::Iterate { to, iterable }),
+            Job::Own => self.out.own(),
+            Job::Pick(depth) => self.out.pick(depth),
+            Job::Pop(count) => self.out.pop(count),
+            Job::Jump(label) => self.jump(label),
+            Job::Bind(label) => self.bind(label),
+        }
+    }
+
+    pub(super) fn label(&mut self) -> Label {
+        self.out.new_label(self.places.known_count())
+    }
+
+    pub(super) fn bind(&mut self, label: Label) {
+        self.places.forget_after(label.known);
+        self.out.bind(label);
+    }
+
+    pub(super) fn jump(&mut self, label: Label) {
+        self.out.emit(Instruction::Jump { target: label.id });
+    }
+}

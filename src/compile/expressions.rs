@@ -1,0 +1,215 @@
+//! Expressions, as values and as conditions.
+
+use super::Compiler;
+use super::agenda::Job::{self, At, Bind, Evaluate, EvaluateAll, Finish, Jump, Own, Pop};
+use super::assembler::Label;
+use crate::lang::bytecode::{Instruction, NO_REG, Shape};
+use crate::lang::tree::{Constant, Element, Expr, ExprId, ExprKind};
+use crate::lang::{BinaryOp, CompareOp, UnaryOp};
+
+impl<'t> Compiler<'t> {
+    pub(super) fn expr(&self, id: ExprId) -> &'t Expr {
+        &self.tree.exprs[id as usize]
+    }
+
+    pub(super) fn evaluate(&mut self, id: ExprId) {
+        let Expr { kind, span } = self.expr(id);
+        self.out.span = *span;
+        match *kind {
+            ExprKind::Constant(ref constant) => self.load_constant(constant),
+            ExprKind::Name(name) => self.load_name(name),
+            ExprKind::Named(name, value) => {
+                self.plan(&[Evaluate(value), Own, Job::Pick(0), Job::StoreName(name)])
+            }
+            ExprKind::MathModule => self.out.produce(0, |to, _| Instruction::LoadMath { to, member: None }),
+            ExprKind::Math(member) => {
+                self.out.produce(0, |to, _| Instruction::LoadMath { to, member: Some(member) })
+            }
+            ExprKind::Unary(UnaryOp::Minus, operand)
+                if let ExprKind::Constant(Constant::Int(value @ 0..)) = self.expr(operand).kind =>
+            {
+                self.load_constant(&Constant::Int(-value));
+            }
+            ExprKind::Attribute(operand, _) | ExprKind::Unary(_, operand) => {
+                self.plan(&[Evaluate(operand), Finish(id)])
+            }
+            ExprKind::Starred(operand) => self.plan(&[Evaluate(operand)]),
+            ExprKind::Binary(left, _, right) | ExprKind::Subscript(left, right) => {
+                self.plan(&[Evaluate(left), Evaluate(right), Finish(id)]);
+            }
+            ExprKind::And(ref operands) | ExprKind::Or(ref operands) => {
+                let (when, end) = (matches!(kind, ExprKind::Or(_)), self.label());
+                self.plan(&[
+                    Evaluate(operands[0]),
+                    Job::ShortCircuit { rest: &operands[1..], when, end },
+                    Bind(end),
+                ]);
+            }
+            ExprKind::Compare(left, ref links) if let [(_, right)] = links[..] => {
+                self.plan(&[Evaluate(left), Evaluate(right), Finish(id)]);
+            }
+            ExprKind::Compare(left, ref links) => {
+                let ((op, right), end) = (links[0], self.label());
+                self.plan(&[
+                    Evaluate(left),
+                    Own,
+                    Evaluate(right),
+                    At(*span),
+                    Job::Link { op, rest: &links[1..], end },
+                    Bind(end),
+                ]);
+            }
+            ExprKind::Conditional { test, then, otherwise } => {
+                let (target, end) = (self.label(), self.label());
+                self.plan(&[Bind(target), Evaluate(otherwise), Own, Bind(end)]);
+                self.plan(&[Job::Test { test, when: false, target }, Evaluate(then), Own, Jump(end), Pop(1)]);
+            }
+            ExprKind::List(ref items) => self.plan_sequence(Shape::List, items),
+            ExprKind::Tuple(ref items) => self.plan_sequence(Shape::Tuple, items),
+            ExprKind::Set(ref items) => self.plan_set(items, false),
+            ExprKind::Dict(ref entries) => self.plan_dict(entries),
+            ExprKind::Slice(ref bounds) => self.plan_slice(bounds),
+            ExprKind::Template(ref parts) => self.plan(&[EvaluateAll(parts), Finish(id)]),
+            ExprKind::Field { value, spec, .. } => {
+                self.plan(&[Finish(id)]);
+                self.plan(spec.map(Evaluate).as_slice());
+                self.plan(&[Evaluate(value)]);
+            }
+            ExprKind::Call(ref call) => self.plan_call(id, call),
+            ExprKind::Function(ref function) => {
+                self.plan(&[At(*span), Job::Function(function)]);
+                function.defaults.iter().rev().for_each(|&(_, default)| self.plan(&[Evaluate(default), Own]));
+            }
+            ExprKind::Comprehension(ref comprehension) => {
+                self.plan(&[
+                    Job::IterateOver(comprehension.clauses[0].iterable),
+                    Job::Comprehension(comprehension),
+                ]);
+                let shape = match comprehension.element {
+                    Element::List(_) => Shape::List,
+                    Element::Set(_) => Shape::Set,
+                    Element::Dict(..) => Shape::Dict,
+                    Element::Generator(_) => return,
+                };
+                self.build(shape, 0);
+            }
+        }
+    }
+
+    pub(super) fn finish(&mut self, id: ExprId) {
+        let Expr { kind, span } = self.expr(id);
+        self.out.span = *span;
+        match *kind {
+            ExprKind::Attribute(_, attribute) => {
+                self.out.apply(|to, [object]| Instruction::Attribute { to, object, attribute })
+            }
+            ExprKind::Unary(op, _) => self.out.apply(|to, [operand]| Instruction::Unary { op, to, operand }),
+            ExprKind::Binary(_, op, _) => self.operate(op, false),
+            ExprKind::Subscript(..) => {
+                self.out.apply(|to, [container, key]| Instruction::Subscript { to, container, key })
+            }
+            ExprKind::Compare(_, ref links) => self.compare(links[0].0),
+            ExprKind::Template(ref parts) if parts.len() != 1 => self.build(Shape::Str, parts.len()),
+            ExprKind::Field { conversion, spec: Some(_), .. } => {
+                self.out.apply(|to, [value, spec]| Instruction::Format { to, value, spec, conversion });
+            }
+            ExprKind::Field { conversion, spec: None, .. } => {
+                self.out.apply(|to, [value]| Instruction::Format { to, value, spec: NO_REG, conversion });
+            }
+            ExprKind::Call(ref call) => self.finish_call(call),
+            _ => {}
+        }
+    }
+
+    pub(super) fn load_constant(&mut self, constant: &Constant) {
+        match *constant {
+            Constant::None => self.out.produce(0, |to, _| Instruction::LoadNone { to }),
+            Constant::Bool(value) => self.out.produce(0, |to, _| Instruction::LoadBool { to, value }),
+            Constant::Int(value) if let Ok(small) = i32::try_from(value) => self.out.push_int(small),
+            Constant::Int(value) => self.out.produce(0, |to, _| Instruction::LoadInt { to, value }),
+            Constant::Float(value) => self.out.produce(0, |to, _| Instruction::LoadFloat { to, value }),
+            _ => {
+                let constant = self.constant(constant.clone());
+                self.out.produce(0, |to, _| Instruction::LoadConstant { to, constant });
+            }
+        }
+    }
+
+    pub(super) fn operate(&mut self, op: BinaryOp, in_place: bool) {
+        if let (Some(flag), BinaryOp::Mul | BinaryOp::Pow | BinaryOp::LShift) = (self.folding, op) {
+            let [left, right] = self.out.registers();
+            self.out.emit(Instruction::NoteFolding { op, flag, left, right });
+        }
+        match self.out.pop_int() {
+            Some(right) => {
+                self.out.apply(|to, [left]| Instruction::BinaryInt { op, in_place, to, left, right })
+            }
+            None => self.out.apply(|to, [left, right]| Instruction::Binary { op, in_place, to, left, right }),
+        }
+    }
+
+    fn compare(&mut self, op: CompareOp) {
+        self.out.apply(|to, [left, right]| Instruction::Compare { op, to, left, right });
+    }
+
+    pub(super) fn link(&mut self, op: CompareOp, rest: &'t [(CompareOp, ExprId)], end: Label) {
+        let [(next_op, next), rest @ ..] = rest else { return self.compare(op) };
+        let [left, right] = self.out.registers();
+        self.out.emit(Instruction::Compare { op, to: left, left, right });
+        self.out.emit(Instruction::Branch { test: left, when: false, target: end.id });
+        self.out.pop_into(left);
+        self.plan(&[Evaluate(*next), At(self.out.span), Job::Link { op: *next_op, rest, end }]);
+    }
+
+    pub(super) fn short_circuit(&mut self, rest: &'t [ExprId], when: bool, end: Label) {
+        self.out.own();
+        if let [next, rest @ ..] = rest {
+            self.branch(None, when, end);
+            self.plan(&[Evaluate(*next), Job::ShortCircuit { rest, when, end }]);
+        }
+    }
+
+    pub(super) fn test(&mut self, test: ExprId, when: bool, target: Label) {
+        let Expr { kind, span } = self.expr(test);
+        match *kind {
+            ExprKind::Unary(UnaryOp::Not, test) => self.plan(&[Job::Test { test, when: !when, target }]),
+            ExprKind::And(ref tests) | ExprKind::Or(ref tests) if when == matches!(kind, ExprKind::Or(_)) => {
+                self.plan(&[Job::TestAll { tests, when, target }]);
+            }
+            ExprKind::And(ref tests) | ExprKind::Or(ref tests) if let [ref tests @ .., last] = tests[..] => {
+                let skip = self.label();
+                self.plan(&[
+                    Job::TestAll { tests, when: !when, target: skip },
+                    Job::Test { test: last, when, target },
+                    Bind(skip),
+                ]);
+            }
+            ExprKind::Compare(left, ref links)
+                if let [(op, right)] = links[..]
+                    && op.is_rich() =>
+            {
+                self.plan(&[
+                    Evaluate(left),
+                    Evaluate(right),
+                    At(*span),
+                    Job::Branch { op: Some(op), when, target },
+                ]);
+            }
+            _ => self.plan(&[Evaluate(test), Job::Branch { op: None, when, target }]),
+        }
+    }
+
+    pub(super) fn branch(&mut self, op: Option<CompareOp>, when: bool, Label { id: target, .. }: Label) {
+        let Some(op) = op else {
+            return self.out.consume(|[test]| Instruction::Branch { test, when, target });
+        };
+        match self.out.pop_int() {
+            Some(right) => {
+                self.out.consume(|[left]| Instruction::CompareIntBranch { op, when, left, right, target })
+            }
+            None => {
+                self.out.consume(|[left, right]| Instruction::CompareBranch { op, when, left, right, target })
+            }
+        }
+    }
+}

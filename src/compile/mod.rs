@@ -1,0 +1,96 @@
+//! From the closed tree to bytecode. It cannot fail, evaluates nothing, and takes linear time.
+//!
+//! An expression can be 1,000 deep, so it is compiled from an agenda of jobs instead of by recursion.
+
+mod agenda;
+mod assembler;
+mod calls;
+mod displays;
+mod exceptions;
+mod expressions;
+mod functions;
+mod statements;
+mod targets;
+mod variables;
+
+use crate::lang::bytecode::{Bytecode, Code, Instruction, Reg};
+use crate::lang::tree::{Answer, Constant, StmtKind, Tree};
+use crate::span::Span;
+use agenda::Job;
+use assembler::Assembler;
+use statements::Block;
+use variables::Places;
+
+struct Compiler<'t> {
+    tree: &'t Tree,
+    /// The code being written.
+    out: Assembler,
+    /// The codes that enclose it.
+    enclosing: Vec<Assembler>,
+    finished: Vec<Code>,
+    constants: Vec<Constant>,
+    places: Places,
+    agenda: Vec<Job<'t>>,
+    blocks: Vec<Block>,
+    /// Inside a set of constants, the register that says whether CPython would have folded them all.
+    folding: Option<Reg>,
+}
+
+pub(crate) fn compile(tree: Tree) -> Bytecode {
+    let globals = tree.scopes.first().map_or(&[][..], |module| &module.variables);
+    let mut compiler = Compiler {
+        tree: &tree,
+        out: Assembler::new(globals.len()),
+        enclosing: Vec::new(),
+        finished: Vec::with_capacity(1),
+        constants: Vec::new(),
+        places: Places::new(tree.variables.len()),
+        agenda: Vec::with_capacity(16),
+        blocks: Vec::new(),
+        folding: None,
+    };
+    compiler.places.assign(globals, 0);
+    compiler.module();
+    let Compiler { out, mut finished, constants, places, .. } = compiler;
+    finished.push(out.finish());
+    let result =
+        if let Answer::ResultOrLast(variable) = tree.answer { Some(places.register(variable)) } else { None };
+    let globals = tree.scopes.into_iter().next().map(|module| module.variables).unwrap_or_default();
+    Bytecode { codes: finished, constants, variables: tree.variables, globals, result }
+}
+
+impl Compiler<'_> {
+    /// The module returns its answer, or an unbound register if it has none.
+    fn module(&mut self) {
+        let (body, answer) = (&self.tree.body, &self.tree.answer);
+        match (answer, body.split_last()) {
+            (Answer::Last | Answer::ResultOrLast(_), Some((last, rest)))
+                if let StmtKind::Expr(value) = last.kind =>
+            {
+                self.block(rest);
+                self.perform(&[Job::Evaluate(value)]);
+            }
+            (Answer::Last | Answer::ResultOrLast(_), _) => {
+                self.block(body);
+                self.out.produce(0, |to, _| Instruction::Clear { to });
+            }
+            (&(Answer::Variable(variable) | Answer::Call(variable)), _) => {
+                self.block(body);
+                self.out.span = Span::default();
+                let register = self.places.register(variable);
+                self.out.emit(Instruction::Check { register, variable });
+                self.out.push_alias(register);
+                if matches!(answer, Answer::Call(_)) {
+                    self.out.own();
+                    self.out.produce(1, |to, _| Instruction::Call { to, callee: to, count: 0 });
+                }
+            }
+        }
+        self.out.consume(|[value]| Instruction::Return { value });
+    }
+
+    fn constant(&mut self, constant: Constant) -> u32 {
+        self.constants.push(constant);
+        self.constants.len() as u32 - 1
+    }
+}
