@@ -1,5 +1,7 @@
 //! "Did you mean" hints.
 
+use std::cmp::Reverse;
+
 use super::names::predefined_names;
 use crate::lang::MathMember;
 use crate::options::Options;
@@ -64,6 +66,11 @@ pub(super) fn did_you_mean<'a>(name: &str, candidates: impl Iterator<Item = &'a 
     let (lowercase, most) = (name.to_lowercase(), name.chars().count() / 3);
     let near = candidates.filter(|&other| other != name && other.len().abs_diff(name.len()) <= most);
     let scored = near.map(|other| (strsim::osa_distance(&lowercase, &other.to_lowercase()), other));
-    let (_, best) = scored.filter(|&(distance, _)| distance <= most).min_by_key(|&(distance, _)| distance)?;
+    // Of two that are as near, the one that starts the same way is likelier: `sqr` is `sqrt`, not `str`.
+    let shared =
+        |other: &str| Reverse(other.bytes().zip(lowercase.bytes()).take_while(|(a, b)| a == b).count());
+    let (_, best) = scored
+        .filter(|&(distance, _)| distance <= most)
+        .min_by_key(|&(distance, other)| (distance, shared(other)))?;
     Some(format!("did you mean `{best}`?"))
 }

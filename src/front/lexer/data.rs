@@ -29,7 +29,10 @@ impl Lexer<'_> {
         let Some(count) = count_items(contents, is_dict) else { return false };
         let is_grouping =
             count == 1 && matches!(bracket, Tok::Lpar) && !matches!(contents, [.., (Tok::Comma, _)]);
-        if count == 0 || is_grouping {
+        // `[[], ()] = x` is an assignment.
+        let is_target_part =
+            |(token, _): &Token| matches!(token, Tok::Lsqb | Tok::Rsqb | Tok::Lpar | Tok::Rpar | Tok::Comma);
+        if is_grouping || contents.iter().all(is_target_part) {
             return false;
         }
         let ids = nodes(contents, count, &mut self.notes.exprs);
