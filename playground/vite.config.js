@@ -6,5 +6,5 @@ export default defineConfig({
   base: "./",
   resolve: { alias: { noexec: fileURLToPath(new URL("../crates/wasm/pkg/index.js", import.meta.url)) } },
   worker: { format: "es" },
-  build: { chunkSizeWarningLimit: 600 },
+  build: { license: { fileName: "licenses.md" } },
 });

@@ -1,3 +1,5 @@
+import type { Diagnostic } from "noexec";
+
 export function find<T extends HTMLElement>(selector: string, type: new () => T): T {
   const found = document.querySelector(selector);
   if (!(found instanceof type)) throw new Error(`the page has no ${selector}`);
@@ -29,4 +31,10 @@ export function prose(className: string, text: string): HTMLElement {
     .split(/`([^`\n]+)`/)
     .map((part, index) => (index % 2 ? element("code", "", part) : part));
   return element("p", className, ...parts);
+}
+
+/** A diagnostic's message and hint. An exception's message is the program's own text, so it is shown as it is. */
+export function explanation({ code, message, hint }: Diagnostic): HTMLElement[] {
+  const lead = code === "exception" ? element("p", "message", message) : prose("message", message);
+  return hint ? [lead, prose("hint", hint)] : [lead];
 }

@@ -6,7 +6,7 @@ import type { Extension, Text } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import type { Diagnostic } from "noexec";
-import { element, prose } from "./dom.js";
+import { element, explanation } from "./dom.js";
 
 interface Setup {
   parent: HTMLElement;
@@ -68,10 +68,9 @@ export class Editor {
 }
 
 function toMark(doc: Text, diagnostic: Diagnostic, severity: Mark["severity"]): Mark | undefined {
-  const { message, hint } = diagnostic;
   const range = rangeOf(doc, diagnostic);
-  const renderMessage = (): Node => element("div", "", prose("", message), hint ? prose("hint", hint) : "");
-  return range && { ...range, severity, message, renderMessage };
+  const renderMessage = (): Node => element("div", "", ...explanation(diagnostic));
+  return range && { ...range, severity, message: diagnostic.message, renderMessage };
 }
 
 function rangeOf(

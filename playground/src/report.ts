@@ -1,7 +1,7 @@
 // Draws the result card.
 
 import type { Diagnostic, ErrorKind, Profile, Response, SuccessResponse } from "noexec";
-import { button, element, find, prose } from "./dom.js";
+import { button, element, explanation, find, prose } from "./dom.js";
 import { showUsage } from "./gauges.js";
 import type { Evaluation, Reply, Trouble } from "./messages.js";
 
@@ -91,17 +91,15 @@ function diagnostics(response: Response, actions: Actions): HTMLElement[] {
   if (response.ok) return warnings;
   const { kind, type, diagnostics: found } = response.error;
   const errors = found.map((diagnostic, index) => {
-    if (kind !== "runtime") return card(diagnostic, diagnostic.code, "bad", actions);
-    const isCaller = index > 0;
-    return isCaller
-      ? card(diagnostic, diagnostic.code, "quiet", actions)
-      : card(diagnostic, type ?? "", "bad", actions);
+    const isCaller = kind === "runtime" && index > 0;
+    const label = diagnostic.code === "exception" && type !== null ? type : diagnostic.code;
+    return card(diagnostic, label, isCaller ? "quiet" : "bad", actions);
   });
   return [...errors, ...warnings];
 }
 
 function card(diagnostic: Diagnostic, label: string, tone: Tone, { reveal }: Actions): HTMLElement {
-  const { message, hint, line, column } = diagnostic;
+  const { line, column } = diagnostic;
   const heading = element("div", "heading", element("code", "label", label));
   if (line !== null && column !== null) {
     heading.append(
@@ -110,13 +108,7 @@ function card(diagnostic: Diagnostic, label: string, tone: Tone, { reveal }: Act
       }),
     );
   }
-  return element(
-    "div",
-    `diagnostic ${tone}`,
-    heading,
-    prose("message", message),
-    hint ? prose("hint", hint) : "",
-  );
+  return element("div", `diagnostic ${tone}`, heading, ...explanation(diagnostic));
 }
 
 /** One field a line. Indenting a deeply nested `value` would take a quadratic amount of text. */

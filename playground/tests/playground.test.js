@@ -108,8 +108,8 @@ test("keeps what was printed before an exception", async () => {
 });
 
 test("code, values, output and messages stay text", async () => {
-  const markup = "<marquee>hello</marquee>";
-  for (const code of [`print('${markup}')\n'${markup}'`, `raise ValueError('${markup} \`${markup}\`')`]) {
+  const markup = "<marquee>`hello`</marquee>";
+  for (const code of [`print('${markup}')\n'${markup}'`, `raise ValueError('${markup}')`]) {
     await page.goto("about:blank");
     await open({ code, profile: "script" });
     assert.ok((await settled("#report"))[0].includes(markup));
