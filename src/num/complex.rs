@@ -80,7 +80,7 @@ impl Complex {
             self.polar_pow(meter, exponent)?
         };
         match power {
-            None => Err(Fault::zero_division("zero to a negative or complex power")),
+            None => Err(Fault::zero_division("0.0 to a negative or complex power")),
             Some(power) if power.is_infinite() => Err(Fault::overflow("complex exponentiation")),
             Some(power) => Ok(power),
         }

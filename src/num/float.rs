@@ -4,7 +4,7 @@
 
 use std::cmp::Ordering;
 
-use super::binary64::decompose;
+use super::binary64::{compose, decompose};
 use crate::fault::{Fault, Result};
 use crate::meter::Meter;
 
@@ -75,4 +75,43 @@ pub(crate) fn order_i64(int: i64, float: f64) -> Option<Ordering> {
         Ordering::Equal => Some(to_i64(float).map_or(Ordering::Less, |whole| int.cmp(&whole))),
         order => Some(order),
     }
+}
+
+/// IEEE 754's remainder: the distance from the nearest multiple of the divisor, ties to an even multiple.
+pub(crate) fn remainder(meter: &Meter, dividend: f64, divisor: f64) -> Result<f64> {
+    let (size, unit) = (dividend.abs(), divisor.abs());
+    let above = fmod(meter, size, unit)?;
+    let below = unit - above;
+    let nearest = match above.partial_cmp(&below) {
+        Some(Ordering::Greater) => -below,
+        Some(Ordering::Equal) => above - 2.0 * fmod(meter, 0.5 * (size - above), unit)?,
+        _ => above,
+    };
+    Ok(dividend.signum() * nearest)
+}
+
+/// The float that is `steps` floats from `start` in the direction of `goal`, going no further than that.
+pub(crate) fn next_after(start: f64, goal: f64, steps: u64) -> f64 {
+    // Floats of one sign are in the order of their bits.
+    let place = |value: f64| i128::from(value.abs().to_bits()) * if value < 0.0 { -1 } else { 1 };
+    let distance = place(goal) - place(start);
+    if steps == 0 || start.is_nan() {
+        return start;
+    }
+    if goal.is_nan() || distance.abs() <= steps.into() {
+        return goal;
+    }
+    let end = place(start) + distance.signum() * i128::from(steps);
+    f64::from_bits(end.unsigned_abs() as u64).copysign(if end == 0 { start } else { end as f64 })
+}
+
+/// The value of the last bit.
+pub(crate) fn ulp(value: f64) -> f64 {
+    if value.is_finite() { compose(1, decompose(value).1) } else { value.abs() }
+}
+
+/// C's `atan2`.
+pub(crate) fn atan2(meter: &Meter, y: f64, x: f64) -> Result<f64> {
+    meter.charge(FUNCTION_FUEL)?;
+    Ok(pxfm::f_atan2(y, x))
 }

@@ -3,9 +3,14 @@
 pub(crate) mod binary64;
 mod complex;
 pub(crate) mod float;
+pub(crate) mod gamma;
 pub(crate) mod hash;
+pub(crate) mod hex;
 pub(crate) mod int;
+pub(crate) mod parse;
 mod repr;
+pub(crate) mod round;
+pub(crate) mod sums;
 
 pub(crate) use complex::Complex;
 pub(crate) use int::{charge_decimal, parse_decimal, push_int_digits};

@@ -1,63 +1,41 @@
 //! Builtins and methods on numbers.
-#![allow(unused_variables)]
 
-use std::cmp::Ordering;
+mod bytes;
+mod classes;
+mod functions;
+mod methods;
+
+use std::borrow::Cow;
 
 use num_bigint::BigInt;
+use num_traits::{Signed, ToPrimitive};
 
-use crate::buffer::Text;
-use crate::builtins::Args;
 use crate::fault::{Fault, Result};
-use crate::heap::{Heap, Id, Str, Val};
-use crate::lang::{BinaryOp, Builtin, Conversion, MathFunction, Method, Type, UnaryOp};
-use crate::meter::Meter;
+use crate::heap::{Heap, Val};
+use crate::ops::number;
+pub(crate) use classes::{complex, float, int};
+pub(crate) use functions::{abs, bin, divmod, hex, oct, pow, round};
+pub(crate) use methods::{field, method};
 
-pub(crate) fn abs(heap: &mut Heap, args: Args) -> Result<Val> {
-    Err(Fault::unsupported("not built yet"))
+/// An argument that must be an int, of any size.
+pub(super) fn integer(heap: &Heap, value: Val) -> Result<Cow<'_, BigInt>> {
+    number::as_int(heap, value).ok_or_else(|| {
+        Fault::type_error(format!("'{}' object cannot be interpreted as an integer", heap.type_name(value)))
+    })
 }
 
-pub(crate) fn bin(heap: &mut Heap, args: Args) -> Result<Val> {
-    Err(Fault::unsupported("not built yet"))
+/// An argument that must be an int, where all that are too large for 64 bits mean the same.
+pub(super) fn clamped(heap: &Heap, value: Val) -> Result<i64> {
+    let value = integer(heap, value)?;
+    Ok(value.to_i64().unwrap_or(if value.is_negative() { i64::MIN } else { i64::MAX }))
 }
 
-pub(crate) fn oct(heap: &mut Heap, args: Args) -> Result<Val> {
-    Err(Fault::unsupported("not built yet"))
+/// A bool as an int; anything else as it is.
+pub(super) fn without_bool(value: Val) -> Val {
+    value.small_int().map_or(value, Val::Int)
 }
 
-pub(crate) fn hex(heap: &mut Heap, args: Args) -> Result<Val> {
-    Err(Fault::unsupported("not built yet"))
-}
-
-pub(crate) fn divmod(heap: &mut Heap, args: Args) -> Result<Val> {
-    Err(Fault::unsupported("not built yet"))
-}
-
-pub(crate) fn pow(heap: &mut Heap, args: Args) -> Result<Val> {
-    Err(Fault::unsupported("not built yet"))
-}
-
-pub(crate) fn round(heap: &mut Heap, args: Args) -> Result<Val> {
-    Err(Fault::unsupported("not built yet"))
-}
-
-pub(crate) fn int(heap: &mut Heap, args: Args) -> Result<Val> {
-    Err(Fault::unsupported("not built yet"))
-}
-
-pub(crate) fn float(heap: &mut Heap, args: Args) -> Result<Val> {
-    Err(Fault::unsupported("not built yet"))
-}
-
-pub(crate) fn complex(heap: &mut Heap, args: Args) -> Result<Val> {
-    Err(Fault::unsupported("not built yet"))
-}
-
-/// Calls a method that belongs to the receiver's class. For a static one, the receiver is the `Val::Type`.
-pub(crate) fn method(heap: &mut Heap, method: Method, receiver: Val, args: Args) -> Result<Val> {
-    Err(Fault::unsupported("not built yet"))
-}
-
-/// Reads `real`, `imag`, `numerator` or `denominator`, which belongs to the receiver's class.
-pub(crate) fn field(heap: &mut Heap, field: Method, receiver: Val) -> Result<Val> {
-    Err(Fault::unsupported("not built yet"))
+/// "type str doesn't define __round__ method".
+pub(super) fn lacks_method(heap: &Heap, value: Val, method: &str) -> Fault {
+    Fault::type_error(format!("type {} doesn't define __{method}__ method", heap.type_name(value)))
 }

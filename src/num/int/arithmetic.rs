@@ -18,6 +18,15 @@ pub(crate) fn copy(meter: &Meter, value: &BigInt) -> Result<BigInt> {
     Ok(value.clone())
 }
 
+pub(crate) fn abs(meter: &Meter, value: &BigInt) -> Result<BigInt> {
+    Ok(copy(meter, value)?.into_parts().1.into())
+}
+
+pub(crate) fn bit_count(meter: &Meter, value: &BigInt) -> Result<u64> {
+    Cost::scan(2 * words(value)).pay(meter)?;
+    Ok(value.magnitude().count_ones())
+}
+
 pub(crate) fn add(meter: &Meter, left: &BigInt, right: &BigInt) -> Result<BigInt> {
     Cost::linear(words(left).max(words(right)) + 1).pay(meter)?;
     Ok(left + right)
@@ -40,6 +49,14 @@ pub(crate) fn div_mod(meter: &Meter, dividend: &BigInt, divisor: &BigInt) -> Res
     }
     Cost::division(words(dividend), words(divisor)).pay(meter)?;
     Ok(dividend.div_mod_floor(divisor))
+}
+
+/// The integer nearest to `dividend / divisor`, ties to even, for a positive divisor.
+pub(crate) fn div_nearest(meter: &Meter, dividend: &BigInt, divisor: &BigInt) -> Result<BigInt> {
+    let (floor, rest) = div_mod(meter, dividend, divisor)?;
+    let past_half = compare(meter, &add(meter, &rest, &rest)?, divisor)?;
+    let rounds_up = past_half.is_gt() || (past_half.is_eq() && floor.is_odd());
+    add(meter, &floor, &u8::from(rounds_up).into())
 }
 
 /// Applies `&`, `|` or `^`, which make one more pass to negate.
