@@ -2,7 +2,8 @@
 
 use std::ops::{Add, Mul, Neg, Sub};
 
-use super::float::{self, FUNCTION_FUEL};
+use super::elementary::{self, QUICK_FUEL, SLOW_FUEL};
+use super::{float, sums};
 use crate::fault::{Fault, Result};
 use crate::meter::Meter;
 
@@ -34,12 +35,13 @@ impl Complex {
         self.re.is_infinite() || self.im.is_infinite()
     }
 
+    /// `pxfm`'s `hypot` misses the nearest float in one case in fourteen.
     fn length(self) -> f64 {
-        if self.is_infinite() { f64::INFINITY } else { pxfm::f_hypot(self.re, self.im) }
+        sums::norm(&mut [self.re, self.im])
     }
 
     pub fn abs(self, meter: &Meter) -> Result<f64> {
-        meter.charge(FUNCTION_FUEL)?;
+        meter.charge(QUICK_FUEL)?;
         let length = self.length();
         if length.is_infinite() && !self.is_infinite() {
             return Err(Fault::overflow("absolute value too large"));
@@ -100,9 +102,9 @@ impl Complex {
 
     /// `None` for an infinite phase: C reports a domain error, which CPython takes for a zero base.
     fn polar_pow(self, meter: &Meter, exponent: Complex) -> Result<Option<Self>> {
-        meter.charge(6 * FUNCTION_FUEL)?;
-        let (radius, angle) = (self.length(), pxfm::f_atan2(self.im, self.re));
-        let mut length = float::pow(meter, radius, exponent.re)?;
+        meter.charge(4 * QUICK_FUEL + SLOW_FUEL)?;
+        let (radius, angle) = (self.length(), elementary::atan2(meter, self.im, self.re)?);
+        let mut length = elementary::pow(meter, radius, exponent.re)?;
         let mut phase = angle * exponent.re;
         if exponent.im != 0.0 {
             length /= pxfm::f_exp(angle * exponent.im);

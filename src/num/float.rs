@@ -1,6 +1,4 @@
 //! Float operators, where Python's differ from the processor's.
-//!
-//! Powers come from `pxfm`, which rounds correctly. The functions of `std` give other digits on other platforms.
 
 use std::cmp::Ordering;
 
@@ -8,8 +6,6 @@ use super::binary64::{compose, decompose};
 use crate::fault::{Fault, Result};
 use crate::meter::Meter;
 
-/// The price of one power, logarithm, or circular or hyperbolic function.
-pub(crate) const FUNCTION_FUEL: u64 = 40;
 /// The least float above every `i64`.
 const I64_END: f64 = -(i64::MIN as f64);
 
@@ -42,21 +38,6 @@ pub(crate) fn div_mod(meter: &Meter, dividend: f64, divisor: f64, if_zero: &str)
     // The division above may have just missed the integer.
     let floor = quotient.floor();
     Ok((if quotient - floor > 0.5 { floor + 1.0 } else { floor }, remainder))
-}
-
-/// C's `pow`.
-pub(crate) fn pow(meter: &Meter, base: f64, exponent: f64) -> Result<f64> {
-    if exponent == 2.0 {
-        return Ok(base * base);
-    }
-    if exponent == 0.0 || base == 1.0 {
-        return Ok(1.0);
-    }
-    if exponent == 0.5 && base > 0.0 {
-        return Ok(base.sqrt());
-    }
-    meter.charge(FUNCTION_FUEL)?;
-    Ok(pxfm::f_pow(base, exponent))
 }
 
 pub(crate) fn is_integer(value: f64) -> bool {
@@ -108,10 +89,4 @@ pub(crate) fn next_after(start: f64, goal: f64, steps: u64) -> f64 {
 /// The value of the last bit.
 pub(crate) fn ulp(value: f64) -> f64 {
     if value.is_finite() { compose(1, decompose(value).1) } else { value.abs() }
-}
-
-/// C's `atan2`.
-pub(crate) fn atan2(meter: &Meter, y: f64, x: f64) -> Result<f64> {
-    meter.charge(FUNCTION_FUEL)?;
-    Ok(pxfm::f_atan2(y, x))
 }

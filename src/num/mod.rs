@@ -2,6 +2,7 @@
 
 pub(crate) mod binary64;
 mod complex;
+pub(crate) mod elementary;
 pub(crate) mod float;
 pub(crate) mod gamma;
 pub(crate) mod hash;

@@ -8,8 +8,8 @@ use crate::builtins::{Args, Parameters};
 use crate::fault::{Fault, Result};
 use crate::heap::{Heap, Val};
 use crate::meter::Meter;
-use crate::num::float::{self, FUNCTION_FUEL};
-use crate::num::{binary64, int};
+use crate::num::elementary::{self, SLOW_FUEL};
+use crate::num::{binary64, float, int};
 use crate::ops::number;
 
 /// What an infinite result from finite arguments means.
@@ -57,7 +57,7 @@ pub(super) fn binary(heap: &Heap, call: Call, apply: fn(&Meter, f64, f64) -> Res
 pub(super) fn pow(heap: &Heap, [base, exponent]: [Val; 2]) -> Result<Val> {
     let (base, exponent) = (real(heap, base)?, real(heap, exponent)?);
     let infinity = if base == 0.0 { Infinity::Pole } else { Infinity::Overflow };
-    checked(heap, float::pow(&heap.meter, base, exponent)?, &[base, exponent], infinity)
+    checked(heap, elementary::pow(&heap.meter, base, exponent)?, &[base, exponent], infinity)
 }
 
 pub(super) fn log(heap: &Heap, (value, base): (Val, Option<Val>)) -> Result<Val> {
@@ -70,7 +70,7 @@ pub(super) fn log(heap: &Heap, (value, base): (Val, Option<Val>)) -> Result<Val>
 
 /// A logarithm, also of an int too large for a float.
 pub(super) fn logarithm(heap: &Heap, value: Val, log: fn(f64) -> f64) -> Result<f64> {
-    heap.meter.charge(FUNCTION_FUEL)?;
+    heap.meter.charge(SLOW_FUEL)?;
     if let Val::BigInt(id) = value {
         let (fraction, exponent) = int::frexp(&heap.meter, &heap[id])?;
         if fraction < 0.0 {

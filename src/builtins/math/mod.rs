@@ -8,8 +8,8 @@ use crate::builtins::Args;
 use crate::fault::{Fault, Result};
 use crate::heap::{Heap, Val};
 use crate::lang::MathFunction;
-use crate::num::float::{self, FUNCTION_FUEL};
-use crate::num::gamma;
+use crate::num::elementary::{self, QUICK_FUEL, SLOW_FUEL};
+use crate::num::{float, gamma};
 use crate::ops::number;
 use floats::Infinity::{Overflow, Pole};
 
@@ -17,26 +17,26 @@ pub(crate) fn call(heap: &mut Heap, function: MathFunction, args: Args) -> Resul
     use MathFunction::*;
     let call = Call { function, args };
     match function {
-        Acos => floats::unary(heap, call, pxfm::f_acos, FUNCTION_FUEL, Pole),
-        Acosh => floats::unary(heap, call, pxfm::f_acosh, FUNCTION_FUEL, Pole),
-        Asin => floats::unary(heap, call, pxfm::f_asin, FUNCTION_FUEL, Pole),
-        Asinh => floats::unary(heap, call, pxfm::f_asinh, FUNCTION_FUEL, Pole),
-        Atan => floats::unary(heap, call, pxfm::f_atan, FUNCTION_FUEL, Pole),
-        Atan2 => floats::binary(heap, call, float::atan2),
-        Atanh => floats::unary(heap, call, pxfm::f_atanh, FUNCTION_FUEL, Pole),
-        Cbrt => floats::unary(heap, call, pxfm::f_cbrt, FUNCTION_FUEL, Pole),
+        Acos => floats::unary(heap, call, pxfm::f_acos, SLOW_FUEL, Pole),
+        Acosh => floats::unary(heap, call, pxfm::f_acosh, SLOW_FUEL, Pole),
+        Asin => floats::unary(heap, call, pxfm::f_asin, SLOW_FUEL, Pole),
+        Asinh => floats::unary(heap, call, pxfm::f_asinh, SLOW_FUEL, Pole),
+        Atan => floats::unary(heap, call, pxfm::f_atan, SLOW_FUEL, Pole),
+        Atan2 => floats::binary(heap, call, elementary::atan2),
+        Atanh => floats::unary(heap, call, pxfm::f_atanh, SLOW_FUEL, Pole),
+        Cbrt => floats::unary(heap, call, pxfm::f_cbrt, QUICK_FUEL, Pole),
         Ceil => floats::to_integer(heap, call.one()?, f64::ceil),
         Comb => integers::comb(heap, call.exactly()?),
         Copysign => floats::binary(heap, call, |_, size, sign| Ok(size.copysign(sign))),
-        Cos => floats::unary(heap, call, pxfm::f_cos, FUNCTION_FUEL, Pole),
-        Cosh => floats::unary(heap, call, pxfm::f_cosh, FUNCTION_FUEL, Overflow),
+        Cos => floats::unary(heap, call, pxfm::f_cos, QUICK_FUEL, Pole),
+        Cosh => floats::unary(heap, call, pxfm::f_cosh, QUICK_FUEL, Overflow),
         Degrees => Ok(heap.new_float(call.real(heap)? * (180.0 / std::f64::consts::PI))),
         Dist => vectors::dist(heap, call.exactly()?),
-        Erf => floats::unary(heap, call, pxfm::f_erf, FUNCTION_FUEL, Pole),
-        Erfc => floats::unary(heap, call, pxfm::f_erfc, FUNCTION_FUEL, Pole),
-        Exp => floats::unary(heap, call, pxfm::f_exp, FUNCTION_FUEL, Overflow),
-        Exp2 => floats::unary(heap, call, pxfm::f_exp2, FUNCTION_FUEL, Overflow),
-        Expm1 => floats::unary(heap, call, pxfm::f_expm1, FUNCTION_FUEL, Overflow),
+        Erf => floats::unary(heap, call, pxfm::f_erf, SLOW_FUEL, Pole),
+        Erfc => floats::unary(heap, call, pxfm::f_erfc, SLOW_FUEL, Pole),
+        Exp => floats::unary(heap, call, pxfm::f_exp, QUICK_FUEL, Overflow),
+        Exp2 => floats::unary(heap, call, pxfm::f_exp2, QUICK_FUEL, Overflow),
+        Expm1 => floats::unary(heap, call, pxfm::f_expm1, QUICK_FUEL, Overflow),
         Fabs => Ok(heap.new_float(call.real(heap)?.abs())),
         Factorial => integers::factorial(heap, call.one()?),
         Floor => floats::to_integer(heap, call.one()?, f64::floor),
@@ -44,7 +44,7 @@ pub(crate) fn call(heap: &mut Heap, function: MathFunction, args: Args) -> Resul
         Fmod => floats::binary(heap, call, float::fmod),
         Frexp => floats::frexp(heap, call.real(heap)?),
         Fsum => vectors::fsum(heap, call.one()?),
-        Gamma => floats::unary(heap, call, gamma::gamma, 3 * FUNCTION_FUEL, Overflow),
+        Gamma => floats::unary(heap, call, gamma::gamma, 3 * SLOW_FUEL, Overflow),
         Gcd => integers::gcd(heap, call.positional()?),
         Hypot => vectors::hypot(heap, call.positional()?),
         Isclose => floats::isclose(heap, args),
@@ -54,10 +54,10 @@ pub(crate) fn call(heap: &mut Heap, function: MathFunction, args: Args) -> Resul
         Isqrt => integers::isqrt(heap, call.one()?),
         Lcm => integers::lcm(heap, call.positional()?),
         Ldexp => floats::ldexp(heap, call.exactly()?),
-        Lgamma => floats::unary(heap, call, gamma::lgamma, 3 * FUNCTION_FUEL, Overflow),
+        Lgamma => floats::unary(heap, call, gamma::lgamma, 3 * SLOW_FUEL, Overflow),
         Log => floats::log(heap, call.one_or_two()?),
         Log10 => Ok(heap.new_float(floats::logarithm(heap, call.one()?, pxfm::f_log10)?)),
-        Log1p => floats::unary(heap, call, pxfm::f_log1p, FUNCTION_FUEL, Pole),
+        Log1p => floats::unary(heap, call, pxfm::f_log1p, SLOW_FUEL, Pole),
         Log2 => Ok(heap.new_float(floats::logarithm(heap, call.one()?, pxfm::f_log2)?)),
         Modf => floats::modf(heap, call.real(heap)?),
         Nextafter => floats::nextafter(heap, args),
@@ -66,12 +66,12 @@ pub(crate) fn call(heap: &mut Heap, function: MathFunction, args: Args) -> Resul
         Prod => vectors::prod(heap, args),
         Radians => Ok(heap.new_float(call.real(heap)? * (std::f64::consts::PI / 180.0))),
         Remainder => floats::binary(heap, call, float::remainder),
-        Sin => floats::unary(heap, call, pxfm::f_sin, FUNCTION_FUEL, Pole),
-        Sinh => floats::unary(heap, call, pxfm::f_sinh, FUNCTION_FUEL, Overflow),
+        Sin => floats::unary(heap, call, pxfm::f_sin, QUICK_FUEL, Pole),
+        Sinh => floats::unary(heap, call, elementary::sinh, QUICK_FUEL, Overflow),
         Sqrt => floats::unary(heap, call, f64::sqrt, 1, Pole),
         Sumprod => vectors::sumprod(heap, call.exactly()?),
-        Tan => floats::unary(heap, call, pxfm::f_tan, FUNCTION_FUEL, Pole),
-        Tanh => floats::unary(heap, call, pxfm::f_tanh, FUNCTION_FUEL, Pole),
+        Tan => floats::unary(heap, call, pxfm::f_tan, QUICK_FUEL, Pole),
+        Tanh => floats::unary(heap, call, pxfm::f_tanh, QUICK_FUEL, Pole),
         Trunc => floats::trunc(heap, call.one()?),
         Ulp => Ok(heap.new_float(float::ulp(call.real(heap)?))),
     }

@@ -7,7 +7,7 @@ use super::convert::{to_complex, to_floats};
 use crate::fault::{Fault, Result};
 use crate::heap::{Heap, Val};
 use crate::lang::{BinaryOp, Exception};
-use crate::num::{Complex, float};
+use crate::num::{Complex, elementary, float};
 
 /// C's `ERANGE` and its text, which CPython passes on.
 const RANGE_ERROR: (i64, &str) = (34, "Numerical result out of range");
@@ -38,7 +38,7 @@ fn float_pow(heap: &mut Heap, base: f64, exponent: f64) -> Result<Val> {
     if finite && base < 0.0 && !float::is_integer(exponent) {
         return heap.new_complex(Complex::real(base).pow(&heap.meter, Complex::real(exponent))?);
     }
-    let power = float::pow(&heap.meter, base, exponent)?;
+    let power = elementary::pow(&heap.meter, base, exponent)?;
     if finite && power.is_infinite() {
         let arguments = [Val::Int(RANGE_ERROR.0), heap.str_of(RANGE_ERROR.1)?];
         return Err(heap.throw(Exception::OverflowError, &arguments));
