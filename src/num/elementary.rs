@@ -38,6 +38,10 @@ fn magnitude_pow(base: f64, exponent: f64) -> f64 {
     if exponent == 0.0 || base == 1.0 {
         return 1.0;
     }
+    if base == 10.0 && exponent < f64::MIN_10_EXP.into() {
+        // The shortcut for this base garbles subnormal results.
+        return pxfm::f_pow(100.0, exponent / 2.0);
+    }
     if exponent.abs() > MAX_SHORTCUT_EXPONENT || !is_integer(2.0 * exponent) {
         return pxfm::f_pow(base, exponent);
     }
