@@ -12,8 +12,8 @@ use crate::meter::Meter;
 /// An exponential, or a circular or hyperbolic function.
 pub(crate) const QUICK_FUEL: u64 = 20;
 /// A logarithm, an inverse function or an error function.
-pub(crate) const SLOW_FUEL: u64 = 44;
-pub(crate) const POWER_FUEL: u64 = 60;
+pub(crate) const SLOW_FUEL: u64 = 50;
+pub(crate) const POWER_FUEL: u64 = 64;
 /// `pxfm` has shortcuts for exponents up to this size, which fail near the ends of the range of floats.
 const MAX_SHORTCUT_EXPONENT: f64 = 102.0;
 

@@ -17,9 +17,9 @@ pub(crate) fn call(heap: &mut Heap, function: MathFunction, args: Args) -> Resul
     use MathFunction::*;
     let call = Call { function, args };
     match function {
-        Acos => floats::unary(heap, call, pxfm::f_acos, SLOW_FUEL, Pole),
+        Acos => floats::unary(heap, call, pxfm::f_acos, 2 * SLOW_FUEL, Pole),
         Acosh => floats::unary(heap, call, pxfm::f_acosh, SLOW_FUEL, Pole),
-        Asin => floats::unary(heap, call, pxfm::f_asin, SLOW_FUEL, Pole),
+        Asin => floats::unary(heap, call, pxfm::f_asin, 2 * SLOW_FUEL, Pole),
         Asinh => floats::unary(heap, call, pxfm::f_asinh, SLOW_FUEL, Pole),
         Atan => floats::unary(heap, call, pxfm::f_atan, SLOW_FUEL, Pole),
         Atan2 => floats::binary(heap, call, elementary::atan2),

@@ -11,13 +11,15 @@ use crate::meter::Meter;
 
 const STEPS_PER_FUEL: u64 = 4;
 /// Allocating a result and freeing it.
-const CALL_STEPS: u64 = 32;
+const CALL_STEPS: u64 = 48;
 /// The library multiplies by Karatsuba's method above this size.
 const KARATSUBA_WORDS: u64 = 32;
 /// The library multiplies by Toom-3 above this size.
 const TOOM_WORDS: u64 = 256;
 /// The library divides recursively by a divisor above this size, if the dividend is over twice this size.
 const RECURSIVE_DIVISION_WORDS: u64 = 64;
+/// Scratch space above this size comes from the operating system, whose fresh pages are slow to touch.
+const FRESH_PAGE_WORDS: u64 = 1 << 18;
 /// No value is this large, and no formula overflows below it.
 const MAX_WORDS: u64 = 1 << 30;
 
@@ -33,29 +35,32 @@ pub(super) fn words_for(bits: u64) -> u64 {
 #[must_use]
 pub(super) struct Cost {
     steps: u64,
-    /// The most words allocated at one time: the result, the heap's copy of it, and temporaries.
+    /// The most words allocated at one time: the result with its spare room, the heap's copy, and temporaries.
     scratch: u64,
 }
 
 impl Cost {
     /// One pass that only reads.
     pub fn scan(words: u64) -> Self {
-        Cost { steps: words, scratch: 0 }
+        Cost { steps: 8 + words, scratch: 0 }
     }
 
     /// One pass that writes a result of this size.
     pub fn linear(words: u64) -> Self {
-        Cost { steps: CALL_STEPS + words, scratch: 2 * words }
+        Cost { steps: CALL_STEPS + words, scratch: 3 * words }
     }
 
     pub fn product(left: u64, right: u64) -> Self {
         let (short, long) = (left.min(right), left.max(right));
         let temporaries = if short > KARATSUBA_WORDS { 10 * long.min(2 * short) } else { 0 };
-        Cost { steps: CALL_STEPS + product_steps(short, long), scratch: 2 * (short + long) + temporaries }
+        Cost { steps: CALL_STEPS + product_steps(short, long), scratch: 3 * (short + long) + temporaries }
     }
 
     pub fn division(dividend: u64, divisor: u64) -> Self {
-        let quotient = dividend.saturating_sub(divisor) + 1;
+        if dividend < divisor {
+            return Cost::linear(dividend + divisor);
+        }
+        let quotient = dividend - divisor + 1;
         if divisor <= RECURSIVE_DIVISION_WORDS || dividend <= 2 * RECURSIVE_DIVISION_WORDS {
             let steps = 3 * CALL_STEPS + 2 * (dividend + divisor) + quotient * (divisor * 3 / 2 + 8);
             return Cost { steps, scratch: 3 * dividend + 2 * divisor };
@@ -63,7 +68,7 @@ impl Cost {
         // However short the quotient, every level of the recursion copies the padded operands several times.
         let copying = 12 * dividend * u64::from((dividend / RECURSIVE_DIVISION_WORDS).ilog2());
         let multiplying = 3 * product_steps(quotient.min(divisor), quotient.max(divisor));
-        Cost { steps: copying + multiplying, scratch: 24 * dividend.max(divisor) }
+        Cost { steps: copying + multiplying, scratch: 20 * dividend }
     }
 
     /// Writing a value of this size in decimal.
@@ -76,13 +81,19 @@ impl Cost {
         Cost { steps: CALL_STEPS + 3 * count, scratch: count / 4 }
     }
 
+    /// Keeping several values of this size through a loop whose steps pay for their own time.
+    pub fn loop_state(words: u64) -> Self {
+        Cost { steps: 0, scratch: 12 * words }
+    }
+
     pub fn pay(self, meter: &Meter) -> Result<()> {
         meter.reserve_briefly(8 * self.scratch)?;
         meter.charge(self.fuel())
     }
 
     fn fuel(self) -> u64 {
-        1 + self.steps / STEPS_PER_FUEL
+        let paging = 2 * self.scratch.saturating_sub(FRESH_PAGE_WORDS);
+        1 + (self.steps + paging) / STEPS_PER_FUEL
     }
 }
 

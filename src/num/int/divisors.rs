@@ -4,6 +4,7 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, ToPrimitive, Zero};
 
+use super::cost::{Cost, words};
 use super::floats::leading_word;
 use super::{abs, add, div_mod, mul, sub};
 use crate::fault::{Fault, Result};
@@ -19,6 +20,7 @@ pub(crate) fn gcd(meter: &Meter, left: &BigInt, right: &BigInt) -> Result<BigInt
         meter.charge(4 + u64::from((left | right | 1).ilog2()) / 2)?;
         return Ok(left.gcd(&right).into());
     }
+    Cost::loop_state(words(left).max(words(right))).pay(meter)?;
     let mut pair = [abs(meter, left)?, abs(meter, right)?];
     while !pair[1].is_zero() {
         pair = match batch(meter, &pair)? {

@@ -4,7 +4,7 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
-use super::cost::foresee_product;
+use super::cost::{Cost, foresee_product, words};
 use super::divisors::inverse;
 use super::floats::leading_word;
 use super::{abs, add, compare, div_mod, mul, shift_left, shift_right, sub};
@@ -58,6 +58,7 @@ pub(crate) fn pow_mod(meter: &Meter, base: &BigInt, exponent: &BigInt, modulus: 
     if modulus.is_zero() {
         return Err(Fault::value_error("pow() 3rd argument cannot be 0"));
     }
+    Cost::loop_state(2 * words(modulus)).pay(meter)?;
     let size = abs(meter, modulus)?;
     let mut base = div_mod(meter, base, &size)?.1;
     if exponent.is_negative() {
@@ -66,7 +67,7 @@ pub(crate) fn pow_mod(meter: &Meter, base: &BigInt, exponent: &BigInt, modulus: 
     let bits = (0..exponent.bits()).rev().map(|bit| exponent.magnitude().bit(bit));
     let mut power = BigInt::ONE;
     if let Some((base, size)) = base.to_u64().zip(size.to_u64()) {
-        meter.charge(5 * exponent.bits())?;
+        meter.charge(3 * exponent.bits())?;
         let times = |left: u64, right: u64| (u128::from(left) * u128::from(right) % u128::from(size)) as u64;
         let step = |power, bit| if bit { times(times(power, power), base) } else { times(power, power) };
         power = bits.fold(1, step).into();
