@@ -48,8 +48,13 @@ pub(crate) fn push_escaping_non_ascii<T: Chars + ?Sized>(
 /// `\xe9`, `\u4e2d` or `\U0001f600`.
 pub(super) fn escape(c: char) -> impl Iterator<Item = char> {
     let (letter, digits) = escape_form(c);
-    let digit = move |place: u32| char::from(b"0123456789abcdef"[(c as usize >> (4 * place)) & 15]);
+    let digit = move |place: u32| hex_digit((u32::from(c) >> (4 * place)) as u8);
     ['\\', letter].into_iter().chain((0..digits).rev().map(digit))
+}
+
+/// The digit for the low four bits.
+pub(crate) fn hex_digit(bits: u8) -> char {
+    b"0123456789abcdef"[usize::from(bits & 15)].into()
 }
 
 fn escape_form(c: char) -> (char, u32) {
