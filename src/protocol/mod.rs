@@ -5,6 +5,8 @@ mod inputs;
 mod json;
 mod request;
 mod response;
+#[cfg(test)]
+mod tests;
 
 pub use request::Request;
 pub use response::Response;

@@ -86,14 +86,13 @@ fn read_literal(name: &str, literal: &str, limits: Limits) -> Result<Value, Erro
         render::report_warnings(&source, program.warnings());
         program.run(&Inputs::new()).into_value()
     });
+    let looks_like_text = !literal.contains(['\'', '"', '\\', '(', '[', '{']);
+    let complain = |why: String| Error::request(format!("input `{name}` is not a Python literal: {why}"));
     value.map_err(|error| match error.kind() {
         ErrorKind::Limit => error,
-        ErrorKind::Runtime if !literal.is_empty() => {
-            Error::request(format!("input `{name}`: {}", error.message()))
-        }
-        _ => Error::request(format!(
-            "input `{name}` is not a Python literal; text needs quotes: --input \"{name}='{literal}'\""
-        )),
+        ErrorKind::Runtime if !literal.is_empty() => complain(error.message().into()),
+        _ if looks_like_text => complain(format!("text needs quotes, as in --input \"{name}='{literal}'\"")),
+        _ => complain(error.to_string()),
     })
 }
 

@@ -1,0 +1,12 @@
+//! The `noexec` command, run as its users run it.
+
+mod batch;
+mod check;
+mod diagnostics;
+mod docs;
+mod eval;
+#[cfg(feature = "mcp")]
+mod mcp;
+mod support;
+#[cfg(target_os = "linux")]
+mod terminal;

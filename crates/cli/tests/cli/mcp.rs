@@ -1,0 +1,135 @@
+use serde_json::{Value, json};
+
+use crate::support::{Conversation, ENDLESS, NO_FUEL_LIMIT, run};
+
+fn request(id: u32, method: &str, params: Value) -> Value {
+    json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params})
+}
+
+fn call(id: u32, tool: &str, arguments: Value) -> Value {
+    request(id, "tools/call", json!({"name": tool, "arguments": arguments}))
+}
+
+fn initialized(flags: &[&str]) -> Conversation {
+    let mut server = Conversation::start(&[&["mcp"], flags].concat());
+    let client = json!({"name": "test", "version": "1"});
+    let hello = json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client});
+    let reply = server.ask(request(0, "initialize", hello));
+    assert_eq!(reply["result"]["protocolVersion"], "2025-06-18");
+    assert_eq!(reply["result"]["serverInfo"]["name"], "noexec");
+    server.send(json!({"jsonrpc": "2.0", "method": "notifications/initialized"}));
+    server
+}
+
+fn cancel(server: &mut Conversation, id: u32) {
+    server.send(json!({"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": id}}));
+}
+
+#[test]
+fn tools_are_listed_and_called() {
+    let mut server = initialized(&["--profile=script"]);
+    let tools = &server.ask(request(1, "tools/list", json!({})))["result"]["tools"];
+    assert_eq!([&tools[0]["name"], &tools[1]["name"]], ["evaluate", "check"]);
+    assert!(
+        tools[0]["description"].as_str().unwrap().contains(noexec::describe(noexec::Profile::Script).trim())
+    );
+
+    let result =
+        &server.ask(call(2, "evaluate", json!({"code": "print('a')\nn / 4", "inputs": {"n": 6}})))["result"];
+    assert_eq!(result["content"], json!([{"type": "text", "text": "a\n1.5"}]));
+    assert_eq!(json!([result["isError"], result["structuredContent"]["value"]]), json!([false, 1.5]));
+
+    let result = &server.ask(call(3, "evaluate", json!({"code": "1 / 0"})))["result"];
+    assert_eq!(result["isError"], true);
+    assert_eq!(result["content"][0]["text"], "ZeroDivisionError: division by zero (line 1, column 1)");
+
+    let result = &server.ask(call(4, "check", json!({"code": "1 / 0"})))["result"];
+    assert_eq!(result["structuredContent"], json!({"ok": true, "warnings": []}));
+    let result = &server.ask(call(5, "check", json!({"code": "import os"})))["result"];
+    assert_eq!(
+        json!([result["isError"], result["structuredContent"]["error"]["kind"]]),
+        json!([true, "rejected"])
+    );
+    server.end();
+}
+
+#[test]
+fn the_2026_protocol_needs_no_handshake() {
+    let meta = json!({
+        "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+        "io.modelcontextprotocol/clientCapabilities": {},
+    });
+    let mut server = Conversation::start(&["mcp"]);
+    let discovered = server.ask(request(1, "server/discover", json!({"_meta": meta})));
+    assert!(discovered["result"]["supportedVersions"].as_array().unwrap().contains(&json!("2026-07-28")));
+    let params = json!({"_meta": meta, "name": "evaluate", "arguments": {"code": "6 * 7"}});
+    let result = &server.ask(request(2, "tools/call", params))["result"];
+    assert_eq!(json!([result["resultType"], result["structuredContent"]["value"]]), json!(["complete", 42]));
+    server.end();
+}
+
+#[test]
+fn the_model_cannot_widen_the_flags() {
+    let mut server = initialized(&["--output=10"]);
+    for (arguments, kind) in [
+        (json!({"code": "abs(1)"}), "rejected"),
+        (json!({"code": "'a' * 99"}), "limit"),
+        (json!({"code": "abs(1)", "profile": "calc"}), "request"),
+        (json!({"code": "'a' * 99", "limits": {"output": 999}}), "request"),
+        (json!({}), "request"),
+        (json!(["1", null]), "request"),
+    ] {
+        let result = &server.ask(call(1, "evaluate", arguments))["result"];
+        assert_eq!(
+            json!([result["isError"], result["structuredContent"]["error"]["kind"]]),
+            json!([true, kind])
+        );
+    }
+}
+
+#[test]
+fn inputs_are_exact() {
+    let digits = "123456789012345678901234567890";
+    let message =
+        call(1, "evaluate", json!({"code": "n", "inputs": {"n": "N"}})).to_string().replace("\"N\"", digits);
+    assert_eq!(initialized(&["--profile=calc"]).ask(message)["result"]["content"][0]["text"], digits);
+}
+
+#[test]
+fn a_bad_message_loses_nothing_else() {
+    let mut server = initialized(&[]);
+    assert_eq!(server.ask("not json")["error"]["code"], -32700);
+    assert_eq!(server.ask(json!({"id": 1}))["error"]["code"], -32600);
+    assert_eq!(server.ask(call(2, "exec", json!({})))["error"]["code"], -32602);
+    assert_eq!(server.ask(call(3, "evaluate", json!({"code": "1"})))["result"]["isError"], false);
+    server.end();
+    run(&["mcp"]).printed("");
+}
+
+#[test]
+fn a_long_call_blocks_no_other_and_can_be_cancelled() {
+    let mut server = initialized(&["--profile=script", "--jobs=2", NO_FUEL_LIMIT]);
+    server.send(call(1, "evaluate", json!({"code": ENDLESS})));
+    assert_eq!(server.ask(call(2, "evaluate", json!({"code": "1"})))["id"], 2);
+
+    // With both jobs busy, a call waits but a ping does not.
+    server.send(call(3, "evaluate", json!({"code": ENDLESS})));
+    server.send(call(4, "evaluate", json!({"code": "1"})));
+    assert_eq!(server.ask(request(5, "ping", json!({})))["id"], 5);
+    cancel(&mut server, 1);
+    assert_eq!(server.receive()["id"], 4);
+    cancel(&mut server, 3);
+    server.end();
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn it_serves_while_confined() {
+    let mut server = initialized(&["--confine"]);
+    assert_eq!(
+        server.ask(call(1, "evaluate", json!({"code": "6 * 7"})))["result"]["content"][0]["text"],
+        "42"
+    );
+    assert_eq!(server.status("Seccomp"), 2);
+    server.end();
+}
