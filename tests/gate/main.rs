@@ -2,6 +2,7 @@
 
 mod bounds;
 mod diagnostics;
+mod markdown;
 mod positions;
 
 use noexec::{Diagnostic, Error, Options, Profile};

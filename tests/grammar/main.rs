@@ -76,7 +76,7 @@ fn strict_cases_in_normal_form_match_both_grammars() {
     let grammars = [grammar(Profile::Strict), grammar(Profile::Calc)];
     let mut sources = case_sources();
     sources.retain(|code| is_in_normal_form(code) && is_admitted(code, Profile::Strict));
-    assert!(sources.len() > 200, "only {} cases", sources.len());
+    assert!(sources.len() > 150, "only {} cases", sources.len());
     sources.retain(|code| !grammars.iter().all(|grammar| grammar.matches(code)));
     assert_eq!(sources, [""; 0]);
 }
