@@ -2,7 +2,6 @@
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
-#![allow(dead_code, unused_imports)]
 
 mod buffer;
 mod builtins;
@@ -36,5 +35,5 @@ pub use options::Options;
 pub use outcome::Outcome;
 pub use profile::Profile;
 pub use program::{Program, check, eval};
-pub use protocol::*;
+pub use protocol::{Request, Response};
 pub use value::{Container, Inputs, Items, Value, ValueBuilder, View};

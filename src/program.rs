@@ -74,19 +74,16 @@ impl Program {
 
     /// Runs the program, under the limits that it was compiled with.
     pub fn run(&self, inputs: &Inputs) -> Outcome {
-        self.run_on(self.new_vm(None), inputs)
+        self.run_metered(inputs, None)
     }
 
     /// Like [`Program::run`], but `cancel` can stop it.
     pub fn run_until(&self, inputs: &Inputs, cancel: &Cancel) -> Outcome {
-        self.run_on(self.new_vm(Some(cancel.clone())), inputs)
+        self.run_metered(inputs, Some(cancel.clone()))
     }
 
-    pub(crate) fn new_vm(&self, cancel: Option<Cancel>) -> Vm<'_> {
-        Vm::new(&self.bytecode, Meter::new(self.options.limits, cancel))
-    }
-
-    pub(crate) fn run_on(&self, mut vm: Vm, inputs: &Inputs) -> Outcome {
+    fn run_metered(&self, inputs: &Inputs, cancel: Option<Cancel>) -> Outcome {
+        let mut vm = Vm::new(&self.bytecode, Meter::new(self.options.limits, cancel));
         let exported = vm.run(inputs);
         let explain = |fault| self.explain(&vm, fault, inputs);
         let (result, unprintable) = match exported {

@@ -67,7 +67,9 @@ impl<'t> Compiler<'t> {
                     count: targets.len() as u32,
                     star,
                 });
-                targets.iter().for_each(|_| drop(self.out.push_slot()));
+                for _ in targets {
+                    self.out.push_slot();
+                }
                 self.plan(&[Job::StoreAll(targets)]);
             }
             _ => self.out.pop(1),

@@ -22,7 +22,7 @@ mod views;
 mod walk;
 
 pub(crate) use arithmetic::{binary, in_place, unary};
-pub(crate) use compare::{compare, equal, order, same};
+pub(crate) use compare::{compare, order, same};
 pub(crate) use contains::{contains, position, range_index};
 pub(crate) use hash::hash;
 pub(crate) use iterate::{Next, advance, is_iterable, items, iterate, reversed};

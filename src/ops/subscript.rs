@@ -1,7 +1,7 @@
 //! `container[key]`: reading, assigning and deleting.
 
 use super::slice::Selection;
-use super::{dict, is_iterable, length};
+use super::{dict, length};
 use crate::fault::{Fault, Result};
 use crate::heap::{Heap, Id, Seq, Val};
 use crate::lang::Type;

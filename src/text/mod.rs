@@ -19,7 +19,9 @@ pub(crate) use classify::{Class, is_of_class};
 pub(crate) use codec::{Codec, decode, encode};
 pub(crate) use edit::{expand_tabs, replace};
 pub(crate) use pad::{Align, Padding};
-pub(crate) use quote::{charge_repr, hex_digit, push_bytes_repr, push_escaping_non_ascii, push_repr, push_str_repr};
+pub(crate) use quote::{
+    charge_repr, hex_digit, push_bytes_repr, push_escaping_non_ascii, push_repr, push_str_repr,
+};
 pub(crate) use search::{Direction, Matches, find};
 pub(crate) use split::{CharSet, Pieces, split_at, split_lines, split_words, strip};
 pub(crate) use unicode::{Case, decimal_value, is_space};

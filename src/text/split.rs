@@ -11,7 +11,13 @@ use crate::meter::Meter;
 pub(crate) type Pieces = Buffer<Range<usize>>;
 
 /// The pieces around at most `cuts` matches of a separator that is not empty.
-pub(crate) fn split_at(meter: &Meter, text: &[u8], separator: &[u8], cuts: u64, from: Direction) -> Result<Pieces> {
+pub(crate) fn split_at(
+    meter: &Meter,
+    text: &[u8],
+    separator: &[u8],
+    cuts: u64,
+    from: Direction,
+) -> Result<Pieces> {
     let (mut pieces, mut rest) = (Pieces::default(), 0..text.len());
     let mut matches = Matches::new(meter, text, separator, from)?;
     while (pieces.len() as u64) < cuts
@@ -27,7 +33,12 @@ pub(crate) fn split_at(meter: &Meter, text: &[u8], separator: &[u8], cuts: u64, 
 }
 
 /// The first `cuts` words, then whatever is left.
-pub(crate) fn split_words<T: Chars + ?Sized>(meter: &Meter, text: &T, cuts: u64, from: Direction) -> Result<Pieces> {
+pub(crate) fn split_words<T: Chars + ?Sized>(
+    meter: &Meter,
+    text: &T,
+    cuts: u64,
+    from: Direction,
+) -> Result<Pieces> {
     let (mut pieces, mut rest) = (Pieces::default(), 0..text.size());
     loop {
         take_run(meter, text, &mut rest, from, T::is_space)?;
@@ -70,7 +81,9 @@ pub(crate) fn strip<T: Chars + ?Sized>(
     let set = set.map(|set| CharSet::new(meter, set)).transpose()?;
     let mut rest = 0..text.size();
     for &end in ends {
-        take_run(meter, text, &mut rest, end, |c| set.as_ref().map_or_else(|| T::is_space(c), |set| set.has(c)))?;
+        take_run(meter, text, &mut rest, end, |c| {
+            set.as_ref().map_or_else(|| T::is_space(c), |set| set.has(c))
+        })?;
     }
     set.into_iter().for_each(|set| set.beyond.discard(meter));
     Ok(rest)
@@ -118,6 +131,9 @@ impl CharSet {
     #[inline]
     pub fn has(&self, c: char) -> bool {
         let code = c as usize;
-        self.latin1.get(code / 32).or(self.beyond.get(code / 32)).is_some_and(|word| word >> (code % 32) & 1 == 1)
+        self.latin1
+            .get(code / 32)
+            .or(self.beyond.get(code / 32))
+            .is_some_and(|word| word >> (code % 32) & 1 == 1)
     }
 }

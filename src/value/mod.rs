@@ -79,15 +79,6 @@ impl Value {
         repr::render(self)
     }
 
-    /// The bits of the largest int that does not fit 64, with that int.
-    pub(crate) fn largest_int(&self) -> Option<&BigInt> {
-        let ints = self
-            .nodes
-            .iter()
-            .filter_map(|node| if let Node::BigInt(int) = node { Some(&**int) } else { None });
-        ints.max_by_key(|int| int.magnitude())
-    }
-
     pub(crate) fn depth(&self) -> usize {
         self.depth
     }

@@ -2,7 +2,7 @@
 
 use super::{Exit, Vm};
 use crate::buffer::Text;
-use crate::builtins::{self, Called, Fold, Sink};
+use crate::builtins::{self, Fold, Sink};
 use crate::fault::{Fault, Result};
 use crate::heap::{Dict, Heap, Seq, Set, Val};
 use crate::lang::BinaryOp;

@@ -7,9 +7,9 @@ use std::cmp::Ordering;
 use super::{Exit, Frame, Vm};
 use crate::builtins::math_member;
 use crate::heap::{IterState, Val};
-use crate::lang::bytecode::{Instruction, NO_REG, Reg};
+use crate::lang::bytecode::{Instruction, NO_REG};
 use crate::lang::tree::Attribute;
-use crate::lang::{BinaryOp, Builtin, CompareOp, Predefined, Type, UnaryOp};
+use crate::lang::{BinaryOp, CompareOp, UnaryOp};
 use crate::limits::Limit;
 
 /// Ints up to this size convert to floats exactly.

@@ -7,6 +7,8 @@ mod fast;
 mod pull;
 mod report;
 mod step;
+#[cfg(test)]
+mod stress;
 mod tasks;
 mod unwind;
 mod variables;
@@ -71,8 +73,6 @@ pub(crate) struct Vm<'p> {
     prepaid_bytes: u64,
     /// What the module returned.
     answer: Option<Val>,
-    /// Collects before every step, to expose a missing root.
-    pub collects_always: bool,
 }
 
 impl<'p> Vm<'p> {
@@ -89,7 +89,6 @@ impl<'p> Vm<'p> {
             tasks: Buffer::default(),
             constants: Buffer::default(),
             answer: None,
-            collects_always: false,
         }
     }
 
@@ -171,7 +170,11 @@ impl<'p> Vm<'p> {
 
     #[inline]
     fn collect_if_due(&mut self) -> Result<()> {
-        if self.heap.is_collection_due() || self.collects_always { self.collect() } else { Ok(()) }
+        #[cfg(test)]
+        if stress::is_on() {
+            return self.collect();
+        }
+        if self.heap.is_collection_due() { self.collect() } else { Ok(()) }
     }
 
     /// Every frame must be at the start of an instruction, or waiting in one.

@@ -14,17 +14,16 @@ const DETOUR_FUEL: u64 = 2;
 impl Vm<'_> {
     /// Runs the inner loop, then the instruction that it stopped at.
     pub(super) fn step(&mut self) -> Result<()> {
-        let allowance = if self.collects_always { 1 } else { self.heap.meter.allowance().max(1) };
-        let mut left = allowance;
-        // With nothing left in the slice, this is the charge that looks at the limit and the cancellation.
-        let is_prepaid = self.heap.meter.allowance() == 0;
-        if is_prepaid {
-            self.heap.meter.charge(1)?;
-        }
+        #[cfg(test)]
+        let allowance = self.collect_under_stress()?;
+        #[cfg(not(test))]
+        let allowance = self.heap.meter.allowance();
+        // With the allowance gone, one unit paid in advance is what looks at the limit and the cancellation.
+        let paid = u64::from(allowance == 0);
+        self.heap.meter.charge(paid)?;
+        let mut left = allowance + paid;
         let unfinished = self.run_fast(&mut left);
-        if !is_prepaid {
-            self.heap.meter.charge(allowance - left)?;
-        }
+        self.heap.meter.charge(allowance - left)?;
         let Some(instruction) = unfinished else { return Ok(()) };
         self.heap.meter.charge(DETOUR_FUEL)?;
         self.collect_if_due()?;

@@ -34,7 +34,7 @@ fn sources(folder: &str) -> Vec<Source> {
     let (mut pending, mut found) = (vec![root.clone()], Vec::new());
     while let Some(path) = pending.pop() {
         let name = path.file_stem().unwrap().to_str().unwrap();
-        if ["tests", "target", "node_modules"].contains(&name) {
+        if ["tests", "stress", "target", "node_modules"].contains(&name) {
             continue;
         } else if path.is_dir() {
             pending.extend(fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()));

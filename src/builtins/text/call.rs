@@ -36,7 +36,8 @@ impl<'a, T: Textual + ?Sized> Call<'a, T> {
 
     /// Optional arguments that can be keywords.
     pub fn keywords<const N: usize>(&self, names: [&'static str; N]) -> Result<[Option<Val>; N]> {
-        self.args.bind(self.heap, &Parameters { function: self.method.name(), names, required: 0, positional: N })
+        self.args
+            .bind(self.heap, &Parameters { function: self.method.name(), names, required: 0, positional: N })
     }
 
     /// Builds the method's full name only if the check fails and its message needs it.

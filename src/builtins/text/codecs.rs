@@ -21,7 +21,10 @@ impl<'a> Coding<'a> {
             if name.contains('\0') { Err(Fault::value_error("embedded null character")) } else { Ok(name) }
         };
         let encoding = encoding.map(|value| name("argument 'encoding'", value)).transpose()?;
-        Ok(Coding { encoding, errors: errors.map_or(Ok("strict"), |value| name("argument 'errors'", value))? })
+        Ok(Coding {
+            encoding,
+            errors: errors.map_or(Ok("strict"), |value| name("argument 'errors'", value))?,
+        })
     }
 
     fn of_method(heap: &'a Heap, function: &'static str, args: Args) -> Result<Self> {

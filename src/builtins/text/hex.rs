@@ -31,7 +31,9 @@ pub(super) fn to_hex(heap: &mut Heap, id: Id<Bytes>, args: Args) -> Result<Val> 
 }
 
 fn separator_character(heap: &Heap, value: Val) -> Result<char> {
-    if ops::len(heap, value)? != 1 {
+    let unsized_value =
+        || Fault::type_error(format!("object of type '{}' has no len()", heap.type_name(value)));
+    if ops::length(heap, value).ok_or_else(unsized_value)? != 1 {
         return Err(Fault::value_error("sep must be length 1."));
     }
     match str::single_character(heap, value).or_else(|| <[u8]>::single_character(heap, value)) {
@@ -44,8 +46,9 @@ fn separator_character(heap: &Heap, value: Val) -> Result<char> {
 pub(super) fn from_hex(heap: &mut Heap, value: Val) -> Result<Val> {
     let text = heap.str(str_argument(heap, "fromhex", "argument", value)?).as_bytes();
     heap.meter.charge(text.len() as u64)?;
-    let invalid =
-        |at: usize| Fault::value_error(format!("non-hexadecimal number found in fromhex() arg at position {at}"));
+    let invalid = |at: usize| {
+        Fault::value_error(format!("non-hexadecimal number found in fromhex() arg at position {at}"))
+    };
     if let Some(at) = text.iter().position(|byte| !byte.is_ascii()) {
         return Err(invalid(at));
     }

@@ -25,8 +25,12 @@ pub(crate) fn method(heap: &mut Heap, method: Method, receiver: Val, args: Args)
     match (receiver, method) {
         (Val::Type(Type::Str), Method::Maketrans) => translate::str_table(heap, args),
         (Val::Str(id), Method::Encode) => codecs::encode(heap, id, args),
-        (Val::Str(id), Method::Format) => fill_template(heap, id, Fields::Arguments(args.positional, args.keywords)),
-        (Val::Str(id), Method::FormatMap) => fill_template(heap, id, Fields::Mapping(args.one("str.format_map")?)),
+        (Val::Str(id), Method::Format) => {
+            fill_template(heap, id, Fields::Arguments(args.positional, args.keywords))
+        }
+        (Val::Str(id), Method::FormatMap) => {
+            fill_template(heap, id, Fields::Mapping(args.one("str.format_map")?))
+        }
         (Val::Str(id), Method::Translate) => translate::translate_str(heap, id, args.one("str.translate")?),
         (Val::Str(id), _) => shared(Call::<str> { heap, id, method, args }),
         (Val::Type(Type::Bytes), Method::Fromhex) => hex::from_hex(heap, args.one("bytes.fromhex")?),

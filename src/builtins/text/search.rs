@@ -80,7 +80,9 @@ impl<T: Textual + ?Sized> Call<'_, T> {
                 Fault::type_error(format!("tuple for {name} must only contain str, not {class}"))
             }
             Val::Tuple(_) => T::mismatch(self.heap, candidate),
-            _ => Fault::type_error(format!("{name} first arg must be {wanted} or a tuple of {wanted}, not {class}")),
+            _ => Fault::type_error(format!(
+                "{name} first arg must be {wanted} or a tuple of {wanted}, not {class}"
+            )),
         }
     }
 

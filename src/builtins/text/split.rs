@@ -18,7 +18,9 @@ impl<T: Textual + ?Sized> Call<'_, T> {
                 let class = self.heap.type_name(separator);
                 return Err(Fault::type_error(format!("must be str or None, not {class}")));
             }
-            Some(separator) => text::split_at(meter, self.text().as_ref(), self.separator(separator)?, cuts, from)?,
+            Some(separator) => {
+                text::split_at(meter, self.text().as_ref(), self.separator(separator)?, cuts, from)?
+            }
         };
         if from == Direction::Backward {
             pieces.reverse();

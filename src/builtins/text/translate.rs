@@ -16,14 +16,19 @@ const TRANSLATE: Parameters<2> =
 pub(super) fn str_table(heap: &mut Heap, args: Args) -> Result<Val> {
     let [from, to, deleted] = args.up_to("str.maketrans", 1)?;
     let to = to.map(|to| str_argument(heap, "maketrans", "argument 2", to)).transpose()?;
-    let deleted = deleted.map(|deleted| str_argument(heap, "maketrans", "argument 3", deleted)).transpose()?;
+    let deleted =
+        deleted.map(|deleted| str_argument(heap, "maketrans", "argument 3", deleted)).transpose()?;
     let table = heap.add(Dict::default())?;
     match (from, to) {
         (Some(Val::Dict(mapping)), None) => add_mapping(heap, table, mapping)?,
-        (_, None) => return Err(Fault::type_error("if you give only one argument to maketrans it must be a dict")),
+        (_, None) => {
+            return Err(Fault::type_error("if you give only one argument to maketrans it must be a dict"));
+        }
         (Some(Val::Str(from)), Some(to)) => add_pairs(heap, table, from, to)?,
         _ => {
-            return Err(Fault::type_error("first maketrans argument must be a string if there is a second argument"));
+            return Err(Fault::type_error(
+                "first maketrans argument must be a string if there is a second argument",
+            ));
         }
     }
     let mut at = 0;
@@ -39,7 +44,9 @@ fn add_pairs(heap: &mut Heap, table: Id<Dict>, from: Id<Str>, to: Id<Str>) -> Re
         return Err(Fault::value_error("the first two maketrans arguments must have equal length"));
     }
     let (mut from_at, mut to_at) = (0, 0);
-    while let Some((old, new)) = next_character(heap, from, &mut from_at).zip(next_character(heap, to, &mut to_at)) {
+    while let Some((old, new)) =
+        next_character(heap, from, &mut from_at).zip(next_character(heap, to, &mut to_at))
+    {
         heap.meter.charge(3)?;
         ops::dict::insert(heap, table, code(old), code(new))?;
     }

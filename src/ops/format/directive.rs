@@ -12,12 +12,19 @@ use crate::ops::number;
 use crate::text::Padding;
 
 /// Appends `value`, or returns false if there is no such conversion type.
-pub(super) fn push<T: Textual + ?Sized>(heap: &Heap, out: &mut T::Builder, value: Val, spec: Spec) -> Result<bool> {
+pub(super) fn push<T: Textual + ?Sized>(
+    heap: &Heap,
+    out: &mut T::Builder,
+    value: Val,
+    spec: Spec,
+) -> Result<bool> {
     let meter = &heap.meter;
     // The `0` flag is for numbers only.
     let spaces = Padding { fill: ' ', ..spec.padding };
     let converted = |out: &mut T::Builder, conversion| {
-        with_converted(heap, value, conversion, |text| spaces.push(meter, out, T::from_str(text), spec.precision))
+        with_converted(heap, value, conversion, |text| {
+            spaces.push(meter, out, T::from_str(text), spec.precision)
+        })
     };
     match spec.kind {
         's' if T::IS_UNICODE => converted(out, Conversion::Str),
@@ -58,7 +65,9 @@ fn character<T: Textual + ?Sized>(heap: &Heap, value: Val) -> Result<char> {
             byte.map(char::from).ok_or_else(|| Fault::overflow("%c arg not in range(256)"))
         }
         (None, false, true) => Err(Fault::type_error("%c requires int or char")),
-        (None, false, false) => Err(Fault::type_error("%c requires an integer in range(256) or a single byte")),
+        (None, false, false) => {
+            Err(Fault::type_error("%c requires an integer in range(256) or a single byte"))
+        }
     }
 }
 

@@ -78,10 +78,19 @@ enum Notation {
     /// The digits of `repr`.
     Shortest,
     /// `scaled` is the value times ten to the `decimals`, where that is quick to find.
-    Fixed { decimals: u64, scaled: Option<u64> },
-    Scientific { decimals: u64 },
+    Fixed {
+        decimals: u64,
+        scaled: Option<u64>,
+    },
+    Scientific {
+        decimals: u64,
+    },
     /// Scientific, unless the exponent is from -4 to below `exponent_from`.
-    General { decimals: u64, exponent_from: i64, keeps_zeros: bool },
+    General {
+        decimals: u64,
+        exponent_from: i64,
+        keeps_zeros: bool,
+    },
 }
 
 /// What follows the digits that a notation wrote.
@@ -115,7 +124,9 @@ impl Notation {
             Notation::Fixed { decimals, .. } => {
                 binary_exponent(value).max(0) as u64 * 31 / 100 + 2 + decimals.min(MAX_DECIMALS)
             }
-            Notation::Scientific { decimals } | Notation::General { decimals, .. } => 1 + decimals.min(MAX_DIGITS),
+            Notation::Scientific { decimals } | Notation::General { decimals, .. } => {
+                1 + decimals.min(MAX_DIGITS)
+            }
         };
         (digits + 8, digits_fuel(value, digits))
     }
@@ -144,7 +155,9 @@ impl Notation {
             }
             Notation::General { decimals, exponent_from, keeps_zeros } => {
                 let mut tail = Notation::Scientific { decimals }.write(out, value);
-                if let Some(exponent) = tail.exponent.take_if(|&mut e| (-4..exponent_from).contains(&e.into())) {
+                if let Some(exponent) =
+                    tail.exponent.take_if(|&mut e| (-4..exponent_from).contains(&e.into()))
+                {
                     move_point(out, exponent);
                 }
                 if !keeps_zeros {

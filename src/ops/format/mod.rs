@@ -44,7 +44,13 @@ pub(crate) fn field(
     heap.new_str(out)
 }
 
-fn push_field(heap: &Heap, out: &mut Text, value: Val, conversion: Option<Conversion>, spec: &str) -> Result<()> {
+fn push_field(
+    heap: &Heap,
+    out: &mut Text,
+    value: Val,
+    conversion: Option<Conversion>,
+    spec: &str,
+) -> Result<()> {
     match conversion {
         _ if spec.is_empty() => push_converted(heap, out, value, conversion.unwrap_or(Conversion::Str)),
         None => value::push_value(heap, out, value, spec),
@@ -107,12 +113,16 @@ pub(crate) fn charge_quoted(heap: &Heap, value: Val) -> Result<u64> {
 /// `needle in haystack`, for a str or bytes haystack.
 pub(crate) fn contains(heap: &Heap, haystack: Val, needle: Val) -> Result<bool> {
     let (haystack, needle): (&[u8], &[u8]) = match (haystack, needle) {
-        (Val::Str(haystack), Val::Str(needle)) => (heap.str(haystack).as_bytes(), heap.str(needle).as_bytes()),
+        (Val::Str(haystack), Val::Str(needle)) => {
+            (heap.str(haystack).as_bytes(), heap.str(needle).as_bytes())
+        }
         (Val::Bytes(id), _) if needle.is_int() => (&heap[id], byte_needle(needle)?),
         (Val::Bytes(id), _) => (&heap[id], &heap[<[u8]>::expect(heap, needle)?]),
         _ => {
             let class = heap.type_name(needle);
-            return Err(Fault::type_error(format!("'in <string>' requires string as left operand, not {class}")));
+            return Err(Fault::type_error(format!(
+                "'in <string>' requires string as left operand, not {class}"
+            )));
         }
     };
     Ok(text::find(&heap.meter, haystack, needle, Direction::Forward)?.is_some())

@@ -129,7 +129,8 @@ impl<T: Textual + ?Sized> Reader<T> {
             spec.precision = Some(self.precision(heap)?.max(0).unsigned_abs());
         }
         self.take(heap, b"hlL")?;
-        spec.kind = self.rest(heap).characters().next().ok_or_else(|| Fault::value_error("incomplete format"))?;
+        spec.kind =
+            self.rest(heap).characters().next().ok_or_else(|| Fault::value_error("incomplete format"))?;
         Ok(spec)
     }
 
@@ -166,7 +167,8 @@ impl<T: Textual + ?Sized> Reader<T> {
         let mut number: i64 = 0;
         while let Some(digit) = self.take(heap, b"0123456789")? {
             let longer = number.checked_mul(10).and_then(|tens| tens.checked_add((digit - b'0').into()));
-            number = longer.filter(|&longer| longer <= greatest).ok_or_else(|| Fault::value_error(too_big))?;
+            number =
+                longer.filter(|&longer| longer <= greatest).ok_or_else(|| Fault::value_error(too_big))?;
         }
         Ok(number)
     }
@@ -180,9 +182,9 @@ impl<T: Textual + ?Sized> Reader<T> {
         };
         let code = u32::from(kind);
         match T::index_at(heap, self.template, self.at) {
-            Ok(index) => {
-                Fault::value_error(format!("unsupported format character '{shown}' ({code:#x}) at index {index}"))
-            }
+            Ok(index) => Fault::value_error(format!(
+                "unsupported format character '{shown}' ({code:#x}) at index {index}"
+            )),
             Err(fault) => fault,
         }
     }

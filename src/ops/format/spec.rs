@@ -76,7 +76,10 @@ impl Spec {
     }
 
     pub fn unknown_kind(&self, class: &str) -> Fault {
-        Fault::value_error(format!("Unknown format code '{}' for object of type '{class}'", visible(self.kind)))
+        Fault::value_error(format!(
+            "Unknown format code '{}' for object of type '{class}'",
+            visible(self.kind)
+        ))
     }
 }
 

@@ -173,5 +173,7 @@ pub(crate) fn ssize(heap: &Heap, value: Val) -> Result<i64> {
 /// An argument that CPython reads as a C `int`.
 pub(crate) fn c_int(heap: &Heap, value: Val) -> Result<i64> {
     let small = if let Val::BigInt(_) = value { i64::MAX } else { ops::index(heap, value)? };
-    i32::try_from(small).map(i64::from).map_err(|_| Fault::overflow("Python int too large to convert to C int"))
+    i32::try_from(small)
+        .map(i64::from)
+        .map_err(|_| Fault::overflow("Python int too large to convert to C int"))
 }

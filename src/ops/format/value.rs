@@ -50,7 +50,9 @@ pub(super) fn push_text(meter: &Meter, out: &mut Text, text: &str, spec: &str) -
 fn push_int(heap: &Heap, out: &mut Text, int: Val, spec: &Spec) -> Result<()> {
     Err(Fault::value_error(match spec {
         Spec { precision: Some(_), .. } => "Precision not allowed in integer format specifier",
-        Spec { unsigned_zero: true, .. } => "Negative zero coercion (z) not allowed in integer format specifier",
+        Spec { unsigned_zero: true, .. } => {
+            "Negative zero coercion (z) not allowed in integer format specifier"
+        }
         Spec { kind: 'c', sign: Some(_), .. } => "Sign not allowed with integer format specifier 'c'",
         Spec { kind: 'c', alternate: true, .. } => {
             "Alternate form (#) not allowed with integer format specifier 'c'"

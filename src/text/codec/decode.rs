@@ -28,7 +28,9 @@ pub(crate) fn decode(meter: &Meter, bytes: &[u8], codec: Codec, errors: &str) ->
             (_, "ignore") => {}
             (_, "replace") => out.push(meter, char::REPLACEMENT_CHARACTER)?,
             (_, "backslashreplace") => {
-                read.iter().flat_map(|&byte| quote::escape(byte.into())).try_for_each(|c| out.push(meter, c))?;
+                read.iter()
+                    .flat_map(|&byte| quote::escape(byte.into()))
+                    .try_for_each(|c| out.push(meter, c))?;
             }
             (Err(reason), "strict") => return Err(undecodable(codec, read, at, reason)),
             _ => return Err(unusable_handler(errors)),
@@ -90,7 +92,8 @@ fn step_utf16(bytes: &[u8], order: Order) -> Step {
 }
 
 fn unit(bytes: &[u8], size: usize, order: Order) -> Option<u32> {
-    let (bytes, shift_in) = (bytes.get(..size)?.iter(), |unit: u32, &byte: &u8| (unit << 8) | u32::from(byte));
+    let (bytes, shift_in) =
+        (bytes.get(..size)?.iter(), |unit: u32, &byte: &u8| (unit << 8) | u32::from(byte));
     Some(if order == Order::Big { bytes.fold(0, shift_in) } else { bytes.rev().fold(0, shift_in) })
 }
 
@@ -99,7 +102,10 @@ fn undecodable(codec: Codec, read: &[u8], at: usize, reason: &str) -> Fault {
         [byte] => format!("byte {byte:#04x} in position {at}"),
         _ => format!("bytes in position {at}-{}", at + read.len() - 1),
     };
-    Fault::raise(Exception::UnicodeDecodeError, format!("'{}' codec can't decode {what}: {reason}", codec.name()))
+    Fault::raise(
+        Exception::UnicodeDecodeError,
+        format!("'{}' codec can't decode {what}: {reason}", codec.name()),
+    )
 }
 
 fn unusable_handler(name: &str) -> Fault {

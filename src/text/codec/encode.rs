@@ -17,10 +17,15 @@ pub(crate) fn encode(meter: &Meter, text: &str, codec: Codec, errors: &str) -> R
     }
 }
 
-fn wide<const SIZE: usize>(meter: &Meter, units: impl Iterator<Item = u32>, order: Order) -> Result<Buffer<u8>> {
+fn wide<const SIZE: usize>(
+    meter: &Meter,
+    units: impl Iterator<Item = u32>,
+    order: Order,
+) -> Result<Buffer<u8>> {
     let mut out = Buffer::default();
     for unit in (order == Order::Marked).then_some(0xfeff).into_iter().chain(units) {
-        let bytes = if order == Order::Big { &unit.to_be_bytes()[4 - SIZE..] } else { &unit.to_le_bytes()[..SIZE] };
+        let bytes =
+            if order == Order::Big { &unit.to_be_bytes()[4 - SIZE..] } else { &unit.to_le_bytes()[..SIZE] };
         out.extend(meter, bytes)?;
     }
     Ok(out)
@@ -44,7 +49,9 @@ fn narrow(meter: &Meter, text: &str, codec: Codec, bound: u32, errors: &str) -> 
                 meter.charge(12)?;
                 format!("&#{};", u32::from(c)).chars().try_for_each(push)?;
             }
-            "namereplace" => return Err(Fault::unsupported("the error handler 'namereplace' is not supported")),
+            "namereplace" => {
+                return Err(Fault::unsupported("the error handler 'namereplace' is not supported"));
+            }
             "strict" | "surrogateescape" | "surrogatepass" => {
                 let run = span::<str>(meter, text[offset..].chars(), |c| u32::from(c) >= bound)?;
                 return Err(unencodable(codec, bound, &text[offset..offset + run], index));
@@ -57,7 +64,10 @@ fn narrow(meter: &Meter, text: &str, codec: Codec, bound: u32, errors: &str) -> 
 
 fn unencodable(codec: Codec, bound: u32, run: &str, index: usize) -> Fault {
     let what = match run.chars().count() {
-        1 => format!("character '{}' in position {index}", run.chars().flat_map(quote::escape).collect::<String>()),
+        1 => format!(
+            "character '{}' in position {index}",
+            run.chars().flat_map(quote::escape).collect::<String>()
+        ),
         count => format!("characters in position {index}-{}", index + count - 1),
     };
     let message = format!("'{}' codec can't encode {what}: ordinal not in range({bound})", codec.name());

@@ -34,7 +34,8 @@ impl Codec {
     /// CPython has many more codecs, so an unknown name is a refusal and not a `LookupError`.
     pub fn named(name: &str) -> Result<Codec> {
         let is_plausible = name.len() <= MAX_NAME_BYTES && name.is_ascii();
-        let spelled = if is_plausible { name.to_ascii_lowercase().replace(['_', ' '], "-") } else { String::new() };
+        let spelled =
+            if is_plausible { name.to_ascii_lowercase().replace(['_', ' '], "-") } else { String::new() };
         Ok(match spelled.as_str() {
             "utf-8" | "utf8" | "utf" | "u8" => Codec::Utf8,
             "ascii" | "us-ascii" => Codec::Ascii,
@@ -45,7 +46,11 @@ impl Codec {
             "utf-32" | "utf32" | "u32" => Codec::Utf32(Order::Marked),
             "utf-32-le" | "utf-32le" => Codec::Utf32(Order::Little),
             "utf-32-be" | "utf-32be" => Codec::Utf32(Order::Big),
-            _ => return Err(Fault::unsupported("the only encodings are utf-8, utf-16, utf-32, ascii and latin-1")),
+            _ => {
+                return Err(Fault::unsupported(
+                    "the only encodings are utf-8, utf-16, utf-32, ascii and latin-1",
+                ));
+            }
         })
     }
 

@@ -1,0 +1,79 @@
+//! Runs the case files with a collection after every instruction, which exposes a missing root.
+
+use std::cell::Cell;
+use std::fs;
+use std::io::read_to_string;
+use std::path::Path;
+
+use flate2::read::GzDecoder;
+use serde_json::{Value as Json, json};
+
+use super::Vm;
+use crate::Request;
+use crate::fault::Result;
+
+/// Each collection traces the whole heap, so a long case would take quadratic time.
+const LONGEST_CASE_FUEL: u64 = 30_000;
+
+thread_local! {
+    static IS_ON: Cell<bool> = const { Cell::new(false) };
+}
+
+pub(super) fn is_on() -> bool {
+    IS_ON.get()
+}
+
+impl Vm<'_> {
+    /// Collects if the stress is on, and returns the fuel that the inner loop may then spend.
+    pub(super) fn collect_under_stress(&mut self) -> Result<u64> {
+        if !is_on() {
+            return Ok(self.heap.meter.allowance());
+        }
+        // The collector takes the instruction before `next` to be the one that is starting.
+        self.frame.next += 1;
+        let collected = self.collect();
+        self.frame.next -= 1;
+        collected.map(|()| self.heap.meter.allowance().min(1))
+    }
+}
+
+fn case_lines() -> Vec<String> {
+    let read = |path: &Path| match path.extension() {
+        Some(extension) if extension == "gz" => read_to_string(GzDecoder::new(fs::File::open(path)?)),
+        _ => fs::read_to_string(path),
+    };
+    let files = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases")).unwrap();
+    let paths = files.map(|file| file.unwrap().path());
+    paths
+        .filter(|path| !path.to_string_lossy().contains("limits"))
+        .flat_map(|path| read(&path).unwrap().lines().map(String::from).collect::<Vec<_>>())
+        .collect()
+}
+
+/// The response without the usage, which the extra collections raise.
+fn answer(case: &Json, fuel: u64, is_stressed: bool) -> Json {
+    let mut case = case.clone();
+    case["limits"]["fuel"] = json!(fuel);
+    IS_ON.set(is_stressed);
+    let response =
+        Request::from_json(&case.to_string()).map_or_else(|refusal| refusal, |request| request.run());
+    let mut response = serde_json::to_value(response).unwrap();
+    response["usage"].take();
+    response
+}
+
+#[test]
+fn a_collection_after_every_instruction_changes_no_answer() {
+    let mut compared = 0;
+    for line in case_lines() {
+        let Ok(Json::Object(mut case)) = serde_json::from_str(&line) else { continue };
+        case.remove("expect");
+        let case = Json::Object(case);
+        let calm = answer(&case, LONGEST_CASE_FUEL, false);
+        if calm["ok"] == true || calm["error"]["kind"] == "runtime" {
+            assert_eq!(answer(&case, 1 << 40, true), calm, "{line}");
+            compared += 1;
+        }
+    }
+    assert!(compared > 10_000, "only {compared} cases ran");
+}
