@@ -109,7 +109,7 @@ impl Program {
                 first.message.strip_prefix("name '").and_then(|rest| rest.strip_suffix("' is not defined"))
         {
             let is_entry = first.span.is_none();
-            first.hint = front::suggest(name, vm.bound_names().chain(inputs.names()), &self.options)
+            first.hint = front::suggest(name, vm.candidate_names().chain(inputs.names()), &self.options)
                 .or_else(|| is_entry.then(|| format!("the answer is read from `{name}`, so define it")));
         }
         Error::raised(class.name(), &self.source, findings)

@@ -42,6 +42,10 @@ impl<'t> Compiler<'t> {
                 StmtKind::Assign { targets, value } => self.assign(targets, *value),
                 simple => self.simple_statement(simple),
             }
+            // The rest is dead. Each exit has code for every block that it leaves, so a line full of them is huge.
+            if matches!(statement.kind, StmtKind::Return(_) | StmtKind::Break | StmtKind::Continue) {
+                break;
+            }
         }
     }
 

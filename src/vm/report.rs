@@ -51,10 +51,12 @@ impl Vm<'_> {
         Failure { kind, exception, findings: [first].into_iter().chain(callers).collect() }
     }
 
-    /// The globals that have a value.
-    pub fn bound_names(&self) -> impl Iterator<Item = &str> {
+    /// What a misspelt name may have meant: the variables of functions, and the globals that have a value.
+    pub fn candidate_names(&self) -> impl Iterator<Item = &str> {
         let bound =
             self.program.globals.iter().zip(self.registers.iter()).filter(|(_, value)| !value.is_unbound());
-        bound.map(|(&variable, _)| &*self.program.variables[variable as usize].name)
+        let globals = bound.map(|(&variable, _)| &self.program.variables[variable as usize]);
+        let locals = self.program.variables.iter().filter(|variable| variable.scope != 0);
+        locals.chain(globals).map(|variable| &*variable.name)
     }
 }
