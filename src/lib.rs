@@ -1,4 +1,9 @@
 //! Evaluates untrusted Python text without Python.
+//!
+//! A gate admits a subset of the language, chosen by a [`Profile`], and an interpreter evaluates it under
+//! [`Limits`]. Every input gets CPython 3.13's result, a clear refusal, or a listed difference.
+//!
+//! Start with [`eval`] for literals and arithmetic, or with [`Program`] for inputs and the wider profiles.
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
@@ -37,3 +42,7 @@ pub use profile::Profile;
 pub use program::{Program, check, eval};
 pub use protocol::{Request, Response};
 pub use value::{Container, Inputs, Items, Value, ValueBuilder, View};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct ReadmeExamples;
