@@ -7,6 +7,7 @@ import { EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder } f
 import { classHighlighter } from "@lezer/highlight";
 import type { Diagnostic } from "noexec";
 import { element, explanation } from "./dom.js";
+import { wrapping } from "./wrapping.js";
 
 interface Setup {
   parent: HTMLElement;
@@ -33,7 +34,7 @@ export class Editor {
       indentUnit.of("    "),
       placeholder(setup.placeholder),
       keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, ...lintKeymap, indentWithTab]),
-      EditorView.lineWrapping,
+      wrapping,
       EditorView.contentAttributes.of({ "aria-label": setup.label }),
       EditorView.updateListener.of((update) => {
         if (update.docChanged) setup.onChange();

@@ -21,7 +21,7 @@ const VERDICTS: Record<ErrorKind, string> = {
 };
 
 /** A value longer than this is set in smaller type. */
-const HEADLINE_CHARACTERS = 32;
+const HEADLINE_CHARACTERS = 20;
 
 export function showBusy(): void {
   find("#result", HTMLElement).setAttribute("aria-busy", "true");
