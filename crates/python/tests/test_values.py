@@ -5,7 +5,6 @@ import datetime
 import enum
 import math
 import numbers
-import struct
 import types
 
 import pytest
@@ -64,8 +63,9 @@ def test_an_input_comes_back_unchanged(api, value):
     assert repr(echo(api, value)) == repr(value)
 
 
-def test_nan_keeps_its_bits(api):
-    assert struct.pack("d", echo(api, -math.nan)) == struct.pack("d", -math.nan)
+def test_a_nan_stays_a_nan(api):
+    """Its bits do not survive: the evaluator uses them to tell one NaN from another."""
+    assert all(map(math.isnan, echo(api, [math.nan, -math.nan])))
 
 
 def test_an_int_of_any_size_is_a_value_but_not_a_text(api):
