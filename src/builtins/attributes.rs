@@ -28,6 +28,9 @@ pub(crate) fn attribute(heap: &mut Heap, object: Val, attribute: Attribute) -> R
         Val::Type(Type::Bool) if !method.is_static() => Ok(Val::Descriptor(Type::Int, method)),
         Val::Type(class) => Ok(Val::Descriptor(class, method)),
         _ if method.is_field() => field(heap, object, method),
+        _ if let (true, Ok(class)) = (method.is_static(), heap.class_of(object)) => {
+            Ok(Val::Descriptor(class, method))
+        }
         _ => heap.add(object).map(|receiver| Val::BoundMethod(method, receiver)),
     }
 }
@@ -83,7 +86,7 @@ pub(crate) fn call_method(heap: &mut Heap, receiver: Val, method: Method, args: 
         Val::Tuple(items) => lists::search(heap, method, Type::Tuple, items, args).map(Called::Value),
         Val::Range(range) => lists::search_range(heap, method, heap[range], args).map(Called::Value),
         Val::Dict(dict) => dicts::method(heap, method, dict, args),
-        Val::View(..) => dicts::is_disjoint(heap, receiver, args).map(Called::Value),
+        Val::View(..) => dicts::is_disjoint(heap, receiver, args),
         Val::Set(set) | Val::FrozenSet(set) => sets::method(heap, method, receiver, set, args),
         Val::Str(_) | Val::Bytes(_) => text::method(heap, method, receiver, args).map(Called::Value),
         _ => numbers::method(heap, method, receiver, args).map(Called::Value),

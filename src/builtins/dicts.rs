@@ -118,17 +118,19 @@ fn pop_item(heap: &mut Heap, dict: Id<Dict>) -> Result<Val> {
 }
 
 /// `view.isdisjoint(other)`.
-pub(super) fn is_disjoint(heap: &mut Heap, view: Val, args: Args) -> Result<Val> {
+pub(super) fn is_disjoint(heap: &mut Heap, view: Val, args: Args) -> Result<Called> {
     let name = if matches!(view, Val::View(View::Keys, _)) {
         "dict_keys.isdisjoint"
     } else {
         "dict_items.isdisjoint"
     };
-    let others = ops::items(heap, args.one(name)?)?;
-    for &other in heap[others].iter() {
-        if ops::contains(heap, view, other)? {
-            return Ok(Val::Bool(false));
-        }
-    }
-    Ok(Val::Bool(true))
+    let other = args.one(name)?;
+    let is_set_like =
+        matches!(other, Val::Set(_) | Val::FrozenSet(_) | Val::View(View::Keys | View::Items, _));
+    let (walked, searched) = if is_set_like && ops::length(heap, other) > ops::length(heap, view) {
+        (view, other)
+    } else {
+        (other, view)
+    };
+    Fold::over(heap, walked, Sink::Apart(searched))
 }

@@ -4,12 +4,13 @@
 //! either succeeds or changes nothing, so it can be tried again after a collection.
 
 use super::reduce::Extreme;
+use super::sets::{self, Common};
 use super::sorting::Sorting;
 use super::sum::Sum;
-use super::{Called, dicts};
+use super::{Called, dicts, math};
 use crate::fault::Result;
 use crate::heap::{Dict, Heap, Id, Iter, IterState, Marker, Seq, Set, Val};
-use crate::lang::Exception;
+use crate::lang::{BinaryOp, Exception};
 use crate::ops;
 
 /// What a loop needs from the VM next.
@@ -60,10 +61,17 @@ pub(crate) enum Sink {
         set: Id<Set>,
         wanted: bool,
     },
+    /// Answers false at the first item that is in this dict view or set.
+    Apart(Val),
+    Common(Common),
+    Discard(Id<Set>),
     Next {
         default: Option<Val>,
     },
     Sum(Sum),
+    Product(Val),
+    /// Keeps the terms of `math.fsum`, and fails at the first that is no number.
+    Terms(Id<Seq>),
     Extreme(Extreme),
     Sorting(Sorting),
 }
@@ -141,7 +149,11 @@ impl Fold {
             }
             Sink::Extend { answer, .. } | Sink::Set { answer, .. } | Sink::Dict { answer, .. } => answer,
             Sink::Contains { found: early, .. } | Sink::Search { wanted: early } => Val::Bool(!early),
-            Sink::Members { .. } => Val::Bool(true),
+            Sink::Members { .. } | Sink::Apart(_) => Val::Bool(true),
+            Sink::Common(common) => common.finish(heap),
+            Sink::Discard(set) => sets::finish_discarding(heap, set)?,
+            Sink::Product(product) => product,
+            Sink::Terms(terms) => math::exact_sum(heap, terms)?,
             Sink::Next { default } => default.ok_or_else(|| heap.throw(Exception::StopIteration, &[]))?,
             Sink::Sum(sum) => sum.total(heap),
             Sink::Extreme(extreme) => extreme.best()?,
@@ -163,12 +175,15 @@ impl Fold {
             marker.mark(value);
         }
         match self.sink {
-            Sink::Gather(list) | Sink::Take { list, .. } | Sink::Extend { list, .. } => marker.keep(list),
-            Sink::Set { set, .. } | Sink::Members { set, .. } => marker.keep(set),
+            Sink::Gather(list) | Sink::Take { list, .. } | Sink::Extend { list, .. } | Sink::Terms(list) => {
+                marker.keep(list)
+            }
+            Sink::Set { set, .. } | Sink::Members { set, .. } | Sink::Discard(set) => marker.keep(set),
+            Sink::Common(common) => common.trace(marker),
             Sink::Dict { dict, keywords, .. } => {
                 [dict].into_iter().chain(keywords).for_each(|dict| marker.keep(dict))
             }
-            Sink::Contains { item, .. } => marker.mark(item),
+            Sink::Contains { item, .. } | Sink::Apart(item) | Sink::Product(item) => marker.mark(item),
             Sink::Search { .. } => {}
             Sink::Next { default } => marker.mark_all(default.as_slice()),
             Sink::Sum(sum) => sum.trace(marker),
@@ -201,6 +216,11 @@ impl Sink {
                 let is_present = ops::set::has(heap, &heap[*set], ops::set::member(heap, item)?)?;
                 return Ok((is_present != *wanted).then_some(Val::Bool(false)));
             }
+            Sink::Apart(view) => return Ok(ops::contains(heap, *view, item)?.then_some(Val::Bool(false))),
+            Sink::Common(common) => return common.consider(heap, item),
+            Sink::Discard(set) => sets::discard(heap, *set, item)?,
+            Sink::Product(product) => *product = ops::binary(heap, BinaryOp::Mul, *product, item)?,
+            Sink::Terms(terms) => math::real(heap, item).and_then(|_| heap.append(*terms, item))?,
             Sink::Next { .. } => return Ok(Some(item)),
             Sink::Sum(sum) => *sum = sum.plus(heap, item)?,
             Sink::Extreme(extreme) => extreme.consider(heap, item, key)?,

@@ -50,7 +50,7 @@ pub(crate) fn call(heap: &mut Heap, callee: Val, args: Args) -> Result<Called> {
     match callee {
         Val::Builtin(builtin) => function(heap, builtin, args),
         Val::Type(class) => construct(heap, class, args),
-        Val::Math(function) => math::call(heap, function, args).map(Called::Value),
+        Val::Math(function) => math::call(heap, function, args),
         Val::BoundMethod(method, receiver) => call_method(heap, heap[receiver], method, args),
         Val::Descriptor(class, method) => call_method(heap, Val::Type(class), method, args),
         Val::ExceptionClass(class) => exception(heap, class, args).map(Called::Value),
@@ -122,7 +122,7 @@ pub(crate) fn exception(heap: &mut Heap, class: Exception, args: Args) -> Result
             | Exception::UnboundLocalError
     );
     if class.base() == Some(Exception::UnicodeError) || (has_own_fields && !args.keywords.is_empty()) {
-        return Err(Fault::unsupported(format!("making a {} this way is not supported", class.name())));
+        return Err(Fault::unsupported(format!("{}() is not supported with these arguments", class.name())));
     }
     heap.new_exception(class, args.no_keywords(class.name())?).map(Val::Exception)
 }

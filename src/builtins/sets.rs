@@ -2,8 +2,9 @@
 
 use super::{Args, Called, Fold, Sink};
 use crate::fault::{Fault, Result};
-use crate::heap::{Heap, Id, Set, Val};
+use crate::heap::{Heap, Id, Marker, Seq, Set, Val};
 use crate::lang::{Exception, Method};
+use crate::ops;
 use crate::ops::set::{self as table, Algebra, Operand};
 
 pub(super) fn set(heap: &mut Heap, args: Args) -> Result<Called> {
@@ -77,6 +78,17 @@ pub(super) fn method(
 ) -> Result<Called> {
     let call = Call { class: heap.type_name(receiver), method, args };
     let value = match method {
+        Method::Intersection | Method::IntersectionUpdate | Method::Issubset
+            if let [other] = *call.many()?
+                && !matches!(other, Val::Set(_) | Val::FrozenSet(_)) =>
+        {
+            let is_frozen = matches!(receiver, Val::FrozenSet(_));
+            let common = Common { method, is_frozen, set, found: heap.add(Set::default())? };
+            return Fold::over(heap, other, Sink::Common(common));
+        }
+        Method::DifferenceUpdate if let [other @ Val::Iterator(_)] = *call.many()? => {
+            return Fold::over(heap, other, Sink::Discard(set));
+        }
         Method::Union => combine(heap, Algebra::Union, receiver, set, call.many()?)?,
         Method::Intersection => combine(heap, Algebra::Intersection, receiver, set, call.many()?)?,
         Method::Difference => combine(heap, Algebra::Difference, receiver, set, call.many()?)?,
@@ -137,9 +149,67 @@ fn change(heap: &mut Heap, set: Id<Set>, call: &Call) -> Result<()> {
 }
 
 fn update(heap: &mut Heap, op: Algebra, set: Id<Set>, others: &[Val]) -> Result<()> {
-    others
-        .iter()
-        .try_for_each(|&other| Operand::of(heap, other).and_then(|other| table::update(heap, op, set, other)))
+    // Draining an iterator starts the call again, so that must come before the first change.
+    let mut drained = Seq::copied(&heap.meter, others)?;
+    for other in drained.iter_mut().filter(|other| matches!(other, Val::Iterator(_))) {
+        *other = Val::Tuple(ops::items(heap, *other)?);
+    }
+    for &other in drained.iter() {
+        Operand::of(heap, other).and_then(|other| table::update(heap, op, set, other))?;
+    }
+    drained.discard(&heap.meter);
+    Ok(())
+}
+
+/// One step of `set.difference_update(iterator)`. Unlike `set.discard`, it takes no set as a key.
+pub(super) fn discard(heap: &mut Heap, set: Id<Set>, key: Val) -> Result<()> {
+    table::member(heap, key)?;
+    table::find(heap, set, key)?.into_iter().for_each(|place| heap[set].remove(place));
+    Ok(())
+}
+
+/// Subtracting nothing sheds the deleted places, as every subtraction does at its end.
+pub(super) fn finish_discarding(heap: &mut Heap, set: Id<Set>) -> Result<Val> {
+    let nothing = Operand::Items(heap.add(Seq::default())?);
+    table::update(heap, Algebra::Difference, set, nothing).map(|()| Val::None)
+}
+
+/// An intersection with an iterable, which CPython stops reading once every member has been found.
+#[derive(Clone, Copy)]
+pub(crate) struct Common {
+    method: Method,
+    is_frozen: bool,
+    set: Id<Set>,
+    found: Id<Set>,
+}
+
+impl Common {
+    /// Returns the answer, if this item settles it.
+    pub(super) fn consider(self, heap: &mut Heap, item: Val) -> Result<Option<Val>> {
+        if !table::has(heap, &heap[self.set], table::member(heap, item)?)? {
+            return Ok(None);
+        }
+        table::add(heap, self.found, item)?;
+        Ok((heap[self.found].len() >= heap[self.set].len()).then(|| self.finish(heap)))
+    }
+
+    pub(super) fn finish(self, heap: &mut Heap) -> Val {
+        match self.method {
+            Method::Issubset => Val::Bool(heap[self.found].len() == heap[self.set].len()),
+            Method::IntersectionUpdate => {
+                let found = std::mem::take(&mut heap[self.found]);
+                heap[self.set].replace(found);
+                Val::None
+            }
+            _ if self.is_frozen => Val::FrozenSet(self.found),
+            _ => Val::Set(self.found),
+        }
+    }
+
+    pub(super) fn trace(self, marker: &mut Marker) {
+        marker.keep(self.set);
+        marker.keep(self.found);
+    }
 }
 
 /// A new set or frozenset: the receiver combined with each of `others` in turn.

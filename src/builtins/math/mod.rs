@@ -4,7 +4,7 @@ mod floats;
 mod integers;
 mod vectors;
 
-use crate::builtins::Args;
+use crate::builtins::{Args, Called};
 use crate::fault::{Fault, Result};
 use crate::heap::{Heap, Val};
 use crate::lang::MathFunction;
@@ -12,11 +12,12 @@ use crate::num::elementary::{self, QUICK_FUEL, SLOW_FUEL};
 use crate::num::{float, gamma};
 use crate::ops::number;
 use floats::Infinity::{Overflow, Pole};
+pub(super) use vectors::exact_sum;
 
-pub(crate) fn call(heap: &mut Heap, function: MathFunction, args: Args) -> Result<Val> {
+pub(crate) fn call(heap: &mut Heap, function: MathFunction, args: Args) -> Result<Called> {
     use MathFunction::*;
     let call = Call { function, args };
-    match function {
+    let value = match function {
         Acos => floats::unary(heap, call, pxfm::f_acos, 2 * SLOW_FUEL, Pole),
         Acosh => floats::unary(heap, call, pxfm::f_acosh, SLOW_FUEL, Pole),
         Asin => floats::unary(heap, call, pxfm::f_asin, 2 * SLOW_FUEL, Pole),
@@ -43,7 +44,7 @@ pub(crate) fn call(heap: &mut Heap, function: MathFunction, args: Args) -> Resul
         Fma => floats::fma(heap, call.exactly()?),
         Fmod => floats::binary(heap, call, float::fmod),
         Frexp => floats::frexp(heap, call.real(heap)?),
-        Fsum => vectors::fsum(heap, call.one()?),
+        Fsum => return vectors::fsum(heap, call.one()?),
         Gamma => floats::unary(heap, call, gamma::gamma, 3 * SLOW_FUEL, Overflow),
         Gcd => integers::gcd(heap, call.positional()?),
         Hypot => vectors::hypot(heap, call.positional()?),
@@ -63,7 +64,7 @@ pub(crate) fn call(heap: &mut Heap, function: MathFunction, args: Args) -> Resul
         Nextafter => floats::nextafter(heap, args),
         Perm => integers::perm(heap, call.one_or_two()?),
         Pow => floats::pow(heap, call.exactly()?),
-        Prod => vectors::prod(heap, args),
+        Prod => return vectors::prod(heap, args),
         Radians => Ok(heap.new_float(call.real(heap)? * (std::f64::consts::PI / 180.0))),
         Remainder => floats::binary(heap, call, float::remainder),
         Sin => floats::unary(heap, call, pxfm::f_sin, QUICK_FUEL, Pole),
@@ -74,7 +75,8 @@ pub(crate) fn call(heap: &mut Heap, function: MathFunction, args: Args) -> Resul
         Tanh => floats::unary(heap, call, pxfm::f_tanh, QUICK_FUEL, Pole),
         Trunc => floats::trunc(heap, call.one()?),
         Ulp => Ok(heap.new_float(float::ulp(call.real(heap)?))),
-    }
+    };
+    value.map(Called::Value)
 }
 
 /// A call to a function without keywords. Only a bad one spells out the function's full name.
@@ -118,7 +120,7 @@ impl<'a> Call<'a> {
 }
 
 /// An argument that must be a real number.
-fn real(heap: &Heap, value: Val) -> Result<f64> {
+pub(super) fn real(heap: &Heap, value: Val) -> Result<f64> {
     number::to_float(heap, value)?
         .ok_or_else(|| Fault::type_error(format!("must be real number, not {}", heap.type_name(value))))
 }

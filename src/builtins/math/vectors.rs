@@ -2,7 +2,7 @@
 
 use super::real;
 use crate::buffer::Buffer;
-use crate::builtins::{Args, Parameters};
+use crate::builtins::{Args, Called, Fold, Parameters, Sink};
 use crate::fault::{Fault, Result};
 use crate::heap::{Heap, Id, Seq, Val};
 use crate::lang::{BinaryOp, Exception};
@@ -13,8 +13,16 @@ use crate::ops::{self, number};
 /// The price of taking one item into a sum or a product.
 const ITEM_FUEL: u64 = 4;
 
-pub(super) fn fsum(heap: &mut Heap, terms: Val) -> Result<Val> {
+pub(super) fn fsum(heap: &mut Heap, terms: Val) -> Result<Called> {
+    if let Val::Iterator(_) = terms {
+        let kept = heap.add(Seq::default())?;
+        return Fold::over(heap, terms, Sink::Terms(kept));
+    }
     let terms = ops::items(heap, terms)?;
+    exact_sum(heap, terms).map(Called::Value)
+}
+
+pub(crate) fn exact_sum(heap: &Heap, terms: Id<Seq>) -> Result<Val> {
     let mut sum = ExactSum::default();
     for &term in heap[terms].iter() {
         sum.add(&heap.meter, real(heap, term)?)?;
@@ -46,12 +54,16 @@ fn length(heap: &Heap, parts: impl ExactSizeIterator<Item = Result<f64>>) -> Res
     Ok(heap.new_float(length))
 }
 
-pub(super) fn prod(heap: &mut Heap, args: Args) -> Result<Val> {
+pub(super) fn prod(heap: &mut Heap, args: Args) -> Result<Called> {
     let parameters = Parameters { function: "prod", names: ["", "start"], required: 1, positional: 1 };
     let [factors, start] = args.bind(heap, &parameters)?;
-    let factors = ops::items(heap, factors.unwrap_or_default())?;
+    let (factors, start) = (factors.unwrap_or_default(), start.unwrap_or(Val::Int(1)));
+    if let Val::Iterator(_) = factors {
+        return Fold::over(heap, factors, Sink::Product(start));
+    }
+    let factors = ops::items(heap, factors)?;
     heap.meter.charge(ITEM_FUEL * heap[factors].len() as u64)?;
-    let (mut product, mut next) = (start.unwrap_or(Val::Int(1)), 0);
+    let (mut product, mut next) = (start, 0);
     while let Some(&factor) = heap[factors].get(next) {
         (product, next) = match product {
             Val::BigInt(id) if factor.is_int() => {
@@ -67,7 +79,7 @@ pub(super) fn prod(heap: &mut Heap, args: Args) -> Result<Val> {
             _ => (ops::binary(heap, BinaryOp::Mul, product, factor)?, next + 1),
         };
     }
-    Ok(product)
+    Ok(product.into())
 }
 
 /// CPython takes a leading run of small ints, then a run of floats in extra precision, then the rest plainly.

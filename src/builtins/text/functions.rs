@@ -42,6 +42,13 @@ pub(crate) fn format(heap: &mut Heap, args: Args) -> Result<Val> {
 pub(crate) fn str(heap: &mut Heap, args: Args) -> Result<Val> {
     let [object, encoding, errors] =
         if args.keywords.is_empty() { args.up_to("str", 0)? } else { args.bind(heap, &STR)? };
+    // With only positional arguments, CPython names the class of `None` and not the value.
+    let first_wrong = [("encoding", encoding), ("errors", errors)]
+        .into_iter()
+        .find(|(_, value)| !matches!(value, None | Some(Val::Str(_))));
+    if let (Some((name, Some(Val::None))), []) = (first_wrong, args.keywords) {
+        return Err(Fault::type_error(format!("str() argument '{name}' must be str, not NoneType")));
+    }
     let coding = Coding::new(heap, "str", encoding, errors)?;
     match object {
         None => heap.str_of(""),
