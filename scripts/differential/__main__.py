@@ -4,32 +4,45 @@ import argparse
 import shlex
 import sys
 import warnings
-from contextlib import ExitStack, closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 
 import casefiles
+import matrix
 from campaign import ORACLE_SECONDS, Campaign
 from programs import PROFILES, Generator
-from verdict import FAILURES, Verdict
 from worker import Worker, cpython
 
 CASE_SECONDS = 10
 
 
+@contextmanager
+def campaign(args: argparse.Namespace, profile: str, shrinks: bool) -> Iterator[Campaign]:
+    with (
+        closing(Worker(shlex.split(args.command))) as noexec,
+        closing(cpython(ORACLE_SECONDS)) as oracle,
+        args.save.open("a", encoding="utf-8") if args.save else nullcontext() as saved,
+    ):
+        yield Campaign(profile, noexec, oracle, args.show, args.refusals, saved, shrinks)
+
+
 def fuzz(args: argparse.Namespace) -> bool:
-    failures = 0
-    with ExitStack() as stack:
-        noexec = stack.enter_context(closing(Worker(shlex.split(args.command))))
-        oracle = stack.enter_context(closing(cpython(ORACLE_SECONDS)))
-        saved = args.save and stack.enter_context(args.save.open("a", encoding="utf-8"))
-        for profile in [args.profile] if args.profile else PROFILES:
-            counts = Campaign(profile, noexec, oracle, args.show, args.refusals, saved).run(
-                args.seed, args.count
-            )
-            tally = ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in Verdict)
-            print(f"{profile}, seed {args.seed}: {args.count:,} programs: {tally}", flush=True)
-            failures += sum(counts[verdict] for verdict in FAILURES)
-    return not failures
+    passed = True
+    for profile in [args.profile] if args.profile else PROFILES:
+        generator = Generator(profile, args.seed)
+        with campaign(args, profile, shrinks=True) as running:
+            tally = running.run(generator.program() for _ in range(args.count))
+        print(f"{profile}, seed {args.seed}: {tally}", flush=True)
+        passed &= tally.passes()
+    return passed
+
+
+def sweep(args: argparse.Namespace) -> bool:
+    with campaign(args, "script", shrinks=False) as running:
+        tally = running.run(matrix.programs(args.draws, args.seed, args.only))
+    print(f"sweep, seed {args.seed}: {tally}")
+    return tally.passes()
 
 
 def sample(args: argparse.Namespace) -> bool:
@@ -57,15 +70,26 @@ def parser() -> argparse.ArgumentParser:
     top = argparse.ArgumentParser(prog="differential", description=__doc__)
     commands = top.add_subparsers(required=True)
 
-    command = commands.add_parser("fuzz", help="run random programs on both, and shrink each disagreement")
+    comparing = argparse.ArgumentParser(add_help=False)
+    comparing.add_argument("--seed", type=int, default=0)
+    comparing.add_argument("--command", default="target/release/noexec batch")
+    comparing.add_argument("--show", type=int, default=10, help="distinct findings to print")
+    comparing.add_argument("--refusals", action="store_true", help="also show what noexec refused")
+    comparing.add_argument("--save", type=Path, help="append the findings to this case file")
+
+    command = commands.add_parser(
+        "fuzz", parents=[comparing], help="run random programs on both, and shrink each disagreement"
+    )
     command.add_argument("--profile", choices=PROFILES, help="default: each in turn")
     command.add_argument("--count", type=int, default=10_000, help="programs for each profile")
-    command.add_argument("--seed", type=int, default=0)
-    command.add_argument("--command", default="target/release/noexec batch")
-    command.add_argument("--show", type=int, default=10, help="distinct findings to shrink for each profile")
-    command.add_argument("--refusals", action="store_true", help="also shrink and show what noexec refused")
-    command.add_argument("--save", type=Path, help="append the findings to this case file")
     command.set_defaults(action=fuzz)
+
+    command = commands.add_parser(
+        "sweep", parents=[comparing], help="try every builtin, method and operator on values of every type"
+    )
+    command.add_argument("--draws", type=int, default=100, help="argument lists drawn for each callee")
+    command.add_argument("--only", default="", help="only programs whose callee or form holds this text")
+    command.set_defaults(action=sweep)
 
     command = commands.add_parser("sample", help="print some random programs")
     command.add_argument("profile", choices=PROFILES)

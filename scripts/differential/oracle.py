@@ -22,6 +22,7 @@ FENCE = re.compile(
     r"^[ \t]*(`{3,}|~{3,})[ \t]*(?:python3?|py)?[ \t]*\n(.*?)^[ \t]*\1",
     re.DOTALL | re.MULTILINE | re.IGNORECASE,
 )
+ENDS_WITH_RESULT = re.compile(r"^result = [^\n;]*\Z", re.MULTILINE)
 MATH_NAMES = {name: value for name, value in vars(math).items() if name[0] != "_" and name != "pow"}
 UNUSED_MODULES = ("numpy", "scipy", "sympy", "pandas")
 
@@ -62,14 +63,27 @@ def namespace(request: dict[str, Any]) -> dict[str, Any]:
 
 
 def evaluate(request: dict[str, Any]) -> dict[str, str]:
-    tree, names = parse(python_in(request)), namespace(request)
+    code, names = python_in(request), namespace(request)
+    # Compiling the text is several times as fast as going through a tree.
+    if ENDS_WITH_RESULT.search(code) and not code[0].isspace() and not request.get("entry"):
+        exec(compile(code, "<case>", "exec"), names)
+        return {"repr": repr(names["result"])}
+    tree = parse(code)
     last = tree.body[-1] if tree.body else None
     if isinstance(last, ast.Expr):
-        tree.body[-1] = ast.copy_location(ast.Assign([ast.Name("<last>", ast.Store())], last.value), last)
-    exec(compile(ast.fix_missing_locations(tree), "<case>", "exec"), names)
+        target = ast.copy_location(ast.Name("<last>", ast.Store()), last)
+        tree.body[-1] = ast.copy_location(ast.Assign([target], last.value), last)
+    exec(compile(tree, "<case>", "exec"), names)
     if request.get("entry"):
         return {"repr": repr(eval(request["entry"], names))}
     return next(({"repr": repr(names[name])} for name in ("result", "<last>") if name in names), {})
+
+
+def message_of(error: BaseException) -> str:
+    try:
+        return str(error)
+    except (ValueError, RecursionError):
+        return "<exception str() failed>"  # As a traceback puts it.
 
 
 def expectation(request: dict[str, Any]) -> dict[str, str]:
@@ -81,7 +95,7 @@ def expectation(request: dict[str, Any]) -> dict[str, str]:
     except SyntaxError:
         expect = {"error": "SyntaxError"}
     except BaseException as error:  # A program can raise SystemExit.
-        expect = {"error": type(error).__name__, "message": str(error)}
+        expect = {"error": type(error).__name__, "message": message_of(error)}
     return expect | ({"stdout": printed.getvalue()} if printed.tell() else {})
 
 

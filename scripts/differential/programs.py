@@ -3,6 +3,7 @@
 import random
 import re
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 PROFILES = ("strict", "calc", "script")
@@ -39,6 +40,27 @@ def choices_in(line: str) -> list[str]:
     return text.replace("\r", "\n").split(" ;; ") * int(weight)
 
 
+@dataclass(frozen=True, slots=True)
+class Reference:
+    name: str
+    bindings: dict[str, str]
+    # What starts each further line of its expansion.
+    newline: str
+    following_text: str
+
+
+@cache
+def split(template: str) -> tuple[str, list[Reference]]:
+    """The text before the first reference, and the references."""
+    texts = REFERENCE.split(template)[::2]
+    references = []
+    for match, text in zip(REFERENCE.finditer(template), texts[1:], strict=True):
+        name, *bindings = match[1].split(" ")
+        indent = template[: match.start()].rpartition("\n")[2]
+        references.append(Reference(name, dict(pair.split("=") for pair in bindings), "\n" + indent, text))
+    return texts[0], references
+
+
 class Generator:
     """Writes programs that a profile admits. One seed always gives the same ones."""
 
@@ -50,10 +72,7 @@ class Generator:
     def program(self) -> str:
         return self.expand(self.profile, {}, 0, 0)
 
-    def expand(self, reference: str, aliases: dict[str, str], statements: int, expressions: int) -> str:
-        name, *bindings = reference.split(" ")
-        if bindings:
-            aliases = aliases | dict(binding.split("=") for binding in bindings)
+    def expand(self, name: str, aliases: dict[str, str], statements: int, expressions: int) -> str:
         name = aliases.get(name, name)
         rule = self.rules[name]
         template = rule.choices[int(self.random() * len(rule.choices))] if rule.choices else ""
@@ -67,12 +86,9 @@ class Generator:
             template = rule.fallback if stop else template
         if "<" not in template:
             return template
-
-        def fill(match: re.Match[str]) -> str:
-            text = self.expand(match[1], aliases, statements, expressions)
-            if "\n" not in text:
-                return text
-            indent = template[: match.start()].rpartition("\n")[2]
-            return text.replace("\n", "\n" + indent)
-
-        return REFERENCE.sub(fill, template)
+        text, references = split(template)
+        for reference in references:
+            inner = aliases | reference.bindings if reference.bindings else aliases
+            expansion = self.expand(reference.name, inner, statements, expressions)
+            text += expansion.replace("\n", reference.newline) + reference.following_text
+        return text

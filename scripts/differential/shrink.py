@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Callable, Iterator
 
-MAX_ATTEMPTS = 3000
+MAX_ATTEMPTS = 600
 SIMPLEST = ("0", "1", "''", "[]")
 
 

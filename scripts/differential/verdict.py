@@ -9,7 +9,9 @@ from enum import StrEnum
 from worker import Json
 
 FLOAT = re.compile(r"(\d+\.\d+(?:e[-+]\d+)?|\d+e[-+]\d+)")
-ADDRESS = re.compile(r" at 0x[0-9a-f]+")
+# What docs/differences.md says that a repr lacks: an address, and a generator's name.
+ADDRESS = re.compile(r" at 0x[0-9a-f]+|(?<=<generator object) \S*<genexpr>")
+OPAQUE = re.compile(r"<[a-z][^<>]*(?:<\w+>[^<>]*)*>")
 INEXACT = re.compile(r"\*\*|pow|exp|log|sin|cos|tan|erf|gamma|cbrt|hypot|dist|abs\(.*j")
 MAX_MESSAGE_CHARS = 2000
 
@@ -28,7 +30,6 @@ class Verdict(StrEnum):
 
 
 FAILURES = (Verdict.MESSAGE, Verdict.WRONG, Verdict.CRASH)
-REFUSALS = (Verdict.LIMIT, Verdict.REFUSED)
 
 
 def observed(response: Json) -> Json:
@@ -62,7 +63,7 @@ def has_promised_order(display: ast.Set) -> bool:
 
 def with_sets_sorted(text: str) -> str:
     try:
-        tree = ast.parse(text, mode="eval")
+        tree = ast.parse(OPAQUE.sub(lambda found: f"opaque_{found[0].encode().hex()}", text), mode="eval")
     except (SyntaxError, ValueError):
         return text
     for node in ast.walk(tree):
@@ -91,15 +92,15 @@ def is_close(code: str, wanted: str, got: str) -> bool:
 def judge(code: str, expect: Json | None, response: Json | None) -> Verdict:
     if response is None:
         return Verdict.CRASH
+    seen = observed(response)
+    if seen.get("error") == "limit":
+        return Verdict.LIMIT
     if expect is None or expect.get("error") == "MemoryError" or "MemoryError" in expect.get("stdout", ""):
         return Verdict.UNJUDGED
-    seen = observed(response)
     if seen == expect:
         return Verdict.SAME
     if seen.get("error") in ("syntax", "rejected"):
         return Verdict.SAME if expect.get("error") == "SyntaxError" else Verdict.REFUSED
-    if seen.get("error") == "limit":
-        return Verdict.LIMIT
     found = differences(expect, seen)
     if all(is_close(code, wanted, got) for _, wanted, got in found):
         return Verdict.CLOSE if found else Verdict.SAME

@@ -1,6 +1,5 @@
 """Conversations in JSON Lines with a child process: noexec, or CPython."""
 
-import contextlib
 import json
 import os
 import select
@@ -28,18 +27,39 @@ class Worker:
 
     def ask(self, request: Json) -> Json | None:
         """The answer, or None if the child gave none."""
-        pipe_in, pipe_out = self.process.stdin, self.process.stdout
-        assert pipe_in and pipe_out
-        with contextlib.suppress(BrokenPipeError):
-            pipe_in.write(json.dumps(request).encode() + b"\n")
-            pipe_in.flush()
-        line = pipe_out.readline() if select.select([pipe_out], [], [], PATIENCE_SECONDS)[0] else b""
-        if line.endswith(b"\n"):
-            answer: Json = json.loads(line)
-            return answer
-        self.close()
-        self.process = self.start()
-        return None
+        return self.ask_all([request])[0]
+
+    def ask_all(self, requests: list[Json]) -> list[Json | None]:
+        """Sending many at once saves waking each process for every line."""
+        lines = [json.dumps(request).encode() + b"\n" for request in requests]
+        answers: list[Json | None] = []
+        while len(answers) < len(lines):
+            answers += map(json.loads, self.exchange(lines[len(answers) :]))
+            if len(answers) < len(lines):
+                answers.append(None)
+                self.close()
+                self.process = self.start()
+        return answers
+
+    def exchange(self, lines: list[bytes]) -> list[bytes]:
+        """One line for each that is sent, up to where the child dies or hangs."""
+        assert self.process.stdin and self.process.stdout
+        pipe_in, pipe_out = self.process.stdin.fileno(), self.process.stdout.fileno()
+        os.set_blocking(pipe_in, False)
+        unsent, received, awaited = memoryview(b"".join(lines)), bytearray(), len(lines)
+        while awaited > 0:
+            readable, writable, _ = select.select([pipe_out], [pipe_in] if unsent else [], [], PATIENCE_SECONDS)
+            if writable:
+                try:
+                    unsent = unsent[os.write(pipe_in, unsent) :]
+                except BrokenPipeError:
+                    unsent = unsent[:0]
+            elif readable and (chunk := os.read(pipe_out, 1 << 16)):
+                received += chunk
+                awaited -= chunk.count(b"\n")
+            else:
+                break
+        return bytes(received).split(b"\n")[:-1]
 
     def close(self) -> None:
         self.process.kill()
