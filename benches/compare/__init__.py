@@ -1,0 +1,1 @@
+"""Times noexec beside `exec` and its peers. Run it through benches/run."""
