@@ -3,7 +3,7 @@
 use super::{clamped, without_bool};
 use crate::builtins::{Args, Parameters};
 use crate::fault::{Fault, Result};
-use crate::heap::{Heap, Val};
+use crate::heap::{Bytes, Heap, Val};
 use crate::num::{Complex, parse};
 use crate::ops::{self, number};
 use crate::text;
@@ -36,7 +36,14 @@ fn read_int(heap: &mut Heap, literal: Val, base: u32) -> Result<Option<Val>> {
     if let Some(value) = parse::int(&heap.meter, &text, base)? {
         return heap.new_int(value).map(Some);
     }
-    let quoted: String = ops::repr(heap, literal)?.chars().take(QUOTED_CHARS).collect();
+    // CPython cuts bytes before it picks the quotation mark, and a str after.
+    let shown = match literal {
+        Val::Bytes(id) if heap[id].len() > QUOTED_CHARS => {
+            heap.new_bytes(Bytes::copied(&heap.meter, &heap[id][..QUOTED_CHARS])?)?
+        }
+        _ => literal,
+    };
+    let quoted: String = ops::repr(heap, shown)?.chars().take(QUOTED_CHARS).collect();
     Err(Fault::value_error(format!("invalid literal for int() with base {base}: {quoted}")))
 }
 
