@@ -9,6 +9,7 @@ from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 
 import casefiles
+import listed
 import matrix
 from campaign import ORACLE_SECONDS, Campaign
 from programs import PROFILES, Generator
@@ -45,6 +46,11 @@ def sweep(args: argparse.Namespace) -> bool:
     return tally.passes()
 
 
+def check_listed(args: argparse.Namespace) -> bool:
+    with closing(Worker(shlex.split(args.command))) as noexec, closing(cpython(CASE_SECONDS)) as oracle:
+        return listed.check(noexec, oracle)
+
+
 def sample(args: argparse.Namespace) -> bool:
     generator = Generator(args.profile, args.seed)
     print("\n---\n".join(generator.program() for _ in range(args.count)))
@@ -70,9 +76,10 @@ def parser() -> argparse.ArgumentParser:
     top = argparse.ArgumentParser(prog="differential", description=__doc__)
     commands = top.add_subparsers(required=True)
 
-    comparing = argparse.ArgumentParser(add_help=False)
+    running = argparse.ArgumentParser(add_help=False)
+    running.add_argument("--command", default="target/release/noexec batch")
+    comparing = argparse.ArgumentParser(add_help=False, parents=[running])
     comparing.add_argument("--seed", type=int, default=0)
-    comparing.add_argument("--command", default="target/release/noexec batch")
     comparing.add_argument("--show", type=int, default=10, help="distinct findings to print")
     comparing.add_argument("--refusals", action="store_true", help="also show what noexec refused")
     comparing.add_argument("--save", type=Path, help="append the findings to this case file")
@@ -90,6 +97,9 @@ def parser() -> argparse.ArgumentParser:
     command.add_argument("--draws", type=int, default=100, help="argument lists drawn for each callee")
     command.add_argument("--only", default="", help="only programs whose callee or form holds this text")
     command.set_defaults(action=sweep)
+
+    command = commands.add_parser("listed", parents=[running], help="check the examples in docs/differences.md")
+    command.set_defaults(action=check_listed)
 
     command = commands.add_parser("sample", help="print some random programs")
     command.add_argument("profile", choices=PROFILES)

@@ -35,7 +35,7 @@ def agrees(case: Json, answer: Json) -> bool:
 def verify(path: Path, oracle: Worker, update: bool) -> bool:
     """Whether the file now holds CPython's answers. A case that expects a refusal is never executed."""
     cases = read(path)
-    runnable = [case for case in cases if "kind" not in case["expect"] and "differs" not in case["expect"]]
+    runnable = [case for case in cases if "kind" not in case["expect"]]
     stale = unanswered = 0
     for case in runnable:
         answer = oracle.ask(case)

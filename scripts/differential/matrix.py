@@ -1,6 +1,5 @@
 """Every builtin, `math` function, method and operator, applied to values of every type."""
 
-import builtins
 import itertools
 import math
 import random
@@ -57,7 +56,6 @@ def table(kind: str) -> list[str]:
 def callees() -> Iterator[tuple[str, str, str]]:
     """A receiver, whose state is compared afterwards; the callee; and its bare name."""
     for name in table("Builtins") + table("Exception classes"):
-        assert hasattr(builtins, name)
         yield "None", name, name
     for name in table("`math`"):
         if callable(getattr(math, name)):
