@@ -98,7 +98,9 @@ def parser() -> argparse.ArgumentParser:
     command.add_argument("--only", default="", help="only programs whose callee or form holds this text")
     command.set_defaults(action=sweep)
 
-    command = commands.add_parser("listed", parents=[running], help="check the examples in docs/differences.md")
+    command = commands.add_parser(
+        "listed", parents=[running], help="check the examples in docs/differences.md"
+    )
     command.set_defaults(action=check_listed)
 
     command = commands.add_parser("sample", help="print some random programs")

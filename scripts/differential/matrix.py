@@ -22,7 +22,8 @@ VALUES = (
     *("False", "300", "2 ** 31", "2 ** 63", "-2 ** 63 - 1", "10 ** 400", "-0.0", "3.0", "-1e308", "1e999"),
     *("float('nan')", "'12'", "'big'", "'ascii'", "'ignore'", "'.2f'", "b''", "b'12'", "[]", "()", "{}"),
     *("['a', 'b']", "('a', 1)", "[(1, 2), 'ab']", "[[1], [0]]", "[0.1, 2, True]", "{1: [2]}.values()", "len"),
-    *("int", "str.upper", "(lambda *a: len(a))", "iter([2, 1])", "(c for c in 'ba')", "ValueError", "math.sqrt"),
+    *("int", "str.upper", "(lambda *a: len(a))", "iter([2, 1])", "(c for c in 'ba')", "ValueError"),
+    "math.sqrt",
 )  # fmt: skip
 KEYWORDS = {
     "abs_tol": "isclose", "base": "int pow", "byteorder": "to_bytes from_bytes", "bytes": "from_bytes",

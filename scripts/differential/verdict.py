@@ -9,8 +9,8 @@ from enum import StrEnum
 from worker import Json
 
 FLOAT = re.compile(r"(\d+\.\d+(?:e[-+]\d+)?|\d+e[-+]\d+)")
-# What docs/differences.md says that a repr lacks: an address, and a generator's name.
-ADDRESS = re.compile(r" at 0x[0-9a-f]+|(?<=<generator object) \S*<genexpr>")
+# What docs/differences.md says that a repr lacks: an address, a generator's name, and where `math` is.
+ADDRESS = re.compile(r" at 0x[0-9a-f]+|(?<=<generator object) \S*<genexpr>|(?<=<module 'math')[^>]*")
 OPAQUE = re.compile(r"<[a-z][^<>]*(?:<\w+>[^<>]*)*>")
 INEXACT = re.compile(r"\*\*|pow|exp|log|sin|cos|tan|erf|gamma|cbrt|hypot|dist|abs\(.*j")
 MAX_MESSAGE_CHARS = 2000

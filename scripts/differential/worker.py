@@ -48,7 +48,9 @@ class Worker:
         os.set_blocking(pipe_in, False)
         unsent, received, awaited = memoryview(b"".join(lines)), bytearray(), len(lines)
         while awaited > 0:
-            readable, writable, _ = select.select([pipe_out], [pipe_in] if unsent else [], [], PATIENCE_SECONDS)
+            readable, writable, _ = select.select(
+                [pipe_out], [pipe_in] if unsent else [], [], PATIENCE_SECONDS
+            )
             if writable:
                 try:
                     unsent = unsent[os.write(pipe_in, unsent) :]
