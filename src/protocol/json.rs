@@ -8,6 +8,15 @@ use serde_json::value::RawValue;
 
 use crate::error::Error;
 
+/// How a mistake starts, and what to say about it.
+const MISTAKES: &[(&[&str], &str)] = &[
+    (&["NaN", "Infinity"], "JSON has no NaN or Infinity, but 1e999 reads as infinity"),
+    (&["True", "False", "None"], "write true, false and null"),
+    (&["'"], "strings need double quotes"),
+    (&["//", "/*", "#"], "JSON has no comments"),
+    (&["```"], "remove the Markdown fence"),
+];
+
 /// What a well-formed JSON text holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum JsonType {
@@ -55,7 +64,7 @@ impl fmt::Display for JsonType {
 
 /// The one value in `json`.
 pub(super) fn well_formed(json: &str) -> Result<&RawValue, Error> {
-    serde_json::from_str(json).map_err(invalid)
+    serde_json::from_str(json).map_err(|error| invalid(json, &error))
 }
 
 /// Visits an object's members in order, up to the first error. Keys are passed in their quotes.
@@ -66,7 +75,7 @@ pub(super) fn each_member<'a>(
     let mut stopped = None;
     let mut parser = serde_json::Deserializer::from_str(object);
     let parsed = parser.deserialize_map(Members { visit, stopped: &mut stopped }).and_then(|()| parser.end());
-    stopped.map_or_else(|| parsed.map_err(invalid), Err)
+    stopped.map_or_else(|| parsed.map_err(|error| invalid(object, &error)), Err)
 }
 
 /// The contents of a well-formed string. If it holds a lone surrogate, the error is the text before that.
@@ -81,8 +90,23 @@ pub(super) fn unquote(quoted: &str) -> Result<Cow<'_, str>, String> {
         .unwrap_or_else(|_| Err(String::new()))
 }
 
-fn invalid(error: serde_json::Error) -> Error {
-    Error::request(format!("invalid JSON: {error}"))
+fn invalid(json: &str, error: &serde_json::Error) -> Error {
+    let advice = advice(json, error).map(|advice| format!("; {advice}")).unwrap_or_default();
+    Error::request(format!("invalid JSON: {error}{advice}"))
+}
+
+/// Names the usual causes, for which serde_json says only what it expected.
+fn advice(json: &str, error: &serde_json::Error) -> Option<&'static str> {
+    if error.is_eof() {
+        return None;
+    }
+    let line_start: usize = json.split_inclusive('\n').take(error.line().checked_sub(1)?).map(str::len).sum();
+    let (before, rest) = json.split_at_checked(line_start + error.column().checked_sub(1)?)?;
+    if rest.starts_with([']', '}']) && before.trim_end().ends_with(',') {
+        return Some("remove the last comma");
+    }
+    let is_at = |starts: &[&str]| starts.iter().any(|start| rest.starts_with(start));
+    MISTAKES.iter().find_map(|&(starts, advice)| is_at(starts).then_some(advice))
 }
 
 struct Members<'s, F> {

@@ -95,6 +95,27 @@ fn ids_echo_verbatim_on_one_line() {
 }
 
 #[test]
+fn invalid_json_names_the_usual_causes() {
+    for (json, advice) in [
+        (r#"{"x": NaN}"#, "no NaN"),
+        ("{\"é\": 1,\r\n \"x\": [-Infinity]}", "no NaN or Infinity"),
+        (r#"{"x": None}"#, "write true, false and null"),
+        ("{'x': 1}", "double quotes"),
+        ("// prices\n{}", "no comments"),
+        ("```json\n{}\n```", "Markdown fence"),
+        ("{\"x\": 1,\n}", "last comma"),
+        (r#"{"x": [1, ]}"#, "last comma"),
+    ] {
+        let error = Inputs::from_json(json, &Limits::default()).unwrap_err();
+        assert!(error.message().contains(advice), "{json}: {error}");
+        assert!(response_text(json).contains(advice), "{json}");
+    }
+    for json in ["", "{\"x\": \"it'", "é", "{\"x\": é}"] {
+        assert!(!Inputs::from_json(json, &Limits::default()).unwrap_err().message().contains(';'), "{json}");
+    }
+}
+
+#[test]
 fn a_bad_request_says_why_and_keeps_its_id() {
     for (request, message) in [
         (r#"{"id": 7}"#, "needs a `code` field"),
