@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::error::{ContextKind, ErrorKind};
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Args, CommandFactory, Parser, value_parser};
 use noexec::{Limit, Limits, Options, Profile};
 
@@ -161,7 +161,7 @@ pub fn parse(args: &[OsString]) -> Result<Command, clap::Error> {
         Ok(Command::Eval(eval)) if eval.code.as_deref().is_some_and(is_long_flag) => {
             misspelt_flag(args).map_or(Ok(Command::Eval(eval)), Err)
         }
-        Err(error) => Err(misspelt_flag(args).unwrap_or(error)),
+        Err(error) => Err(misspelt_flag(args).unwrap_or_else(|| advise_quotes(args, error))),
         parsed => parsed,
     }
 }
@@ -172,6 +172,15 @@ fn misspelt_flag(args: &[OsString]) -> Option<clap::Error> {
     let error = Command::command().mut_subcommand("eval", no_hyphens).try_get_matches_from(args).err()?;
     let culprit = error.get(ContextKind::InvalidArg)?.to_string();
     (error.kind() == ErrorKind::UnknownArgument && is_long_flag(&culprit)).then_some(error)
+}
+
+/// The shell splits unquoted code into several arguments.
+fn advise_quotes(args: &[OsString], mut error: clap::Error) -> clap::Error {
+    if error.kind() == ErrorKind::UnknownArgument && args.get(1).is_some_and(|command| command == "eval") {
+        let tip = "the code is one argument, so put it in quotes: noexec eval '1 + 1'";
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
+    error
 }
 
 fn is_long_flag(arg: &str) -> bool {
@@ -187,8 +196,12 @@ fn default(limit: Limit) -> u64 {
     Limits::default().get(limit)
 }
 
+/// Takes `1_000_000` and `1e6` too.
 fn count(text: &str) -> Result<u64, String> {
-    text.replace('_', "").parse().map_err(|_| format!("expected a whole number from 0 to {}", u64::MAX))
+    let text = text.replace('_', "");
+    let (digits, exponent) = text.split_once(['e', 'E']).unwrap_or((&text, "0"));
+    let whole = || digits.parse::<u64>().ok()?.checked_mul(10_u64.checked_pow(exponent.parse().ok()?)?);
+    whole().ok_or_else(|| format!("expected a whole number from 0 to {}", u64::MAX))
 }
 
 fn size(text: &str) -> Result<u64, &'static str> {

@@ -20,6 +20,7 @@ fn code_may_start_with_a_hyphen_but_a_misspelt_flag_is_not_code() {
     run(&["eval", "--jsn"]).failed(2, "--json");
     run(&["eval", "--jsn", "1"]).failed(2, "--json");
     run(&["eval", "-1", "--jsn"]).failed(2, "--jsn");
+    run(&["eval", "1", "+", "1"]).failed(2, "put it in quotes");
 }
 
 #[test]
@@ -53,6 +54,8 @@ fn each_limit_has_a_flag() {
     let limited = |flag, code| run(&["eval", "--profile=script", flag, code]);
     limited("--source=4", "1 + 1").failed(4, "source limit exceeded (4 ");
     limited("--fuel=1_000", "sum(range(10**6))").failed(4, "fuel limit exceeded (1000 ");
+    limited("--fuel=2e3", "sum(range(10**6))").failed(4, "fuel limit exceeded (2000 ");
+    limited("--fuel=1e20", "1").failed(2, "expected a whole number");
     limited("--memory=1KiB", "len('a' * 2000)").failed(4, "memory limit exceeded (1024 ");
     limited("--output=3", "'abcdef'").failed(4, "output limit exceeded (3 ");
     limited("--int-digits=700", "10 ** 701").failed(1, "(700 digits)");
