@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { after, afterEach, before, beforeEach, test } from "node:test";
-import { launch, serve } from "../../crates/wasm/tools/browser.js";
+import { launch, newPage, serve } from "../../crates/wasm/tools/browser.js";
 
 let browser, server, page, problems;
 
@@ -17,7 +17,7 @@ after(async () => {
 
 beforeEach(async () => {
   problems = [];
-  page = await browser.newPage({ permissions: ["clipboard-read", "clipboard-write"] });
+  page = await newPage(browser, { permissions: ["clipboard-read", "clipboard-write"] });
   page.on("pageerror", (error) => problems.push(error));
   page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
   page

@@ -2,17 +2,17 @@
 
 import json
 import subprocess
+import sys
 
 import pytest
 from casefiles import agrees, read
 from verdict import observed
 
 import noexec
-from support import COMMAND, ROOT, codes, linux_only, on_small_stack
+from support import COMMAND, ROOT, codes, on_small_stack
 
 FILES = sorted(ROOT.glob("tests/cases/*.jsonl*"))
 FIELDS = ("code", "profile", "entry", "inputs", "limits", "markdown")
-every_file = pytest.mark.parametrize("path", FILES, ids=lambda path: path.name)
 
 
 def request(case):
@@ -55,34 +55,42 @@ def evaluates_like(api, case, response):
     )
 
 
-def failures(api, cases):
-    def passes(case):
-        response = api.run(**request(case))
-        return meets(case, response) and evaluates_like(api, case, response)
+def batch(cases):
+    lines = "".join(json.dumps({"id": case["id"], **request(case)}) + "\n" for case in cases).encode()
+    done = subprocess.run([COMMAND, "batch"], input=lines, capture_output=True, check=True)
+    return [json.loads(line) for line in done.stdout.splitlines()]
 
-    return on_small_stack(lambda: [(case["id"], case["code"][:200]) for case in cases if not passes(case)])
+
+def faults(api, case, batch_response):
+    response = api.run(**request(case), id=case["id"])
+    if not meets(case, response):
+        yield "`run` is wrong"
+    # As text, since 2 == 2.0 and the order of fields counts.
+    if json.dumps(response) != json.dumps(batch_response):
+        yield "`run` differs from the batch response"
+    if not evaluates_like(api, case, response):
+        yield "`evaluate` differs from `run`"
+
+
+def failures(api, cases, batch_responses):
+    return on_small_stack(
+        lambda: [
+            (case["id"], case["code"][:200], fault)
+            for case, batch_response in zip(cases, batch_responses, strict=True)
+            for fault in faults(api, case, batch_response)
+        ]
+    )
 
 
 def test_there_are_case_files():
     assert {path.name.partition("-")[0] for path in FILES} >= {"strict", "calc", "script"}
 
 
-@every_file
-def test_in_process(path):
-    assert failures(noexec, read(path)) == []
-
-
-@linux_only
-@every_file
-def test_in_a_sandbox(path):
-    with noexec.Sandbox(1) as sandbox:
-        assert failures(sandbox, read(path)) == []
-
-
-@every_file
-def test_run_gives_exactly_the_batch_response(path):
-    requests = [{"id": case["id"], **request(case)} for case in read(path)]
-    lines = "".join(json.dumps(each) + "\n" for each in requests).encode()
-    batch = subprocess.run([COMMAND, "batch"], input=lines, capture_output=True, check=True)
-    for each, line in zip(requests, batch.stdout.splitlines(), strict=True):
-        assert json.dumps(noexec.run(**each)) == json.dumps(json.loads(line))
+@pytest.mark.parametrize("path", FILES, ids=lambda path: path.name)
+def test_in_process_and_in_a_sandbox(path):
+    cases = read(path)
+    batch_responses = batch(cases)
+    assert failures(noexec, cases, batch_responses) == []
+    if sys.platform == "linux":
+        with noexec.Sandbox(1, timeout=600) as sandbox:
+            assert failures(sandbox, cases, batch_responses) == []

@@ -7,7 +7,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { build } from "vite";
-import { launch, serve } from "../tools/browser.js";
+import { launch, newPage, serve } from "../tools/browser.js";
 
 const ROOT = join(import.meta.dirname, "../../..");
 const PAGES = ["README.md", ...readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`)];
@@ -22,7 +22,7 @@ function blocks(page, language) {
 }
 
 async function outputOf(path) {
-  const page = await browser.newPage();
+  const page = await newPage(browser);
   await page.goto(server.url + path);
   return page.locator("output:not(:empty)").textContent();
 }
