@@ -1,6 +1,6 @@
 //! Arithmetic on both sides of the 64-bit boundary, where ints change their representation.
 
-use noexec::{BigInt, Profile};
+use noexec::{BigInt, Inputs, Limit, Options, Profile, Program, Value};
 use num_integer::Integer;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -24,6 +24,44 @@ fn assert_gives(narrowest: Profile, source: &str, expected: impl ToString) {
     for &profile in Profile::ALL.iter().filter(|&&profile| profile >= narrowest) {
         let result = Run::new(source, profile).outcome.into_value().map(|value| value.repr());
         assert_eq!(result, Ok(expected.to_string()), "in {profile}: {source}");
+    }
+}
+
+/// Past a million bits, noexec cuts an operation into pieces. Here the library does it whole.
+#[test]
+fn operations_done_in_pieces_are_exact() {
+    let options =
+        Options::new().profile(Profile::Calc).limit(Limit::Fuel, 1 << 40).limit(Limit::IntDigits, 1 << 20);
+    let assert_equal = |source: &str, a: &BigInt, b: &BigInt, expected: Value| {
+        let inputs = Inputs::new().with("a", a.clone()).with("b", b.clone()).with("expected", expected);
+        let outcome = Program::compile(&format!("{source} == expected"), &options).unwrap().run(&inputs);
+        assert_eq!(
+            outcome.into_value().unwrap().repr(),
+            "True",
+            "{source}, of {} and {} bits",
+            a.bits(),
+            b.bits()
+        );
+    };
+    let ones = |bits: u32| -> BigInt { (BigInt::from(1) << bits) - 1 };
+    let (long, middling, short) = (BigInt::from(7).pow(900_000), BigInt::from(3).pow(750_000), ones(200_001));
+    // With a divisor that ends in ones and a remainder just under it, the leading words overestimate the quotient.
+    let hard_divisor = (BigInt::from(1) << 2_000_000) + ones(1_000_000);
+    let hard_dividend = &hard_divisor * ones(500_000) - 1;
+    for (a, b) in [
+        (&long, &middling),
+        (&-&long, &short),
+        (&(&long * &short), &-&long),
+        (&-&middling, &-&long),
+        (&hard_dividend, &hard_divisor),
+    ] {
+        let (quotient, rest) = a.div_mod_floor(b);
+        for (source, expected) in [("a * b", a * b), ("a // b", quotient), ("a % b", rest)] {
+            assert_equal(source, a, b, expected.into());
+        }
+    }
+    for a in [&-middling, &BigInt::from(10).pow(131_072), &(BigInt::from(10).pow(131_071) - 1)] {
+        assert_equal("str(a)", a, &short, a.to_string().into());
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod architecture;
 mod arithmetic;
+mod cancel;
 mod cases;
 mod charges;
 mod properties;

@@ -7,6 +7,7 @@ use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive, Zero};
 
 use super::cost::{Cost, words, words_for};
+use super::pieces;
 use crate::fault::{Fault, Result};
 use crate::meter::Meter;
 
@@ -39,7 +40,7 @@ pub(crate) fn sub(meter: &Meter, left: &BigInt, right: &BigInt) -> Result<BigInt
 
 pub(crate) fn mul(meter: &Meter, left: &BigInt, right: &BigInt) -> Result<BigInt> {
     Cost::product(words(left), words(right)).pay(meter)?;
-    Ok(left * right)
+    pieces::mul(meter, left, right)
 }
 
 /// `divmod(dividend, divisor)`.
@@ -48,7 +49,7 @@ pub(crate) fn div_mod(meter: &Meter, dividend: &BigInt, divisor: &BigInt) -> Res
         return Err(Fault::zero_division("integer division or modulo by zero"));
     }
     Cost::division(words(dividend), words(divisor)).pay(meter)?;
-    Ok(dividend.div_mod_floor(divisor))
+    pieces::div_mod(meter, dividend, divisor)
 }
 
 /// The integer nearest to `dividend / divisor`, ties to even, for a positive divisor.

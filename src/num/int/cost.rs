@@ -18,6 +18,8 @@ const KARATSUBA_WORDS: u64 = 32;
 const TOOM_WORDS: u64 = 256;
 /// The library divides recursively by a divisor above this size, if the dividend is over twice this size.
 const RECURSIVE_DIVISION_WORDS: u64 = 64;
+/// The library is given no more than about a product of two values of this size at once: 10 ms of work.
+pub(super) const PIECE_WORDS: u64 = 1 << 14;
 /// Scratch space above this size comes from the operating system, whose fresh pages are slow to touch.
 const FRESH_PAGE_WORDS: u64 = 1 << 18;
 /// No value is this large, and no formula overflows below it.
@@ -86,6 +88,12 @@ impl Cost {
         Cost { steps: 0, scratch: 12 * words }
     }
 
+    /// Whether it is short enough to do without a look at the cancellation.
+    pub fn is_brief(self) -> bool {
+        const STEPS: u64 = balanced_steps(PIECE_WORDS) + CALL_STEPS;
+        self.steps <= STEPS
+    }
+
     pub fn pay(self, meter: &Meter) -> Result<()> {
         meter.reserve_briefly(8 * self.scratch)?;
         meter.charge(self.fuel())
@@ -114,10 +122,11 @@ fn product_steps(short: u64, long: u64) -> u64 {
 }
 
 /// The steps to multiply two values of this size.
-fn balanced_steps(mut words: u64) -> u64 {
+const fn balanced_steps(mut words: u64) -> u64 {
     let (mut steps, mut products) = (0, 1);
     while words > KARATSUBA_WORDS {
-        let (parts, branches, passes) = if words > TOOM_WORDS { (3, 5, 30) } else { (2, 3, 12) };
+        let is_toom = words > TOOM_WORDS && words <= PIECE_WORDS;
+        let (parts, branches, passes) = if is_toom { (3, 5, 30) } else { (2, 3, 12) };
         steps += products * passes * words;
         products *= branches;
         words = words.div_ceil(parts);

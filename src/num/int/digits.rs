@@ -3,8 +3,8 @@
 use num_bigint::BigInt;
 use num_traits::Signed;
 
-use super::cost::{Cost, words, words_for};
-use super::{add, mul, pow};
+use super::cost::{Cost, PIECE_WORDS, words, words_for};
+use super::{add, mul, pieces, pow};
 use crate::buffer::Text;
 use crate::fault::{Fault, Result};
 use crate::limits::Limit;
@@ -39,6 +39,9 @@ pub(crate) fn push_int_digits(meter: &Meter, out: &mut Text, value: &BigInt, rad
     };
     out.make_room(meter, length)?;
     Cost::digits(length).pay(meter)?;
+    if radix == 10 && words(value) > PIECE_WORDS / 4 {
+        return out.push_str(meter, &pieces::decimal(meter, value, length)?);
+    }
     out.push_str(meter, &value.magnitude().to_str_radix(radix))
 }
 

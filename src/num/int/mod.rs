@@ -7,6 +7,7 @@ mod counting;
 mod digits;
 mod divisors;
 mod floats;
+mod pieces;
 mod power;
 
 pub(crate) use arithmetic::{
