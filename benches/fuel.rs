@@ -67,7 +67,7 @@ fn prices(fuel: Option<u64>, is_chosen: impl Fn(&str) -> bool) {
                 let limits = fuel.map_or(json!({}), |fuel| json!({"fuel": baseline.fuel + fuel}));
                 let run =
                     measure(&script(&format!("{setup}\nwhile True:\n{}", turn.repeat(UNROLLED)), limits));
-                if run.verdict == "fuel" && run.fuel > baseline.fuel {
+                if run.verdict == "fuel" && run.fuel > baseline.fuel + QUICK_FUEL / 8 {
                     let time = run.nanoseconds.saturating_sub(baseline.nanoseconds) as f64;
                     rows.push((time / (run.fuel - baseline.fuel) as f64, name, run));
                 } else {

@@ -113,6 +113,13 @@ impl<T: Weighed> Buffer<T> {
         }
     }
 
+    /// Moves the items to a new block of the same size.
+    pub fn move_block(&mut self) {
+        let mut moved = Vec::with_capacity(self.0.capacity());
+        moved.append(&mut self.0);
+        self.0 = moved;
+    }
+
     pub fn capacity(&self) -> usize {
         self.0.capacity()
     }
@@ -260,6 +267,13 @@ impl Text {
 
     pub fn bytes(&self) -> u64 {
         block_bytes(self.0.capacity() as u64, 1)
+    }
+
+    /// Moves the text to a new block of the same size.
+    pub fn move_block(&mut self) {
+        let mut moved = String::with_capacity(self.0.capacity());
+        moved.push_str(&self.0);
+        self.0 = moved;
     }
 
     pub fn into_string(self) -> String {

@@ -9,7 +9,7 @@ use super::sorting::Sorting;
 use super::sum::Sum;
 use super::{Called, dicts, math};
 use crate::fault::Result;
-use crate::heap::{Dict, Heap, Id, Iter, IterState, Marker, Seq, Set, Val};
+use crate::heap::{Dict, Heap, Id, Iter, Marker, Seq, Set, Val};
 use crate::lang::{BinaryOp, Exception};
 use crate::ops;
 
@@ -140,7 +140,7 @@ impl Fold {
     fn conclude(&mut self, heap: &mut Heap) -> Result<Option<Val>> {
         Ok(Some(match self.sink {
             Sink::Gather(seq) => {
-                heap[self.source].state = IterState::Gathered { seq };
+                heap.hold_gathered(self.source, seq)?;
                 return Ok(None);
             }
             Sink::Take { list, .. } => Val::List(list),

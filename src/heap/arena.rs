@@ -58,6 +58,9 @@ pub(crate) trait Owner {
     fn settle(&mut self) -> u64 {
         0
     }
+
+    /// Moves what it owns to new blocks of the same size.
+    fn relocate(&mut self) {}
 }
 
 /// Bytes found by a sweep.
@@ -128,6 +131,10 @@ impl<T: Default + Weighed> Arena<T> {
 }
 
 impl<T: Default + Weighed + Owner> Arena<T> {
+    pub fn relocate(&mut self) {
+        self.objects.iter_mut().for_each(T::relocate);
+    }
+
     pub fn sweep(&mut self) -> Census {
         let marks = std::mem::take(&mut self.marks);
         let len = marks.iter().rposition(|&marked| marked).map_or(0, |last| last + 1);

@@ -7,6 +7,8 @@ use crate::limits::Limit;
 
 /// Garbage that is not worth a collection.
 const MIN_INTERVAL_BYTES: u64 = 256 << 10;
+/// A heap that was never larger than this leaves no holes worth closing.
+const MIN_HOLES_BYTES: u64 = 16 << 20;
 
 /// Receives the roots of a collection.
 pub(crate) struct Marker<'a> {
@@ -24,6 +26,7 @@ impl Heap {
     /// Frees all that `mark_roots` cannot reach. The caller holds `outside` bytes beyond the heap.
     pub fn collect(&mut self, mark_roots: impl FnOnce(&mut Marker), outside: u64) -> Result<()> {
         self.meter.charge(32 + self.arenas.slots())?;
+        self.high_water = self.high_water.max(self.meter.held());
         self.arenas.begin_marking();
         let characters = std::mem::take(&mut self.characters);
         let mut marker = Marker { heap: self, visits: 0 };
@@ -37,7 +40,20 @@ impl Heap {
         self.vacant = census.vacant;
         self.schedule_collection();
         // The one charge that follows its work, which is unknown until done. The memory limit bounds it.
-        self.meter.charge(visits / 2)
+        self.meter.charge(visits / 2)?;
+        self.close_holes()
+    }
+
+    /// Survivors of a much larger heap keep the allocator's free space in small holes. A program that left some
+    /// behind at each of several sizes would make the process several times as large as its memory limit.
+    fn close_holes(&mut self) -> Result<()> {
+        let live = self.meter.held() - self.vacant;
+        if self.high_water >= MIN_HOLES_BYTES && live < self.high_water / 5 * 2 {
+            self.meter.charge(live / 16 + self.arenas.slots())?;
+            self.arenas.relocate();
+            self.high_water = 0;
+        }
+        Ok(())
     }
 
     /// The next collection comes when the live data has doubled, or half of the remaining room is used.
@@ -117,9 +133,8 @@ impl Marker<'_> {
     pub fn trace_iterator(&mut self, state: IterState) {
         match state {
             IterState::Finished | IterState::Count { .. } => {}
-            IterState::Gathered { seq } | IterState::Seq { seq, .. } | IterState::ReversedSeq { seq, .. } => {
-                self.keep(seq)
-            }
+            IterState::Gathered { seq, after } => self.mark_all(&[Val::List(seq), Val::Iterator(after)]),
+            IterState::Seq { seq, .. } | IterState::ReversedSeq { seq, .. } => self.keep(seq),
             IterState::Str { text, .. } => self.keep(text),
             IterState::Bytes { bytes, .. } => self.keep(bytes),
             IterState::Range { range, .. } => self.keep(range),

@@ -2,7 +2,7 @@
 
 use super::Val;
 use super::arena::Owner;
-use crate::buffer::{Buffer, weighs};
+use crate::buffer::{Buffer, Weighed, weighs};
 use crate::fault::Result;
 use crate::meter::Meter;
 
@@ -26,9 +26,11 @@ pub(crate) struct Dict {
     len: u32,
     /// Insertions left before the table is rebuilt.
     usable: u32,
+    /// What the meter knows the table by.
+    name: u32,
 }
 
-weighs!(Entry = 40, Dict = 56);
+weighs!(Entry = 40, Dict = 64);
 
 /// The places where a hash may live, in order. It visits every place in the end.
 fn places(hash: u64, size: usize) -> impl Iterator<Item = usize> {
@@ -38,10 +40,15 @@ fn places(hash: u64, size: usize) -> impl Iterator<Item = usize> {
     std::iter::successors(Some((hash & mask, hash)), next).map(|(place, _)| place as usize)
 }
 
-/// Fuel for one probe. In a large table, each one misses the processor's cache.
+/// Pays for looking at one place of a table, whose places are `bytes` apart.
 #[inline]
-pub(super) fn probe_fuel(size: usize) -> u64 {
-    if size > 1 << 15 { 8 } else { 1 }
+pub(super) fn charge_probe(meter: &Meter, table: u32, place: usize, bytes: u64) -> Result<()> {
+    let offset = place as u64 * bytes;
+    // A small table is paid for with its object.
+    if offset >= 512 {
+        meter.charge_read(bytes << 48 | u64::from(table), offset / 64);
+    }
+    meter.charge(1)
 }
 
 impl Dict {
@@ -85,15 +92,14 @@ impl Dict {
             return Ok(None);
         }
         for place in places(hash, self.index.len()) {
-            meter.charge(probe_fuel(self.index.len()))?;
+            charge_probe(meter, self.name, place, u32::BYTES)?;
             let position = self.index[place];
             if position == NEVER_USED {
                 break;
             }
-            if let Some(entry) = self.entries.get(position as usize)
-                && entry.hash == hash
-                && matches(entry.key)?
-            {
+            let Some(entry) = self.entries.get(position as usize) else { continue };
+            charge_probe(meter, self.name, position as usize, Entry::BYTES)?;
+            if entry.hash == hash && matches(entry.key)? {
                 return Ok(Some(position as usize));
             }
         }
@@ -111,7 +117,7 @@ impl Dict {
             self.rebuild(meter)?;
         }
         self.entries.make_room(meter, 1)?;
-        let place = find_place(meter, &self.index, entry.hash, |position| position >= REMOVED)?;
+        let place = self.find_place(meter, &self.index, entry.hash, |position| position >= REMOVED)?;
         self.index[place] = self.entries.len() as u32;
         self.len += 1;
         self.usable -= 1;
@@ -120,7 +126,7 @@ impl Dict {
 
     pub fn remove(&mut self, meter: &Meter, position: usize) -> Result<Entry> {
         let entry = self.entries[position];
-        let place = find_place(meter, &self.index, entry.hash, |found| found as usize == position)?;
+        let place = self.find_place(meter, &self.index, entry.hash, |found| found as usize == position)?;
         self.index[place] = REMOVED;
         self.entries[position] = Entry { hash: 0, key: Val::Unbound, value: Val::Unbound };
         self.len -= 1;
@@ -138,8 +144,9 @@ impl Dict {
     fn rebuild(&mut self, meter: &Meter) -> Result<()> {
         let size = (u64::from(self.len) * 3).next_power_of_two().max(8);
         let mut index = Buffer::filled(meter, NEVER_USED, size)?;
+        self.name = meter.name_array();
         for (position, entry) in self.entries(meter)?.enumerate() {
-            let place = find_place(meter, &index, entry.hash, |position| position == NEVER_USED)?;
+            let place = self.find_place(meter, &index, entry.hash, |position| position == NEVER_USED)?;
             index[place] = position as u32;
         }
         let mut kept = 0;
@@ -152,22 +159,33 @@ impl Dict {
         self.usable = (size * 2 / 3) as u32 - self.len;
         Ok(())
     }
-}
 
-fn find_place(meter: &Meter, index: &[u32], hash: u64, wanted: impl Fn(u32) -> bool) -> Result<usize> {
-    let mut found = 0;
-    for place in places(hash, index.len()) {
-        meter.charge(probe_fuel(index.len()))?;
-        found = place;
-        if wanted(index[place]) {
-            break;
+    fn find_place(
+        &self,
+        meter: &Meter,
+        index: &[u32],
+        hash: u64,
+        wanted: impl Fn(u32) -> bool,
+    ) -> Result<usize> {
+        let mut found = 0;
+        for place in places(hash, index.len()) {
+            charge_probe(meter, self.name, place, u32::BYTES)?;
+            found = place;
+            if wanted(index[place]) {
+                break;
+            }
         }
+        Ok(found)
     }
-    Ok(found)
 }
 
 impl Owner for Dict {
     fn settle(&mut self) -> u64 {
         self.entries.settle() + self.index.bytes()
+    }
+
+    fn relocate(&mut self) {
+        self.entries.relocate();
+        self.index.relocate();
     }
 }

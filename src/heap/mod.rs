@@ -37,8 +37,13 @@ const OBJECT_FUEL: u64 = 8;
 /// Levels of native recursion, which only comparing frozensets inside frozensets needs.
 const MAX_NATIVE_DEPTH: u32 = 64;
 
+/// Objects in lower slots are few enough to stay in the processor's cache.
+const CACHED_SLOTS: u32 = 4096;
+
 /// A kind of heap object.
 pub(crate) trait Object: Default + Weighed {
+    /// Tells its arena from the others, for `Meter::charge_read`.
+    const KIND: u64;
     fn arena(arenas: &Arenas) -> &Arena<Self>;
     fn arena_mut(arenas: &mut Arenas) -> &mut Arena<Self>;
 }
@@ -49,7 +54,11 @@ macro_rules! arenas {
         #[derive(Default)]
         pub(crate) struct Arenas { $($field: Arena<$type>,)* }
 
+        #[allow(non_camel_case_types)]
+        enum Kind { $($field,)* }
+
         $(impl Object for $type {
+            const KIND: u64 = (Kind::$field as u64 + 1) << 33;
             #[inline]
             fn arena(arenas: &Arenas) -> &Arena<Self> { &arenas.$field }
             #[inline]
@@ -59,6 +68,7 @@ macro_rules! arenas {
         impl Arenas {
             fn begin_marking(&mut self) { $(self.$field.begin_marking();)* }
             fn slots(&self) -> u64 { 0 $(+ self.$field.slots())* }
+            fn relocate(&mut self) { $(self.$field.relocate();)* }
             fn sweep(&mut self) -> arena::Census { arena::Census::default() $(.and(self.$field.sweep()))* }
         }
     };
@@ -92,6 +102,8 @@ pub(crate) struct Heap {
     vacant: u64,
     /// Bytes in use at which the next collection is due.
     collect_at: u64,
+    /// The most bytes that a collection has started with, since the objects were last moved.
+    high_water: u64,
     nans: Cell<u64>,
     /// Levels of native recursion under way.
     depth: Cell<u32>,
@@ -108,6 +120,7 @@ impl Heap {
             characters: Buffer::default(),
             vacant: 0,
             collect_at: 0,
+            high_water: 0,
             nans: Cell::new(0),
             depth: Cell::new(0),
             consumed: Vec::new(),
@@ -120,12 +133,49 @@ impl Heap {
     #[inline]
     pub fn add<T: Object>(&mut self, object: T) -> Result<Id<T>> {
         self.meter.charge(OBJECT_FUEL)?;
-        T::arena_mut(&mut self.arenas).add(&self.meter, &mut self.vacant, object)
+        let id = T::arena_mut(&mut self.arenas).add(&self.meter, &mut self.vacant, object)?;
+        if id.slot() >= CACHED_SLOTS {
+            self.meter.note_fresh(T::KIND, id.slot().into());
+        }
+        Ok(id)
+    }
+
+    /// Pays for reaching an object, which may be far from those that were used lately.
+    #[inline]
+    fn charge_reach<T: Object>(&self, id: Id<T>) {
+        if id.slot() >= CACHED_SLOTS {
+            std::hint::cold_path();
+            self.meter.charge_read(T::KIND, id.slot().into());
+        }
+    }
+
+    /// Pays for reading at a byte offset that the program chose, in what an object holds.
+    #[inline]
+    pub fn charge_offset<T: Object>(&self, id: Id<T>, offset: usize) {
+        // The first bytes are paid for with the object.
+        if offset >= 64 {
+            self.meter.charge_read(contents(id), offset as u64 / 64);
+        }
+    }
+
+    /// The item of a list or a tuple at an index that the program chose, which must be in bounds.
+    #[inline]
+    pub fn item(&self, seq: Id<Seq>, index: usize) -> Val {
+        self.charge_offset(seq, index * Val::BYTES as usize);
+        self[seq][index]
+    }
+
+    /// Replaces the item that `item` would give.
+    #[inline]
+    pub fn set_item(&mut self, list: Id<Seq>, index: usize, item: Val) {
+        self.meter.charge_write(contents(list), index as u64 * Val::BYTES / 64);
+        self[list][index] = item;
     }
 
     /// An object to change, and the meter to pay for the change.
     #[inline]
     pub fn edit<T: Object>(&mut self, id: Id<T>) -> (&mut T, &Meter) {
+        self.charge_reach(id);
         (&mut T::arena_mut(&mut self.arenas)[id], &self.meter)
     }
 
@@ -212,6 +262,13 @@ impl Heap {
         result
     }
 
+    /// Leaves a lazy iterator's items with it, for the operation that is about to start again.
+    pub fn hold_gathered(&mut self, iterator: Id<Iter>, seq: Id<Seq>) -> Result<()> {
+        let after = self.add(Iter { ..self[iterator] })?;
+        self[iterator].state = IterState::Gathered { seq, after };
+        Ok(())
+    }
+
     /// Notes an iterator's state before it is used up, in case the instruction has to start again.
     pub fn remember(&mut self, iterator: Id<Iter>) -> Result<()> {
         self.meter.reserve(96)?;
@@ -230,7 +287,16 @@ impl Heap {
     #[inline]
     pub fn commit_iterators(&mut self) {
         if !self.consumed.is_empty() {
-            self.consumed = Vec::new();
+            self.release_gathered();
+        }
+    }
+
+    #[cold]
+    fn release_gathered(&mut self) {
+        for (iterator, state) in std::mem::take(&mut self.consumed) {
+            if let IterState::Gathered { after, .. } = state {
+                self[iterator].state = self[after].state;
+            }
         }
     }
 
@@ -271,11 +337,18 @@ impl Heap {
     }
 }
 
+/// The meter's name for the array that an object holds.
+#[inline]
+fn contents<T: Object>(id: Id<T>) -> u64 {
+    T::KIND | 1 << 32 | u64::from(id.slot())
+}
+
 impl<T: Object> Index<Id<T>> for Heap {
     type Output = T;
 
     #[inline]
     fn index(&self, id: Id<T>) -> &T {
+        self.charge_reach(id);
         &T::arena(&self.arenas)[id]
     }
 }
@@ -283,6 +356,7 @@ impl<T: Object> Index<Id<T>> for Heap {
 impl<T: Object> IndexMut<Id<T>> for Heap {
     #[inline]
     fn index_mut(&mut self, id: Id<T>) -> &mut T {
+        self.charge_reach(id);
         &mut T::arena_mut(&mut self.arenas)[id]
     }
 }

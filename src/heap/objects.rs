@@ -31,9 +31,12 @@ impl Range {
     /// No field is larger than this, so sums and differences of fields cannot overflow.
     pub const BOUND: i128 = 1 << 124;
 
+    pub fn is_empty(&self) -> bool {
+        if self.step > 0 { self.start >= self.stop } else { self.start <= self.stop }
+    }
+
     pub fn len(&self) -> i128 {
-        let distance = (self.stop - self.start) * self.step.signum();
-        if distance > 0 { (distance - 1) / self.step.abs() + 1 } else { 0 }
+        if self.is_empty() { 0 } else { ((self.stop - self.start).abs() - 1) / self.step.abs() + 1 }
     }
 
     /// The item at an index below `len`.
@@ -66,6 +69,8 @@ pub(crate) enum IterState {
     /// The VM has run a lazy iterator to its end, for an operation that is about to take these items.
     Gathered {
         seq: Id<Seq>,
+        /// The state to go back to: a `zip` or a `map` that has ended asks its sources again.
+        after: Id<Iter>,
     },
     Seq {
         seq: Id<Seq>,
@@ -172,11 +177,19 @@ impl<T: Weighed> Owner for Buffer<T> {
         self.trim();
         self.bytes()
     }
+
+    fn relocate(&mut self) {
+        self.move_block();
+    }
 }
 
 impl Owner for BigInt {
     fn settle(&mut self) -> u64 {
         int_bytes(self)
+    }
+
+    fn relocate(&mut self) {
+        *self = self.clone();
     }
 }
 

@@ -2,8 +2,8 @@
 
 use super::Val;
 use super::arena::Owner;
-use super::dict::probe_fuel;
-use crate::buffer::{Buffer, weighs};
+use super::dict::charge_probe;
+use crate::buffer::{Buffer, Weighed, weighs};
 use crate::fault::Result;
 use crate::meter::Meter;
 
@@ -35,6 +35,8 @@ pub(crate) struct Set {
     fill: u32,
     /// Where `pop` resumes its search.
     finger: u32,
+    /// What the meter knows the table by.
+    name: u32,
 }
 
 weighs!(Member = 24, Set = 40);
@@ -81,7 +83,7 @@ impl Set {
         let mask = self.table.len() - 1;
         let (mut start, mut perturb, mut reusable) = (hash as usize & mask, hash, None);
         loop {
-            meter.charge(probe_fuel(self.table.len()))?;
+            charge_probe(meter, self.name, start, Member::BYTES)?;
             let last = if start + LINEAR_PROBES <= mask { start + LINEAR_PROBES } else { start };
             for place in start..last + 1 {
                 let member = self.table[place];
@@ -95,7 +97,7 @@ impl Set {
                     return Ok(Probe::Vacant(reusable.unwrap_or(place)));
                 }
             }
-            meter.charge(2)?;
+            meter.charge(4)?;
             perturb >>= 5;
             start = ((start as u64 * 5 + 1 + perturb) & mask as u64) as usize;
         }
@@ -168,7 +170,7 @@ impl Set {
         if self.size() == other.size() && other.fill == other.len {
             std::mem::take(&mut self.table).discard(meter);
             self.table = Buffer::copied(meter, &other.table)?;
-            (self.len, self.fill) = (other.len, other.len);
+            (self.len, self.fill, self.name) = (other.len, other.len, meter.name_array());
             return Ok(());
         }
         if self.table.is_empty() {
@@ -179,13 +181,18 @@ impl Set {
 
     /// The same members in the same places.
     pub fn duplicate(&self, meter: &Meter) -> Result<Set> {
-        Ok(Set { table: Buffer::copied(meter, &self.table)?, ..*self })
+        Ok(Set { table: Buffer::copied(meter, &self.table)?, name: meter.name_array(), ..*self })
     }
 
     /// Rebuilds the table if many removals have cluttered it.
     pub fn tidy(&mut self, meter: &Meter) -> Result<()> {
         let is_cluttered = (self.fill - self.len) as usize > (self.size() - 1) / 4;
         if is_cluttered { self.rebuild(meter, self.roomy_size()) } else { Ok(()) }
+    }
+
+    /// Whether `count` more members go in without any allocation.
+    pub fn has_room_for(&self, count: usize) -> bool {
+        !self.table.is_empty() && !self.is_crowded_by(count)
     }
 
     fn size(&self) -> usize {
@@ -203,8 +210,8 @@ impl Set {
     /// Moves to the smallest table with more than `places` places.
     fn rebuild(&mut self, meter: &Meter, places: u64) -> Result<()> {
         let size = (places + 1).next_power_of_two().max(MIN_SIZE as u64);
-        let mut rebuilt =
-            Set { table: Buffer::filled(meter, NEVER_USED, size)?, finger: self.finger, len: 0, fill: 0 };
+        let table = Buffer::filled(meter, NEVER_USED, size)?;
+        let mut rebuilt = Set { table, finger: self.finger, len: 0, fill: 0, name: meter.name_array() };
         self.members(meter)?.try_for_each(|member| rebuilt.add_distinct(meter, member))?;
         std::mem::replace(self, rebuilt).table.discard(meter);
         Ok(())
@@ -223,5 +230,9 @@ impl Set {
 impl Owner for Set {
     fn settle(&mut self) -> u64 {
         self.table.bytes()
+    }
+
+    fn relocate(&mut self) {
+        self.table.relocate();
     }
 }

@@ -88,6 +88,7 @@ impl Heap {
     /// The byte offset of a character, or the string's length for an index at or past its end.
     pub fn byte_offset(&self, id: Id<Str>, index: usize) -> Result<usize> {
         let text = self.str(id);
+        self.charge_offset(id, index.min(text.len()));
         if index >= self.char_count(id) || self.is_ascii(id) {
             return Ok(if index >= self.char_count(id) { text.len() } else { index });
         }
@@ -215,5 +216,10 @@ impl Owner for LongText {
         self.text.trim_to(reachable as usize);
         self.signposts.truncate(self.signposts.partition_point(|&sign| sign < reachable));
         self.text.bytes() + self.signposts.settle()
+    }
+
+    fn relocate(&mut self) {
+        self.text.move_block();
+        self.signposts.relocate();
     }
 }

@@ -35,6 +35,12 @@ pub(crate) fn in_place(heap: &mut Heap, op: BinaryOp, left: Val, right: Val) -> 
         (_, Val::Set(id), Val::Set(other) | Val::FrozenSet(other)) if let Some(op) = set::Algebra::of(op) => {
             set::update(heap, op, id, set::Operand::Set(other)).map(|()| left)
         }
+        // CPython asks the right operand to repeat itself only if the left one is in no way a sequence.
+        (
+            BinaryOp::Mul,
+            Val::Set(_) | Val::FrozenSet(_) | Val::Dict(_) | Val::Range(_) | Val::View(..),
+            _,
+        ) => Err(unsupported_operands(heap, op, "=", left, right)),
         _ => dispatch(heap, op, left, right)?.ok_or_else(|| unsupported_operands(heap, op, "=", left, right)),
     }
 }

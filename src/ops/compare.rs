@@ -61,7 +61,7 @@ pub(crate) fn equal(heap: &Heap, left: Val, right: Val) -> Result<bool> {
 
 fn equal_contents(heap: &Heap, mut pair: Pair, outer: &mut Buffer<Pair>) -> Result<bool> {
     loop {
-        heap.meter.charge(1)?;
+        heap.meter.charge(2)?;
         let items = match &mut pair {
             Pair::Seqs { left, right, position } => {
                 *position += 1;

@@ -148,7 +148,8 @@ pub(crate) fn advance(heap: &mut Heap, iterator: Id<Iter>) -> Result<Next> {
         }),
         IterState::Dict { dict, view, position, size, left, reversed } => {
             if heap[*dict].len() != *size as usize {
-                return Err(changed("dictionary changed size during iteration"));
+                *size = u32::MAX;
+                return Err(resized(heap, iterator, state, "dictionary changed size during iteration"));
             }
             let entry = next_entry(heap, *dict, position, *reversed)?;
             if entry.is_some() && !*reversed {
@@ -159,7 +160,8 @@ pub(crate) fn advance(heap: &mut Heap, iterator: Id<Iter>) -> Result<Next> {
         }
         IterState::Set { set, position, size } => {
             if heap[*set].len() != *size as usize {
-                return Err(changed("Set changed size during iteration"));
+                *size = u32::MAX;
+                return Err(resized(heap, iterator, state, "Set changed size during iteration"));
             }
             let mut place = *position as usize;
             let member = heap[*set].next_member(&heap.meter, &mut place)?;
@@ -198,6 +200,12 @@ fn part_of(heap: &mut Heap, entry: Entry, view: View) -> Result<Val> {
     }
 }
 
+/// As in CPython, the iterator keeps a size that no container has, so that it fails from now on.
+fn resized(heap: &mut Heap, iterator: Id<Iter>, spoiled: IterState, message: &str) -> Fault {
+    heap[iterator].state = spoiled;
+    changed(message)
+}
+
 fn changed(message: &str) -> Fault {
     Fault::raise(Exception::RuntimeError, message)
 }
@@ -215,12 +223,20 @@ pub(crate) fn items(heap: &mut Heap, iterable: Val) -> Result<Id<Seq>> {
     let len =
         i64::try_from(len).map_err(|_| Fault::overflow("Python int too large to convert to C ssize_t"))?;
     let iterator = iterate(heap, iterable)?;
-    if let IterState::Gathered { seq } = heap[iterator].state {
+    if let IterState::Gathered { seq, .. } = heap[iterator].state {
         heap[iterator].state = IterState::Finished;
         return Ok(seq);
     }
     let mut items = Seq::with_capacity(&heap.meter, len as u64)?;
+    if let (Val::Range(_), IterState::Count { next, step, .. }) = (iterable, heap[iterator].state) {
+        heap.meter.charge(len as u64)?;
+        (0..len).try_for_each(|index| {
+            items.push(&heap.meter, Val::Int(next.wrapping_add(index.wrapping_mul(step))))
+        })?;
+        return heap.add(items);
+    }
     loop {
+        heap.meter.charge(1)?;
         match advance(heap, iterator)? {
             Next::Item(item) => items.push(&heap.meter, item)?,
             Next::Exhausted => return heap.add(items),

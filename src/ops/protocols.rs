@@ -14,6 +14,7 @@ pub(crate) fn truth(heap: &Heap, value: Val) -> bool {
         Val::Int(value) => value != 0,
         Val::Float(value) => value != 0.0,
         Val::Complex(id) => heap[id].re != 0.0 || heap[id].im != 0.0,
+        Val::Range(id) => !heap[id].is_empty(),
         _ => length(heap, value) != Some(0),
     }
 }

@@ -87,6 +87,10 @@ fn brackets(heap: &Heap, value: Val) -> Option<[&'static str; 3]> {
 fn begin(heap: &Heap, out: &mut Text, walk: &mut Walk, value: Val) -> Result<()> {
     let Some([name, opening, _]) = brackets(heap, value) else { return push_leaf(heap, out, value) };
     let ellipsis = match value {
+        // CPython's has five arguments, where this one holds only their message.
+        Val::Exception(id) if heap[id].class.base() == Some(Exception::UnicodeError) => {
+            return Err(Fault::unsupported("the repr of a Unicode error is not supported; use str()"));
+        }
         Val::List(_) => Some("[...]"),
         Val::Tuple(_) => Some("(...)"),
         Val::Dict(_) => Some("{...}"),

@@ -2,6 +2,7 @@
 
 use super::hash::{hash, hash_members};
 use super::{dict, items, same};
+use crate::buffer::{Buffer, weighs};
 use crate::fault::Result;
 use crate::heap::{Dict, Heap, Id, Member, Probe, Seq, Set, Val};
 use crate::lang::BinaryOp;
@@ -169,7 +170,13 @@ pub(crate) fn update(heap: &mut Heap, op: Algebra, set: Id<Set>, other: Operand)
         Algebra::Union if is_itself => return Ok(()),
         Algebra::Difference | Algebra::SymmetricDifference if is_itself => Set::default(),
         Algebra::Intersection => combine(heap, op, set, other)?,
-        // Toggling is not harmless to repeat, so it works on a copy.
+        Algebra::SymmetricDifference
+            if let Operand::Set(other) = other
+                && heap[set].has_room_for(heap[other].len()) =>
+        {
+            return toggle_in_place(heap, set, other);
+        }
+        // Toggling is not harmless to repeat, so it works on a copy if the table may have to grow halfway.
         Algebra::SymmetricDifference => {
             let mut toggled = heap[set].duplicate(&heap.meter)?;
             toggle(heap, &mut toggled, other).map(|()| toggled)?
@@ -227,6 +234,38 @@ fn subtract(heap: &Heap, set: &mut Set, other: Operand) -> Result<()> {
         })?;
     }
     set.tidy(&heap.meter)
+}
+
+/// A member of the other set, and its place in this one.
+#[derive(Clone, Copy)]
+struct Match(Member, Option<u32>);
+
+weighs!(Match = 32);
+
+/// Comparing can run out of memory, so all of it comes before the first change.
+fn toggle_in_place(heap: &mut Heap, set: Id<Set>, other: Id<Set>) -> Result<()> {
+    let mut matches = Buffer::with_capacity(&heap.meter, heap[other].len() as u64)?;
+    Operand::Set(other).each(heap, |member| {
+        let place = if let Probe::Found(place) = probe(heap, &heap[set], member)? {
+            Some(place as u32)
+        } else {
+            None
+        };
+        matches.push(&heap.meter, Match(member, place))
+    })?;
+    let (set, meter) = heap.edit(set);
+    for &Match(member, place) in matches.iter() {
+        match place {
+            Some(place) => set.remove(place as usize),
+            None => {
+                let (Probe::Vacant(place) | Probe::Found(place)) =
+                    set.probe(meter, member.hash, |_| Ok(false))?;
+                set.occupy(meter, place, member)?;
+            }
+        }
+    }
+    matches.discard(meter);
+    Ok(())
 }
 
 fn toggle(heap: &Heap, set: &mut Set, other: Operand) -> Result<()> {

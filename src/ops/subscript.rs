@@ -21,13 +21,15 @@ pub(crate) fn subscript(heap: &mut Heap, container: Val, key: Val) -> Result<Val
             heap.add(select(heap, container, slice)?.pick_range(heap[id])?).map(Val::Range)
         }
         (Val::List(id), _) => {
-            Ok(heap[id][position(heap, container, key, "list index out of range")? as usize])
+            Ok(heap.item(id, position(heap, container, key, "list index out of range")? as usize))
         }
         (Val::Tuple(id), _) => {
-            Ok(heap[id][position(heap, container, key, "tuple index out of range")? as usize])
+            Ok(heap.item(id, position(heap, container, key, "tuple index out of range")? as usize))
         }
         (Val::Bytes(id), _) => {
-            Ok(Val::Int(heap[id][position(heap, container, key, "index out of range")? as usize].into()))
+            let index = position(heap, container, key, "index out of range")? as usize;
+            heap.charge_offset(id, index);
+            Ok(Val::Int(heap[id][index].into()))
         }
         (Val::Str(id), _) => {
             let offset =
@@ -66,7 +68,7 @@ pub(crate) fn store_subscript(heap: &mut Heap, container: Val, key: Val, value: 
         (Val::List(id), Val::Slice(slice)) => select(heap, container, slice)?.replace(heap, id, value),
         (Val::List(id), _) => {
             let index = position(heap, container, key, "list assignment index out of range")?;
-            heap[id][index as usize] = value;
+            heap.set_item(id, index as usize, value);
             Ok(())
         }
         (_, Val::BigInt(_)) if length(heap, container).is_some() => Err(index_too_large()),

@@ -14,6 +14,8 @@ use crate::value::{Container, Opaque, Value, ValueBuilder, View};
 
 /// Fuel for what a host does with one exported item: copying it, printing it, converting it.
 const EXPORT_FUEL: u64 = 12;
+/// A container adds this. It is slow for a host to make, and a pair of brackets is very little output for a node.
+const CONTAINER_FUEL: u64 = 32;
 
 /// A container that is still receiving its items.
 struct Unfinished {
@@ -134,6 +136,7 @@ impl Exporter<'_> {
         }
         let (opening, closing) = kind.brackets(length(heap, value).unwrap_or(0) as usize);
         heap.meter.charge_output((opening.len() + closing.len()) as u64)?;
+        heap.meter.charge(CONTAINER_FUEL)?;
         self.out.open(kind);
         self.walk.enter(heap, value)
     }

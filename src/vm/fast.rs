@@ -133,7 +133,7 @@ impl Vm<'_> {
                     (&(Val::List(id) | Val::Tuple(id)), &Val::Int(index))
                         if let Some(index) = position(index, heap[id].len()) =>
                     {
-                        at!(to) = heap[id][index];
+                        at!(to) = heap.item(id, index);
                     }
                     _ => slowly!(),
                 },
@@ -141,7 +141,7 @@ impl Vm<'_> {
                     (&Val::List(id), &Val::Int(index))
                         if let Some(index) = position(index, heap[id].len()) =>
                     {
-                        heap[id][index] = at!(from)
+                        heap.set_item(id, index, at!(from))
                     }
                     _ => slowly!(),
                 },

@@ -14,7 +14,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("compile", &[]),
     ("vm", &["builtins", "ops", "heap", "num", "text", "value"]),
     ("builtins", &["ops", "heap", "num", "text"]),
-    ("ops", &["heap", "num", "text"]),
+    ("ops", &["heap", "num", "text", "value"]),
     ("heap", &["num", "text"]),
     ("value", &["num", "text"]),
     ("text", &["num"]),

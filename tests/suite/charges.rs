@@ -165,4 +165,58 @@ fn growing_and_draining_a_container_is_linear() {
     assert_linear("xs = []\nfor i in range(n): xs += [i]\nwhile xs: xs.pop()");
     assert_linear("d = {}\nfor i in range(n): d[i] = i\nwhile d: d.popitem()");
     assert_linear("a = set()\nfor i in range(n): a |= {i}\nwhile a: a.pop()");
+    assert_linear("a = set()\nfor i in range(n): a ^= {i}\nfor i in range(n): a -= {i}");
+}
+
+/// The fuel for one `step`, in a loop that follows `setup`.
+fn fuel_per_step(setup: &str, step: &str, n: i64) -> u64 {
+    const STEPS: u64 = 20_000;
+    let fuel = |steps| {
+        let program = compile(&format!("{setup}\nfor _ in range({steps}): {step}"));
+        costs(&program, &Inputs::new().with("n", n)).unwrap()[0]
+    };
+    (fuel(STEPS) - fuel(0)) / STEPS
+}
+
+#[test]
+fn reading_scattered_memory_costs_more_and_reading_in_order_hardly_does() {
+    let table = |empty: &str| format!("at = 0\nballast = 'a' * 10**7\ntable = {empty}");
+    let list = table("[0] * n");
+    let scattered = "at = (at * 1664525 + 1013904223) % n";
+    let surcharge = |setup: &str, step: &str| {
+        fuel_per_step(setup, step, 1 << 17).saturating_sub(fuel_per_step(setup, step, 1 << 6))
+    };
+    for (setup, step, least) in [
+        (&list, "table[at]", 20),
+        (&list, "table[at] = 0", 5),
+        (&table("'é' * n * 32"), "table[at * 32]", 20),
+        (&table("b'a' * n * 32"), "table[at * 32]", 20),
+        (&table("dict.fromkeys(range(n))"), "table[at]", 20),
+        (&table("set(range(n))"), "at in table", 20),
+        (&table("[[0] for _ in range(n)]"), "table[at][0]", 40),
+    ] {
+        let surcharge = surcharge(setup, &format!("{scattered}; {step}"));
+        assert!(surcharge >= least, "{surcharge} more for {step} after {setup}");
+    }
+    assert!(surcharge(&list, "at = (at + 1) % n; table[at]") <= 3);
+}
+
+#[test]
+fn garbage_does_not_count_against_the_memory_limit() {
+    let options = Options::new().profile(Profile::Script).limit(Limit::Memory, 1 << 18);
+    for garbage in [
+        "[i] * 50",
+        "a = [i]; a.append(a)",
+        "str(i) * 200",
+        "7 ** 200 + i",
+        "{i: {i}}.items()",
+        "lambda: i",
+        "next(map(abs, (k for k in [i])))",
+        "\n  try: [][i]\n  except IndexError as error: pass",
+    ] {
+        let program = Program::compile(&format!("for i in range(8000): {garbage}"), &options).unwrap();
+        let (outcome, real) = measure(|| program.run(&Inputs::new()));
+        assert!(outcome.result().is_ok(), "{:?}: {garbage}", outcome.result());
+        assert!(real.total > 1 << 17 && real.peak < 1 << 19, "{real:?}: {garbage}");
+    }
 }

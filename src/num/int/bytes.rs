@@ -19,8 +19,7 @@ pub(crate) fn to_bytes(meter: &Meter, value: &BigInt, length: u64, signed: bool)
     }
     Cost::digits(value.bits() / 4).pay(meter)?;
     let needed = if signed { value.to_signed_bytes_le() } else { value.to_bytes_le().1 };
-    // CPython 3.13.0 lets a value that is all sign bits fit no bytes at all.
-    let needed = if value.is_zero() || (value.is_negative() && needed == [0xff]) { &[] } else { &needed[..] };
+    let needed = if value.is_zero() { &[] } else { &needed[..] };
     if needed.len() as u64 > length {
         return Err(Fault::overflow("int too big to convert"));
     }

@@ -12,9 +12,11 @@ use crate::num::int;
 pub(super) fn binary(heap: &mut Heap, op: BinaryOp, left: Val, right: Val) -> Result<Option<Val>> {
     if let Some((a, b)) = left.small_int().zip(right.small_int()) {
         if op == BinaryOp::Div {
+            heap.meter.charge(4)?;
             return Ok(Some(heap.new_float(int::ratio_i64(a, b)?)));
         }
         if let Some(result) = small_binary(op, a, b) {
+            heap.meter.charge(2)?;
             let is_logical = matches!(op, BinaryOp::BitAnd | BinaryOp::BitOr | BinaryOp::BitXor)
                 && matches!((left, right), (Val::Bool(_), Val::Bool(_)));
             return Ok(Some(if is_logical { Val::Bool(result != 0) } else { Val::Int(result) }));
@@ -50,6 +52,7 @@ pub(super) fn small_div_mod(dividend: i64, divisor: i64) -> Option<[i64; 2]> {
 }
 
 fn big_binary(heap: &mut Heap, op: BinaryOp, left: Val, right: Val) -> Result<Option<Val>> {
+    heap.meter.charge(4)?;
     let Some((a, b)) = as_int(heap, left).zip(as_int(heap, right)) else { return Ok(None) };
     let (meter, a, b): (_, &BigInt, &BigInt) = (&heap.meter, &a, &b);
     let result = match op {

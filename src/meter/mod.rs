@@ -3,6 +3,8 @@
 //! One unit of fuel is one simple instruction. A charge aims at 4 ns a unit and must stay under 10 ns.
 //! Every amount is a `u64` that depends on logical sizes alone, so all platforms count alike.
 
+mod cache;
+
 use std::cell::Cell;
 use std::fmt;
 use std::sync::Arc;
@@ -10,9 +12,16 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::fault::{Cause, Result};
 use crate::limits::{Limit, Limits};
+use cache::{Cache, Distance};
 
 /// Fuel between two looks at the cancellation: a few milliseconds.
 const SLICE: u64 = 1 << 20;
+/// A run that holds less than this fits the processor's caches, and never waits long for memory.
+const CACHED_BYTES: u64 = 1 << 20;
+/// Waiting for one read costs the first of these, and two units for each MiB held, up to the second.
+const WAIT_FUEL: [u64; 2] = [14, 32];
+/// A block of this size comes from the operating system, whose fresh pages are slow to touch.
+const FRESH_BYTES: u64 = 4 << 20;
 /// No one object is larger, whatever the limit, so every size fits a 32-bit `isize`.
 const MAX_OBJECT_BYTES: u64 = 1 << 30;
 
@@ -53,7 +62,7 @@ impl Cancel {
 
     /// A handle that also stops a run when `condition` returns true, such as at a deadline.
     ///
-    /// The running thread asks after about every million units of fuel, so a short run never asks.
+    /// The running thread asks every few milliseconds of work, so a short run never asks.
     pub fn when(condition: impl Fn() -> bool + Send + Sync + 'static) -> Self {
         Cancel(Arc::new(CancelState {
             cancelled: AtomicBool::new(false),
@@ -91,6 +100,7 @@ pub(crate) struct Meter {
     held: Cell<u64>,
     peak: Cell<u64>,
     written: Cell<u64>,
+    cache: Cache,
     limits: Limits,
     cancel: Option<Cancel>,
 }
@@ -106,6 +116,7 @@ impl Meter {
             held: Cell::new(0),
             peak: Cell::new(0),
             written: Cell::new(0),
+            cache: Cache::default(),
             limits,
             cancel,
         }
@@ -132,16 +143,63 @@ impl Meter {
 
     #[cold]
     fn charge_from_bank(&self, fuel: u64) -> Result<()> {
-        if self.cancel.as_ref().is_some_and(Cancel::should_stop) {
-            return Err(Cause::Cancelled.into());
-        }
+        self.heed_cancellation()?;
         let left = (self.slice.get() + self.bank.get()).checked_sub(fuel).ok_or(Limit::Fuel)?;
-        self.slice.set(left.min(SLICE));
+        // Waits come out of the bank, so they make a slice last longer.
+        self.slice.set(left.min(if self.held.get() < CACHED_BYTES { SLICE } else { SLICE / 8 }));
         self.bank.set(left - self.slice.get());
         Ok(())
     }
 
-    /// Pays for copying or comparing bytes in bulk, page faults included.
+    /// For a long operation that has paid in full, to call every few milliseconds.
+    pub fn heed_cancellation(&self) -> Result<()> {
+        if self.cancel.as_ref().is_some_and(Cancel::should_stop) {
+            Err(Cause::Cancelled.into())
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Pays for the wait, if the 64 bytes at `place` in the array that `array` names were not read lately.
+    ///
+    /// It cannot fail, so that any read can call it: the run ends at the close of the slice instead.
+    #[inline]
+    pub fn charge_read(&self, array: u64, place: u64) {
+        if self.held.get() >= CACHED_BYTES {
+            self.charge_wait(array, place, 1);
+        }
+    }
+
+    /// Like `charge_read`, but less: the processor goes on while a write is under way.
+    #[inline]
+    pub fn charge_write(&self, array: u64, place: u64) {
+        if self.held.get() >= CACHED_BYTES {
+            self.charge_wait(array, place, 4);
+        }
+    }
+
+    #[inline(never)]
+    fn charge_wait(&self, array: u64, place: u64, overlapping: u64) {
+        let longest = || (WAIT_FUEL[0] + (self.held.get() >> 19)).min(WAIT_FUEL[1]) / overlapping;
+        let fuel = match self.cache.read(array, place) {
+            Distance::Cached => return,
+            Distance::Near => longest() / 4,
+            Distance::Far => longest(),
+        };
+        self.bank.set(self.bank.get().saturating_sub(fuel));
+    }
+
+    /// Notes a place that was just allocated, and is therefore in the cache.
+    pub fn note_fresh(&self, array: u64, place: u64) {
+        self.cache.read(array, place);
+    }
+
+    /// A name for a new array, for `charge_read`.
+    pub fn name_array(&self) -> u32 {
+        self.usage().fuel as u32
+    }
+
+    /// Pays for copying or comparing bytes in bulk.
     #[inline]
     pub fn charge_bytes(&self, bytes: u64) -> Result<()> {
         self.charge(1 + bytes / 16)
@@ -151,6 +209,9 @@ impl Meter {
     #[inline]
     pub fn reserve(&self, bytes: u64) -> Result<()> {
         self.reserve_briefly(bytes)?;
+        if bytes >= FRESH_BYTES {
+            self.charge(bytes / 32)?;
+        }
         self.held.set(self.held.get() + bytes);
         Ok(())
     }
