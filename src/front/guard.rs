@@ -1,4 +1,4 @@
-//! Bounds the depth of the syntax tree before the parser builds it, because the parser drops trees by recursion.
+//! Bounds the size and depth of the syntax tree before it is built. The parser drops trees by recursion.
 //!
 //! Bracket depth is not tree depth: `1+1+…`, `---1`, `a.b.c…` and `elif` chains are all deep, while a long list
 //! or `and` chain is flat. So this runs an operator-precedence pass that computes heights and builds nothing.
@@ -14,9 +14,11 @@ use crate::limits::MAX_TREE_DEPTH;
 /// that a hostile source could flood.
 const MAX_NAMED: usize = 1000;
 
-/// The parser's tree takes some 400 bytes for a statement, however short. Past this many, a source may have
-/// one statement for every four bytes, which `x=1` and a newline take.
-const MANY_STATEMENTS: usize = 1 << 18;
+/// The syntax trees take up to 160 bytes for a token, so this many leave a run its share of 256 MiB. A source of
+/// over a megabyte may have one for each of its bytes.
+const MANY_TOKENS: usize = 1_100_000;
+/// Statements, comparisons, calls and dicts have larger nodes, and each counts as this many more tokens.
+const LARGE_NODE: usize = 2;
 
 /// How tightly a token binds, loosest first.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -61,7 +63,8 @@ struct Guard {
     /// Both of those, for each enclosing block.
     outer_blocks: Vec<(usize, usize)>,
     in_def_header: bool,
-    statements: usize,
+    /// The tokens so far, weighted.
+    size: usize,
 }
 
 pub(super) fn check(tokens: &[Token], source_bytes: usize) -> Result<(), Refusal> {
@@ -69,11 +72,12 @@ pub(super) fn check(tokens: &[Token], source_bytes: usize) -> Result<(), Refusal
     if tokens.len() <= MAX_TREE_DEPTH {
         return Ok(());
     }
-    let most_statements = MANY_STATEMENTS.max(source_bytes / 4 + 1);
+    let most_tokens = MANY_TOKENS.max(source_bytes);
     let mut guard = Guard::default();
     let mut previous = &Tok::Newline;
     for (token, range) in tokens {
         let place = span(range.start().into(), range.end().into());
+        guard.weigh(previous, token);
         guard.statement(previous, token);
         guard.expression(previous, token);
         if guard.depth() > MAX_TREE_DEPTH + 2 {
@@ -82,8 +86,8 @@ pub(super) fn check(tokens: &[Token], source_bytes: usize) -> Result<(), Refusal
         if guard.lists.last().is_some_and(|&(_, names)| names > MAX_NAMED) {
             return Err(Refusal::nesting(MAX_NAMED, "parameters or keywords", place));
         }
-        if guard.statements > most_statements {
-            return Err(Refusal::nesting(most_statements, "statements", place));
+        if guard.size > most_tokens {
+            return Err(Refusal::nesting(most_tokens, "tokens", place));
         }
         previous = token;
     }
@@ -95,6 +99,16 @@ impl Guard {
     fn depth(&self) -> usize {
         let operand = self.pending.last().map_or(0, |node| node.height).max(self.height);
         self.statement_depth + self.pending.len() + operand
+    }
+
+    fn weigh(&mut self, previous: &Tok, token: &Tok) {
+        let marks_large_node = match token {
+            Tok::Newline | Tok::Semi | Tok::Def | Tok::While | Tok::Try | Tok::Elif | Tok::Lbrace => true,
+            Tok::If | Tok::For => matches!(previous, Tok::Newline | Tok::Indent | Tok::Dedent),
+            Tok::Lpar => ends_operand(previous),
+            _ => false,
+        };
+        self.size += 1 + if marks_large_node { LARGE_NODE } else { 0 };
     }
 
     fn statement(&mut self, previous: &Tok, token: &Tok) {
@@ -132,7 +146,6 @@ impl Guard {
             Tok::Newline | Tok::Semi => {
                 self.finish_while(|_| true);
                 (self.height, self.in_def_header) = (0, false);
-                self.statements += 1;
             }
             Tok::Def => self.in_def_header = true,
             Tok::If if follows_operand => self.right_associative(Level::Conditional),
@@ -204,6 +217,8 @@ impl Guard {
         self.finish_while(|other| other > level);
         if let Some(node) = self.pending.pop_if(|node| node.level == level) {
             self.height = self.height.max(node.height);
+        } else if level == Level::Comparison {
+            self.size += LARGE_NODE;
         }
         self.start(level);
     }

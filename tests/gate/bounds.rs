@@ -121,7 +121,10 @@ fn counts_are_bounded() {
     }
     assert_eq!(verdict("from math import *\n".repeat(101)), "nesting");
     assert_eq!(verdict(format!("{}({})", "lambda: ".repeat(99), list(2100, ""))), "nesting");
-    assert_eq!(verdict("1;".repeat(262_146)), "nesting");
+    // A mebibyte of any of these would take over 200 MiB to parse.
+    for dense in ["x<x;", "x<x,", "x(x<x),", "{x:x<x},"] {
+        assert_eq!(verdict(dense.repeat((1 << 20) / dense.len())), "nesting", "{dense}");
+    }
 }
 
 #[test]
