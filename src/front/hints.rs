@@ -1,9 +1,11 @@
-//! "Did you mean" hints.
+//! Hints for a name that is unknown or refused: "did you mean", and what to write instead.
 
 use std::cmp::Reverse;
 
+use rustpython_parser::ast::Expr;
+
 use super::names::predefined_names;
-use crate::lang::MathMember;
+use crate::lang::{MathMember, Method};
 use crate::options::Options;
 use crate::profile::Profile;
 
@@ -35,17 +37,83 @@ pub(super) fn for_name<'a>(
         format!("did you mean `{}{member}`?", if profile == Profile::Script { "math." } else { "" })
     };
     let lowercase = name.to_ascii_lowercase();
-    match lowercase.as_str() {
-        "ln" => return Some(in_math("log")),
-        "π" => return Some(in_math("pi")),
-        "mean" | "avg" | "average" => return Some("write `sum(xs) / len(xs)`".to_owned()),
-        _ if profile == Profile::Script && MathMember::named(name).is_some() => return Some(in_math(name)),
-        _ => {}
+    if let Some(member) = math_synonym(&lowercase) {
+        return Some(in_math(member));
+    }
+    if profile == Profile::Script && MathMember::named(name).is_some() {
+        return Some(in_math(name));
+    }
+    if let Some(hint) = idiom(&lowercase) {
+        return Some(hint.to_owned());
     }
     let candidates =
         known.take(MAX_CANDIDATES).chain(predefined_names(profile).map(|name| -> &'a str { name }));
     did_you_mean(name, candidates)
         .or_else(|| MathMember::named(&lowercase).map(|member| in_math(member.name())))
+}
+
+/// For an attribute that is no method, as in `np.sqrt` or `xs.length`.
+pub(super) fn for_method(name: &str, profile: Profile) -> String {
+    if let Some(member) = MathMember::named(math_synonym(name).unwrap_or(name)) {
+        return format!("did you mean `math.{}`?", member.name());
+    }
+    let methods = Method::ALL.iter().filter(|method| method.profile() <= profile);
+    let instead = idiom(name).map(str::to_owned).or_else(|| as_builtin(name));
+    instead
+        .or_else(|| did_you_mean(name, methods.map(|method| method.name())))
+        .unwrap_or("only `math` and the methods of built-in types are available".to_owned())
+}
+
+pub(super) fn for_math_member(name: &str) -> Option<String> {
+    let synonym = math_synonym(name).map(|member| format!("did you mean `{member}`?"));
+    let instead = synonym.or_else(|| idiom(name).map(str::to_owned)).or_else(|| as_builtin(name));
+    instead.or_else(|| did_you_mean(name, MathMember::all().map(MathMember::name)))
+}
+
+/// What to write in `strict`, which has no calls.
+pub(super) fn without_call(callee: &Expr) -> Option<&'static str> {
+    let name = match callee {
+        Expr::Constant(_) | Expr::BinOp(_) => return Some("to multiply, write `*`: `2 * (3 + 4)`"),
+        Expr::Name(name) => &name.id,
+        Expr::Attribute(attribute) => &attribute.attr,
+        _ => return None,
+    };
+    match name.as_str() {
+        "print" => Some("do not print; write `result = <expression>`"),
+        "sqrt" => Some("write a square root as `x ** 0.5`"),
+        "pow" => Some("write a power as `x ** y`"),
+        "sum" => Some("add the terms with `+`"),
+        _ => None,
+    }
+}
+
+/// The member of `math` that mathematics or numpy calls by another name.
+fn math_synonym(name: &str) -> Option<&'static str> {
+    Some(match name {
+        "ln" => "log",
+        "π" => "pi",
+        "power" => "pow",
+        "arccos" => "acos",
+        "arcsin" => "asin",
+        "arctan" => "atan",
+        "binomial" | "choose" => "comb",
+        _ => return None,
+    })
+}
+
+/// Python's way to say what a library or another language has a word for.
+fn idiom(name: &str) -> Option<&'static str> {
+    Some(match name {
+        "mean" | "avg" | "average" => "write `sum(xs) / len(xs)`",
+        "length" | "size" => "write `len(x)`",
+        "contains" | "includes" => "write `item in x`",
+        _ => return None,
+    })
+}
+
+/// For `math.abs(x)`, `xs.sum()` and the like.
+fn as_builtin(name: &str) -> Option<String> {
+    predefined_names(Profile::Calc).find(|&known| known == name).map(|name| format!("write `{name}(x)`"))
 }
 
 /// Python's word for a constant of JSON or another language.
@@ -59,7 +127,7 @@ pub(super) fn python_spelling(name: &str) -> Option<&'static str> {
 }
 
 /// Names the candidate nearest to `name`, if one differs only in case or in about a third of its letters.
-pub(super) fn did_you_mean<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Option<String> {
+fn did_you_mean<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Option<String> {
     if name.len() > MAX_NAME_BYTES {
         return None;
     }

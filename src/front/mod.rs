@@ -13,6 +13,7 @@ mod lower;
 mod markdown;
 mod names;
 mod parse;
+mod typos;
 
 use rustpython_parser::ast::Ranged;
 

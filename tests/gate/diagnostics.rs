@@ -33,6 +33,11 @@ fn every_violation_is_reported_once_and_in_order() {
             "import os\nx = abs(y)\nresult = 2 ^ 3",
             &["import:import os", "statement:x = abs(y)", "call:abs(y)", "name:y", "operator:2 ^ 3"],
         ),
+        (
+            Strict,
+            "@f\nclass A: pass",
+            &["statement:f", "name:f", "statement:class A: pass", "statement:pass"],
+        ),
         (Strict, "def f():\n    return 1", &["statement:def f():"]),
         (
             Calc,
@@ -74,6 +79,9 @@ fn lookalikes_warn_and_ordinary_code_does_not() {
         ("(1,250 * 2) + max(2,000)", &["thousands-separator:1,250", "thousands-separator:2,000"]),
         ("[100,200], max(100,200), (3,100), 1, 250, 1,25", &[]),
         ("x ^ 2 + 2^n + x ^ (1/3)", &["caret:^", "caret:^", "caret:^"]),
+        ("(2 * 1,250), (9 - 1,250), (-1,250)", &["thousands-separator:1,250", "thousands-separator:1,250"]),
+        ("80 - 5% + 3", &["percent:%"]),
+        ("5 % -3, 5%-3, 5% 3, x% + 3, '%d'% + 3", &[]),
         ("x ^ y ^ 1 ^ 0xff", &[]),
     ];
     for (source, expected) in cases {

@@ -143,7 +143,8 @@ fn judge((node, node_lowest, code): (&str, Option<Profile>, &str), (position, lo
 fn every_expression_in_every_position() {
     for &(node, lowest, code) in EXPRESSIONS {
         for &position in EXPRESSION_POSITIONS {
-            let is_invalid_python = node.contains(":=") && position.0.contains("in $]");
+            let is_invalid_python = node.contains(":=")
+                && ["in $]", "[1 for ''[$]"].iter().any(|clause| position.0.contains(clause));
             if !is_invalid_python {
                 judge((&format!("({node})"), lowest, code), position);
             }

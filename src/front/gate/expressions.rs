@@ -3,7 +3,7 @@
 use rustpython_parser::ast::{self, CmpOp, Expr, Operator, UnaryOp};
 
 use super::{Gate, violation};
-use crate::front::hints::python_spelling;
+use crate::front::hints::{self, python_spelling};
 use crate::front::lexer::slot;
 use crate::front::names::{is_type_name, predefined};
 use crate::front::span_of;
@@ -112,16 +112,9 @@ impl Gate<'_> {
 
     fn call(&mut self, call: &ast::ExprCall) {
         let span = span_of(call);
-        if slot(&call.func).is_some() || call.func.is_bin_op_expr() {
-            if !self.admits(Feature::CALL) {
-                let profile = self.profile;
-                self.refuse(span, || {
-                    violation(Feature::CALL, None, profile).hint("to multiply, write `*`: `2 * (3 + 4)`")
-                });
-            }
-        } else {
-            self.require_for(Feature::CALL, call.func.as_name_expr().map(|name| name.id.as_str()), span);
-        }
+        let name = call.func.as_name_expr().map(|name| name.id.as_str());
+        let hint = hints::without_call(&call.func).unwrap_or(Feature::CALL.hint);
+        self.require_for(Feature { hint, ..Feature::CALL }, name, span);
         for keyword in &call.keywords {
             keyword.arg.iter().for_each(|name| _ = self.identifier(name, span_of(keyword)));
         }

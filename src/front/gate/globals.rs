@@ -2,12 +2,12 @@
 
 use super::Gate;
 use crate::error::{Finding, MAX_DIAGNOSTICS};
-use crate::front::hints::{did_you_mean, for_name};
+use crate::front::hints::{for_math_member, for_method, for_name};
 use crate::front::names::{
     History, MODULE, Origin, Resolved, Role, TYPING_NAMES, Use, is_plausible_input, predefined,
 };
 use crate::lang::tree::{Answer, NameId, Variable};
-use crate::lang::{MathMember, Method, Predefined};
+use crate::lang::{MathMember, Predefined};
 use crate::profile::Profile;
 use crate::span::Span;
 
@@ -118,19 +118,13 @@ impl Gate<'_> {
             && (origin.is_some() || root.is_some_and(|(variable, _)| &*variable.name == "math"));
         let (name, profile) = (member.name, self.profile);
         if !is_math {
-            let methods =
-                Method::ALL.iter().filter(|method| method.profile() <= profile).map(|method| method.name());
             self.refuse(member.span, || {
-                let hint = did_you_mean(name, methods)
-                    .unwrap_or("only the methods of built-in types are available".into());
+                let hint = for_method(name, profile);
                 Finding::new("attribute", format!("`{name}` is not a known method")).hint(hint)
             });
         } else if MathMember::named(name).is_none() {
             self.refuse(member.span, || Finding {
-                hint: did_you_mean(
-                    if name == "ln" { "LOG" } else { name },
-                    MathMember::all().map(MathMember::name),
-                ),
+                hint: for_math_member(name),
                 ..Finding::new("attribute", format!("`math` has no member `{name}`"))
             });
         }

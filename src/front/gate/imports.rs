@@ -3,7 +3,7 @@
 use super::Gate;
 use crate::error::Finding;
 use crate::front::Refusal;
-use crate::front::hints::did_you_mean;
+use crate::front::hints::for_math_member;
 use crate::front::names::{Origin, Package, TYPING_NAMES};
 use crate::lang::{Feature, MathMember};
 use crate::profile::Profile;
@@ -38,7 +38,7 @@ impl Gate<'_> {
             _ => return origin,
         };
         self.refuse(span, || Finding {
-            hint: did_you_mean(name, MathMember::all().map(MathMember::name)).filter(|_| module == "math"),
+            hint: for_math_member(name).filter(|_| module == "math"),
             ..Finding::new(Feature::IMPORT.code, format!("`{module}` has no member `{name}`"))
         });
         Origin::Refused

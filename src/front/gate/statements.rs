@@ -3,6 +3,7 @@
 use rustpython_parser::ast::{self, Expr, Stmt};
 
 use super::Gate;
+use crate::error::Finding;
 use crate::front::span_of;
 use crate::lang::Feature;
 use crate::lang::tree::ScopeId;
@@ -32,9 +33,20 @@ impl Place {
 }
 
 impl Gate<'_> {
+    /// Judges the source as a whole: in `strict` it has an answer.
+    pub fn module(&mut self, statements: &[Stmt]) {
+        if statements.is_empty() && self.profile == Profile::Strict {
+            let finding = Finding::new("statement", "the source has no code");
+            self.refuse(Span::default(), || finding.hint(Feature::ASSIGNMENT.hint));
+        }
+    }
+
     /// Judges one statement, but not the statements and expressions inside it.
     pub fn statement(&mut self, statement: &Stmt, place: Place) {
         self.statement_syntax(statement, place);
+        decorators(statement)
+            .iter()
+            .for_each(|decorator| self.require(Feature::DECORATOR, span_of(decorator)));
         let feature = match statement {
             Stmt::Assign(assign) => match &assign.targets[..] {
                 [Expr::Name(name)] if name.id.as_str() == "result" => return,
@@ -52,12 +64,8 @@ impl Gate<'_> {
                 Feature::AUGMENTED_ASSIGNMENT
             }
             Stmt::AnnAssign(_) => Feature::ANNOTATED_ASSIGNMENT,
-            Stmt::FunctionDef(def) => {
-                def.decorator_list
-                    .iter()
-                    .for_each(|decorator| self.require(Feature::DECORATOR, span_of(decorator)));
-                if def.type_params.is_empty() { Feature::DEF } else { Feature::TYPE_SYNTAX }
-            }
+            Stmt::FunctionDef(def) if def.type_params.is_empty() => Feature::DEF,
+            Stmt::FunctionDef(_) => Feature::TYPE_SYNTAX,
             Stmt::If(_) => Feature::IF,
             Stmt::For(_) | Stmt::While(_) => Feature::LOOP,
             Stmt::Try(_) => Feature::TRY,
@@ -90,5 +98,14 @@ impl Gate<'_> {
     pub fn first_line(&self, span: Span) -> Span {
         let text = self.text(span);
         Span { end: text.find(['\n', '\r']).map_or(span.end, |length| span.start + length as u32), ..span }
+    }
+}
+
+fn decorators(statement: &Stmt) -> &[Expr] {
+    match statement {
+        Stmt::FunctionDef(ast::StmtFunctionDef { decorator_list, .. })
+        | Stmt::AsyncFunctionDef(ast::StmtAsyncFunctionDef { decorator_list, .. })
+        | Stmt::ClassDef(ast::StmtClassDef { decorator_list, .. }) => decorator_list,
+        _ => &[],
     }
 }

@@ -20,7 +20,13 @@ impl Gate<'_> {
     pub(super) fn statement_syntax(&mut self, statement: &Stmt, place: Place) {
         let message = match statement {
             _ if place.blocks > MAX_BLOCKS => "too many statically nested blocks",
-            Stmt::Return(_) if place.scope == MODULE => "'return' outside function",
+            Stmt::Return(_) if place.scope == MODULE => {
+                let refusal =
+                    Refusal::syntax("'return' outside function", self.first_line(span_of(statement)));
+                return self.fail(
+                    refusal.hint("assign the answer to `result`, or indent this line under its `def`"),
+                );
+            }
             Stmt::Break(_) if !place.in_loop => "'break' outside loop",
             Stmt::Continue(_) if !place.in_loop => "'continue' not properly in loop",
             Stmt::AnnAssign(assign) if assign.target.is_tuple_expr() || assign.target.is_list_expr() => {
@@ -44,7 +50,9 @@ impl Gate<'_> {
 
     pub(super) fn expression_syntax(&mut self, node: &Expr, usage: Usage) {
         let message = match node {
-            Expr::Starred(_) if matches!(usage, Usage::Item | Usage::TargetItem) => return,
+            Expr::Starred(_) if matches!(usage, Usage::Item | Usage::TargetItem | Usage::Annotation) => {
+                return;
+            }
             Expr::Starred(_) if usage == Usage::Target => {
                 "starred assignment target must be in a list or tuple"
             }

@@ -32,6 +32,7 @@ pub(super) fn invalid_character(character: char, at: usize) -> Refusal {
         '¼'..='¾' | '⅐'..='⅞' => "write a fraction with `/`, as in `1 / 2`",
         '°' => "leave the unit out",
         '!' => "write `not x` to negate; Python has no `!` for a factorial",
+        '?' => "write a value here, or `a if condition else b` for a choice",
         '`' => "remove the backticks",
         '$' | '€' | '£' | '¥' | '₹' | '¢' => {
             return refusal.hint(format!("write the amount without `{character}`"));
@@ -59,8 +60,15 @@ impl Lexer<'_> {
         {
             return;
         }
-        // `[100,200]` and `max(100,200)` are ordinary; `(1,250 * 2)` and `[1,000]` are not.
-        let is_operand = || self.rest().trim_start_matches(' ').starts_with(['+', '-', '*', '/']);
+        // `[100,200]` and `max(100,200)` are ordinary; `(1,250 * 2)`, `(2 * 1,250)` and `[1,000]` are not.
+        let is_operand = || {
+            let follows_operator = matches!(
+                self.tokens[..],
+                [.., (Tok::Plus | Tok::Star | Tok::Slash, _), _, _]
+                    | [.., (Tok::Float { .. }, _), (Tok::Minus, _), _, _]
+            );
+            follows_operator || self.rest().trim_start_matches(' ').starts_with(['+', '-', '*', '/'])
+        };
         let is_suspect = self
             .brackets
             .last()
@@ -98,6 +106,17 @@ impl Lexer<'_> {
         let is_root = after.starts_with("1/") || after.starts_with("1 /");
         if is_root || [left, right].into_iter().any(|number| is_plain(number) && !is_bit(number)) {
             self.warn(["caret", "`^` is exclusive or, not a power", "for a power, write `**`"], start);
+        }
+    }
+
+    /// Warns if the `%` at `start` is written as a percent sign and parses as an operator, as in `80 - 5% + 3`.
+    pub(super) fn warn_of_percent(&mut self, start: usize) {
+        let Some((Tok::Float { .. }, number)) = self.tokens.last() else { return };
+        let touches_number = usize::from(number.end()) == start
+            && self.text[..start].ends_with(|last: char| last.is_ascii_digit());
+        if touches_number && [" + ", " - "].iter().any(|sign| self.rest().starts_with(sign)) {
+            let hint = "write a percentage as a fraction, as in `5 / 100`";
+            self.warn(["percent", "`%` is the remainder, not a percent sign", hint], start);
         }
     }
 

@@ -19,7 +19,7 @@ use rustpython_parser::Tok;
 use rustpython_parser::ast;
 use rustpython_parser::text_size::TextRange;
 
-pub(super) use words::identifier;
+pub(super) use words::{identifier, is_keyword};
 
 use super::{Refusal, span};
 use crate::error::Finding;

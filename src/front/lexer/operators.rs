@@ -16,6 +16,7 @@ impl Lexer<'_> {
         self.at += length;
         match token {
             Tok::CircumFlex => self.warn_of_caret(start),
+            Tok::Percent => self.warn_of_percent(start),
             Tok::Star => self.has_star_import |= matches!(self.previous(), Some(Tok::Import)),
             Tok::DoubleStar => self.check_double_star(start)?,
             _ => {}

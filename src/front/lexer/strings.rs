@@ -151,7 +151,9 @@ impl Lexer<'_> {
     fn unterminated(&self, style: Style) -> Refusal {
         let triple = if style.is_triple { "triple-quoted " } else { "" };
         let kind = if style.is_template { "f-string" } else { "string" };
-        self.error(format!("unterminated {triple}{kind} literal"), style.start)
+        let refusal = self.error(format!("unterminated {triple}{kind} literal"), style.start);
+        refusal
+            .hint("close the string; inside it, write a quote as `\\'` or `\\\"`, and a line break as `\\n`")
     }
 
     fn unclosed_field(&self, start: usize) -> Refusal {

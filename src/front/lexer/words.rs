@@ -56,6 +56,10 @@ pub(in crate::front) fn identifier(word: &str) -> Option<String> {
     constant(&name).is_none().then_some(name)
 }
 
+pub(in crate::front) fn is_keyword(word: &str) -> bool {
+    keyword(word).is_some()
+}
+
 pub(super) fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_' || byte >= 0x80
 }

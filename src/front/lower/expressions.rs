@@ -14,8 +14,8 @@ use crate::lang::tree::{Constant, ExprId, ExprKind, ScopeId};
 pub(super) struct Context {
     pub scope: ScopeId,
     pub usage: Usage,
-    /// Somewhere inside the iterable of a comprehension, where `:=` is a syntax error.
-    in_iterable: bool,
+    /// Somewhere between the `for` of a comprehension and its conditions, where `:=` is a syntax error.
+    in_for_clause: bool,
 }
 
 impl Context {
@@ -37,7 +37,7 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn expression(&mut self, node: &'a Expr, scope: ScopeId, usage: Usage) -> ExprId {
-        self.enter(node, Context { scope, usage, in_iterable: false });
+        self.enter(node, Context { scope, usage, in_for_clause: false });
         while let Some(Task { node, context, first_operand }) = self.tasks.pop() {
             match first_operand {
                 None => self.enter(node, context),
@@ -140,9 +140,9 @@ impl<'a> Lowering<'a> {
                 value,
             ),
             Expr::NamedExpr(named) => {
-                if outer.in_iterable {
+                if outer.in_for_clause {
                     let message =
-                        "assignment expression cannot be used in a comprehension iterable expression";
+                        "assignment expression cannot be used in a comprehension iterable or target";
                     self.gate.invalid(message, span_of(named));
                 }
                 self.schedule([&*named.value], value);
@@ -181,9 +181,9 @@ impl<'a> Lowering<'a> {
         for (index, clause) in clauses.iter().enumerate() {
             self.schedule(
                 [&clause.iter],
-                Context { in_iterable: true, ..if index == 0 { outer } else { inner } },
+                Context { in_for_clause: true, ..if index == 0 { outer } else { inner } },
             );
-            self.schedule([&clause.target], inner.with(Usage::Target));
+            self.schedule([&clause.target], Context { in_for_clause: true, ..inner.with(Usage::Target) });
             self.schedule(&clause.ifs, inner);
         }
     }

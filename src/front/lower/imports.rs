@@ -55,7 +55,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn bind_member(&mut self, name: &'a str, member: MathMember, scope: ScopeId, span: Span) -> Stmt {
-        let name = self.declare(name, scope, Role::Assign, span);
+        let name = self.declare(name, scope, Role::ImportMember, span);
         let value = self.add(ExprKind::Math(member), span);
         Stmt { kind: self.assign_name(name, value, span), span }
     }

@@ -33,6 +33,8 @@ pub(super) enum Role {
     Global,
     Nonlocal,
     Import(Origin),
+    /// `from math import x`.
+    ImportMember,
 }
 
 /// Where an imported name comes from, when it is not simply a member of `math`.
@@ -71,7 +73,13 @@ impl Role {
     pub fn binds(self) -> bool {
         matches!(
             self,
-            Role::Assign | Role::Update | Role::Walrus | Role::Catch | Role::Parameter | Role::Import(_)
+            Role::Assign
+                | Role::Update
+                | Role::Walrus
+                | Role::Catch
+                | Role::Parameter
+                | Role::Import(_)
+                | Role::ImportMember
         )
     }
 

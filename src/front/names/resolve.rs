@@ -95,7 +95,10 @@ impl Resolver<'_, '_> {
                 if occurrence.role == Role::Annotate && scope != MODULE && self.declared.contains_key(&key) {
                     return Err(names.error(occurrence, "annotated name", " can't be global or nonlocal"));
                 }
-                seen.insert(key);
+                // CPython lets a declaration follow an import.
+                if !matches!(occurrence.role, Role::Import(_) | Role::ImportMember) {
+                    seen.insert(key);
+                }
             } else if seen.contains(&key) {
                 return Err(names.error(
                     occurrence,
