@@ -6,7 +6,7 @@ use std::collections::HashMap;
 
 use noexec::{ErrorKind, Limit, Options, Request, Response};
 use noexec_fuzz::invariants::small_limits;
-use noexec_fuzz::{SMALL_STACK, on_stack};
+use noexec_fuzz::on_small_stack;
 use serde_json::value::RawValue;
 
 type Fields = HashMap<String, Box<RawValue>>;
@@ -31,7 +31,8 @@ fn fields_of(response: &Response) -> Fields {
 
 fn check(line: &str) {
     let Some(response) = respond(line) else { return };
-    let (sent, got) = (serde_json::from_str::<Fields>(line), fields_of(&response));
+    let (sent, got) =
+        (serde_json::from_str::<Fields>(line.trim_start_matches('\u{feff}')), fields_of(&response));
     let error = response.outcome().result().err();
     assert_eq!((got["ok"].get() == "true", got.contains_key("error")), (error.is_none(), error.is_some()));
     if error.is_some_and(|error| error.kind() == ErrorKind::Request) {
@@ -50,4 +51,4 @@ fn check(line: &str) {
     }
 }
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| on_stack(SMALL_STACK, || check(&String::from_utf8_lossy(bytes))));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| on_small_stack(|| check(&String::from_utf8_lossy(bytes))));

@@ -5,7 +5,7 @@
 use noexec::{Options, Profile, Program};
 use noexec_fuzz::allocator::measure;
 use noexec_fuzz::invariants::Run;
-use noexec_fuzz::{SMALL_STACK, on_stack};
+use noexec_fuzz::on_small_stack;
 
 const MAX_SOURCE_BYTES: usize = 20_000;
 
@@ -27,7 +27,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         return;
     }
     let share = bytes.iter().fold(0, |sum: u8, &byte| sum.wrapping_add(byte));
-    on_stack(SMALL_STACK, || {
+    on_small_stack(|| {
         assert_compiles_in_linear_memory(
             &source,
             &Options::new().profile(Profile::Script).markdown(share % 2 == 0),
