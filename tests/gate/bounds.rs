@@ -1,17 +1,17 @@
 //! The fixed bounds: just inside each passes on a small stack, past it is refused, and width is never depth.
 
-use noexec::{ErrorKind, Limit, Options, Profile};
+use noexec::{ErrorKind, Limit, Options, Profile, Program};
 
 /// What the docs promise for a release build. Unoptimised frames are several times as large.
 const STACK_BYTES: usize = if cfg!(debug_assertions) { 2 << 20 } else { 256 << 10 };
 
 /// The code of the first diagnostic, or `ok`.
 fn verdict(source: String) -> String {
-    let check = move || {
-        crate::check(&source, Profile::Script)
+    let compile = move || {
+        Program::compile(&source, &Options::new().profile(Profile::Script))
             .map_or_else(|error| error.diagnostics()[0].code().into(), |_| "ok".into())
     };
-    std::thread::Builder::new().stack_size(STACK_BYTES).spawn(check).unwrap().join().unwrap()
+    std::thread::Builder::new().stack_size(STACK_BYTES).spawn(compile).unwrap().join().unwrap()
 }
 
 fn nested(opening: &str, middle: &str, closing: &str, depth: usize) -> String {

@@ -3,7 +3,6 @@
 use rustpython_parser::ast::{self, Expr, Stmt};
 
 use super::Gate;
-use crate::error::Finding;
 use crate::front::span_of;
 use crate::lang::Feature;
 use crate::lang::tree::ScopeId;
@@ -33,14 +32,6 @@ impl Place {
 }
 
 impl Gate<'_> {
-    /// Judges the source as a whole: in `strict` it has an answer.
-    pub fn module(&mut self, statements: &[Stmt]) {
-        if statements.is_empty() && self.profile == Profile::Strict {
-            let finding = Finding::new("statement", "the source has no code");
-            self.refuse(Span::default(), || finding.hint(Feature::ASSIGNMENT.hint));
-        }
-    }
-
     /// Judges one statement, but not the statements and expressions inside it.
     pub fn statement(&mut self, statement: &Stmt, place: Place) {
         self.statement_syntax(statement, place);

@@ -49,7 +49,6 @@ pub(super) fn module<'a>(
         tasks: Vec::new(),
         operands: Vec::new(),
     };
-    lowering.gate.module(module);
     let body = lowering.block(module, Place::default());
     let Lowering { mut gate, mut names, notes: Notes { exprs, mut warnings, .. }, members, .. } = lowering;
     gate.check_fatal()?;
