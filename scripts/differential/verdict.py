@@ -9,8 +9,12 @@ from enum import StrEnum
 from worker import Json
 
 FLOAT = re.compile(r"(\d+\.\d+(?:e[-+]\d+)?|\d+e[-+]\d+)")
-# What docs/differences.md says that a repr lacks: an address, a generator's name, and where `math` is.
-ADDRESS = re.compile(r" at 0x[0-9a-f]+|(?<=<generator object) \S*<genexpr>|(?<=<module 'math')[^>]*")
+# Text that docs/differences.md lets differ: an address, a generator's name, where `math` is, and whether
+# a method of a bool is called bool's or int's.
+UNPROMISED = re.compile(
+    r" at 0x[0-9a-f]+|(?<=<generator object) \S*<genexpr>|(?<=<module 'math')[^>]*"
+    r"|\b(?:bool|int)(?=\.\w+\(\) takes no)"
+)
 OPAQUE = re.compile(r"<[a-z][^<>]*(?:<\w+>[^<>]*)*>")
 INEXACT = re.compile(r"\*\*|pow|exp|log|sin|cos|tan|erf|gamma|cbrt|hypot|dist|abs\(.*j")
 MAX_MESSAGE_CHARS = 2000
@@ -76,7 +80,7 @@ def differences(expect: Json, seen: Json) -> list[tuple[str, str, str]]:
     """Each line that differs: its field, CPython's text and noexec's."""
     found = []
     for name in ("stdout", "error", "message", "repr"):
-        wanted, got = (ADDRESS.sub("", side.get(name, "")) for side in (expect, seen))
+        wanted, got = (UNPROMISED.sub("", side.get(name, "")) for side in (expect, seen))
         if name == "message":
             wanted, got = wanted[:MAX_MESSAGE_CHARS], got[:MAX_MESSAGE_CHARS]
         lines = itertools.zip_longest(wanted.split("\n"), got.split("\n"), fillvalue="<nothing>")

@@ -22,7 +22,7 @@ mod text;
 
 use crate::fault::{Fault, Result};
 use crate::heap::{Heap, Val};
-use crate::lang::{Builtin, Exception, Method, Type};
+use crate::lang::{Builtin, Exception, Type};
 pub(crate) use args::{Args, Parameters, plural};
 pub(crate) use attributes::{attribute, call_method, check_method, math_member};
 pub(crate) use dicts::update as update_dict;
@@ -51,19 +51,11 @@ pub(crate) fn call(heap: &mut Heap, callee: Val, args: Args) -> Result<Called> {
         Val::Builtin(builtin) => function(heap, builtin, args),
         Val::Type(class) => construct(heap, class, args),
         Val::Math(function) => math::call(heap, function, args),
-        Val::BoundMethod(method, receiver) => call_bound(heap, heap[receiver], method, args),
+        Val::BoundMethod(method, receiver) => call_method(heap, heap[receiver], method, args),
         Val::Descriptor(class, method) => call_method(heap, Val::Type(class), method, args),
         Val::ExceptionClass(class) => exception(heap, class, args).map(Called::Value),
         _ => Err(Fault::type_error(format!("'{}' object is not callable", heap.type_name(callee)))),
     }
-}
-
-fn call_bound(heap: &mut Heap, receiver: Val, method: Method, args: Args) -> Result<Called> {
-    // Once it is bound, a method that bool has from int goes by bool's name.
-    if matches!(receiver, Val::Bool(_)) && method != Method::ToBytes {
-        args.none("").or_else(|_| args.none(&format!("bool.{}", method.name())))?;
-    }
-    call_method(heap, receiver, method, args)
 }
 
 fn function(heap: &mut Heap, builtin: Builtin, args: Args) -> Result<Called> {

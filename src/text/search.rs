@@ -11,6 +11,8 @@ use crate::meter::Meter;
 const FIRST_WINDOW: usize = 16;
 /// Below this many bytes of text, studying the needle costs more than it saves.
 const SHORT_TEXT: usize = 64;
+/// Up to this many bytes of needle, memchr searches forward with vector instructions.
+const MAX_VECTOR_NEEDLE: usize = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Direction {
@@ -53,7 +55,11 @@ impl<'a> Matches<'a> {
         let mut reach = FIRST_WINDOW.max(needle);
         while self.unsearched.len() >= needle {
             let size = (reach + needle - 1).min(self.unsearched.len());
-            self.meter.charge(if needle == 1 { 2 + size as u64 / 64 } else { 4 + size as u64 / 2 })?;
+            self.meter.charge(match needle {
+                1 => 2 + size as u64 / 64,
+                ..=MAX_VECTOR_NEEDLE if self.forward.is_some() => 4 + size as u64 / 8,
+                _ => 4 + size as u64 / 2,
+            })?;
             let start = match self.direction {
                 Direction::Forward => self.unsearched.start,
                 Direction::Backward => self.unsearched.end - size,
