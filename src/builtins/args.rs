@@ -28,6 +28,20 @@ pub(crate) fn plural(count: usize) -> &'static str {
     if count == 1 { "" } else { "s" }
 }
 
+#[cold]
+fn wrong_count(function: &str, required: usize, most: usize, given: usize) -> Fault {
+    let (bound, count) = if given < required { ("at least ", required) } else { ("at most ", most) };
+    let bound = if required == most { "" } else { bound };
+    let name = function.rsplit('.').next().unwrap_or(function);
+    Fault::type_error(format!("{name} expected {bound}{count} argument{}, got {given}", plural(count)))
+}
+
+#[cold]
+fn takes(function: &str, what: &str, given: Option<usize>) -> Fault {
+    let given = given.map(|count| format!(" ({count} given)")).unwrap_or_default();
+    Fault::type_error(format!("{function}() takes {what}{given}"))
+}
+
 impl<'a> Args<'a> {
     pub fn of(positional: &'a [Val]) -> Self {
         Args { positional, keywords: &[] }
@@ -39,7 +53,7 @@ impl<'a> Args<'a> {
         if self.keywords.is_empty() {
             return Ok(self.positional);
         }
-        Err(Fault::type_error(format!("{function}() takes no keyword arguments")))
+        Err(takes(function, "no keyword arguments", None))
     }
 
     /// "list.clear() takes no arguments (1 given)".
@@ -47,7 +61,7 @@ impl<'a> Args<'a> {
     pub fn none(self, function: &str) -> Result<()> {
         match self.no_keywords(function)?.len() {
             0 => Ok(()),
-            given => Err(Fault::type_error(format!("{function}() takes no arguments ({given} given)"))),
+            given => Err(takes(function, "no arguments", Some(given))),
         }
     }
 
@@ -56,29 +70,19 @@ impl<'a> Args<'a> {
     pub fn one(self, function: &str) -> Result<Val> {
         match *self.no_keywords(function)? {
             [only] => Ok(only),
-            ref given => Err(Fault::type_error(format!(
-                "{function}() takes exactly one argument ({} given)",
-                given.len()
-            ))),
+            ref given => Err(takes(function, "exactly one argument", Some(given.len()))),
         }
     }
 
     /// From `required` to `N` positional arguments: "get expected at least 1 argument, got 0".
     /// `function` may be qualified, like `dict.get`.
-    #[inline]
+    #[inline(always)]
     pub fn up_to<const N: usize>(self, function: &str, required: usize) -> Result<[Option<Val>; N]> {
         let given = self.no_keywords(function)?;
         if (required..=N).contains(&given.len()) {
             return Ok(std::array::from_fn(|index| given.get(index).copied()));
         }
-        let (bound, count) = if given.len() < required { ("at least ", required) } else { ("at most ", N) };
-        let bound = if required == N { "" } else { bound };
-        let name = function.rsplit('.').next().unwrap_or(function);
-        Err(Fault::type_error(format!(
-            "{name} expected {bound}{count} argument{}, got {}",
-            plural(count),
-            given.len()
-        )))
+        Err(wrong_count(function, required, N, given.len()))
     }
 
     /// "divmod expected 2 arguments, got 1".
@@ -88,7 +92,7 @@ impl<'a> Args<'a> {
     }
 
     /// Matches arguments to parameters. The required ones are always `Some`.
-    #[inline]
+    #[inline(always)]
     pub fn bind<const N: usize>(self, heap: &Heap, parameters: &Parameters<N>) -> Result<[Option<Val>; N]> {
         let mut bound = std::array::from_fn(|index| self.positional.get(index).copied());
         let Parameters { function, ref names, required, positional } = *parameters;

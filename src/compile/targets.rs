@@ -4,7 +4,7 @@ use super::Compiler;
 use super::agenda::Job::{self, At, Evaluate, EvaluateAll, Finish, Own, Pick, Pop, Store};
 use crate::lang::BinaryOp;
 use crate::lang::bytecode::{Instruction, NO_REG};
-use crate::lang::tree::{Expr, ExprId, ExprKind};
+use crate::lang::tree::{Body, Expr, ExprId, ExprKind};
 
 impl<'t> Compiler<'t> {
     pub(super) fn assign(&mut self, targets: &'t [ExprId], value: ExprId) {
@@ -27,6 +27,16 @@ impl<'t> Compiler<'t> {
                     self.perform(&[Pick(targets.len() - 1 - index), Store(target)]);
                 }
                 self.out.pop(targets.len());
+            }
+            // After `global f`, a `def f` is named as if it stood at the top level.
+            [target]
+                if let (&ExprKind::Name(name), ExprKind::Function(function)) =
+                    (&self.expr(target).kind, &self.expr(value).kind)
+                    && let (Body::Block(_), true) = (&function.body, self.is_global(name)) =>
+            {
+                let prefix = std::mem::take(&mut self.out.name_prefix);
+                self.perform(&[Evaluate(value), Store(target)]);
+                self.out.name_prefix = prefix;
             }
             [target] => self.perform(&[Evaluate(value), Store(target)]),
             _ => {

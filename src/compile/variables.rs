@@ -85,6 +85,10 @@ impl Compiler<'_> {
         (id, self.places.of[id as usize], storage)
     }
 
+    pub(super) fn is_global(&self, name: NameId) -> bool {
+        matches!(self.locate(name), (.., Storage::Global))
+    }
+
     pub(super) fn load_name(&mut self, name: NameId) {
         let (variable, Place { register, is_free, is_known }, storage) = self.locate(name);
         let facts = &self.tree.variables[variable as usize];

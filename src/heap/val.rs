@@ -9,6 +9,8 @@ use crate::num::Complex;
 
 /// It has no `PartialEq`, `Hash` or `Display` on purpose: those cost fuel, and live in `ops`.
 #[derive(Clone, Copy, Debug, Default)]
+// With a one-byte tag, the other 15 bytes are copied in overlapping pieces, and each piece stalls the processor.
+#[repr(u64)]
 pub(crate) enum Val {
     /// A variable with no value, or a vacant place in a table. A program never sees it.
     #[default]

@@ -5,6 +5,7 @@ use num_traits::Zero;
 
 use super::{Complex, int};
 use crate::fault::{Fault, Result};
+use crate::limits::Limit;
 use crate::meter::Meter;
 
 /// With more significant digits than this, `std` may need long arithmetic to settle the last bit.
@@ -113,4 +114,13 @@ pub(crate) fn complex(meter: &Meter, text: &str) -> Result<Option<Complex>> {
         (_, Some((im, ""))) => Some(Complex { re, im }),
         _ => None,
     })
+}
+
+/// `int(text)` for a sign and a few ASCII digits, without the copies that the general case makes.
+pub(crate) fn small_int(meter: &Meter, text: &str) -> Result<Option<i64>> {
+    if text.len() as u64 > meter.limit(Limit::IntDigits).min(18) {
+        return Ok(None);
+    }
+    meter.charge(2 + text.len() as u64 / 2)?;
+    Ok(text.parse().ok())
 }

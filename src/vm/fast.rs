@@ -9,7 +9,7 @@ use crate::builtins::math_member;
 use crate::heap::{IterState, Val};
 use crate::lang::bytecode::{Instruction, NO_REG};
 use crate::lang::tree::Attribute;
-use crate::lang::{BinaryOp, CompareOp, UnaryOp};
+use crate::lang::{BinaryOp, Builtin, CompareOp, Method, UnaryOp};
 use crate::limits::Limit;
 
 /// Ints up to this size convert to floats exactly.
@@ -184,6 +184,24 @@ impl Vm<'_> {
                 {
                     at!(to) = at!(object);
                 }
+                Instruction::Append { container, item } => match at!(container) {
+                    Val::List(id) if heap[id].push_if_room(at!(item)) => {}
+                    _ => slowly!(),
+                },
+                Instruction::CallMethod { to, receiver, method: Method::Append, count: 1 } => {
+                    match at!(receiver) {
+                        Val::List(id) if heap[id].push_if_room(at!(receiver + 1)) => at!(to) = Val::None,
+                        _ => slowly!(),
+                    }
+                }
+                Instruction::Call { to, callee, count: 1 }
+                    if matches!(at!(callee), Val::Builtin(Builtin::Len)) =>
+                {
+                    match crate::ops::length(heap, at!(callee + 1)).map(i64::try_from) {
+                        Some(Ok(len)) => at!(to) = Val::Int(len),
+                        _ => slowly!(),
+                    }
+                }
                 Instruction::Call { to, callee, count } => {
                     let Val::Function(id) = at!(callee) else { slowly!() };
                     let (function, start) = (heap[id], base + callee as usize + 1);
@@ -267,6 +285,7 @@ fn on_floats(op: BinaryOp, left: &Val, right: &Val) -> Option<f64> {
         BinaryOp::Sub => a - b,
         BinaryOp::Mul => a * b,
         BinaryOp::Div => a / b,
+        BinaryOp::Pow if b == 2.0 => a * a,
         _ => return None,
     };
     // That leaves out division by zero, and a NaN, which needs an identity.

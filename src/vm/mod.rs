@@ -4,6 +4,7 @@ mod arguments;
 mod calls;
 mod displays;
 mod fast;
+mod pairs;
 mod pull;
 mod report;
 mod step;

@@ -84,7 +84,10 @@ impl Vm<'_> {
             Next::Exhausted => self.deliver(None),
             Next::Lazy => match self.heap[iterator].state {
                 IterState::Generator { .. } => self.resume(iterator)?,
-                state => self.start(Work::Pull(Pull::new(iterator, state)))?,
+                state => match super::pairs::next(&mut self.heap, iterator)? {
+                    None => self.start(Work::Pull(Pull::new(iterator, state)))?,
+                    pair => self.deliver(pair),
+                },
             },
         }
         Ok(())

@@ -110,19 +110,23 @@ impl Vm<'_> {
     pub(super) fn raise(&mut self, exception: Option<Val>, cause: Option<Val>) -> Fault {
         let exception = match exception {
             None => self.handled_exception(),
-            Some(Val::ExceptionClass(class)) => builtins::exception(&mut self.heap, class, Args::of(&[])),
-            Some(value) => Ok(value),
+            Some(value) => self.instance_of(value),
         };
-        match (exception, cause) {
-            (Err(fault), _) => fault,
-            (Ok(Val::Exception(id)), None | Some(Val::None | Val::Exception(_) | Val::ExceptionClass(_))) => {
-                Cause::Throw(id.slot()).into()
-            }
-            (Ok(Val::Exception(_)), _) => {
-                Fault::type_error("exception causes must derive from BaseException")
-            }
-            (Ok(_), _) => Fault::type_error("exceptions must derive from BaseException"),
+        match exception {
+            Ok(Val::Exception(id)) => match self.instance_of(cause.unwrap_or(Val::None)) {
+                Ok(Val::None | Val::Exception(_)) => Cause::Throw(id.slot()).into(),
+                Ok(_) => Fault::type_error("exception causes must derive from BaseException"),
+                Err(fault) => fault,
+            },
+            Ok(_) => Fault::type_error("exceptions must derive from BaseException"),
+            Err(fault) => fault,
         }
+    }
+
+    /// `raise` calls an exception class, and takes anything else as it is.
+    fn instance_of(&mut self, value: Val) -> Result<Val> {
+        let Val::ExceptionClass(class) = value else { return Ok(value) };
+        builtins::exception(&mut self.heap, class, Args::of(&[]))
     }
 
     fn handled_exception(&self) -> Result<Val> {

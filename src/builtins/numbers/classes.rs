@@ -32,6 +32,11 @@ pub(crate) fn int(heap: &mut Heap, args: Args) -> Result<Val> {
 
 /// The int that a str or a bytes spells, or `None` for any other type.
 fn read_int(heap: &mut Heap, literal: Val, base: u32) -> Result<Option<Val>> {
+    if let (Val::Str(id), 10) = (literal, base)
+        && let Some(value) = parse::small_int(&heap.meter, heap.str(id))?
+    {
+        return Ok(Some(Val::Int(value)));
+    }
     let Some(text) = ascii(heap, literal)? else { return Ok(None) };
     if let Some(value) = parse::int(&heap.meter, &text, base)? {
         return heap.new_int(value).map(Some);
