@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex};
 use std::{env, fs, thread};
 
 use flate2::read::GzDecoder;
-use noexec::{Cancel, Limit, Limits, Request};
+use noexec::{Cancel, Limit, Limits, Options, Profile, Request};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Value as Json, json};
@@ -41,8 +41,8 @@ fn main() {
     match mode {
         "prices" => prices(None, is_chosen),
         "quick" => prices(Some(QUICK_FUEL), is_chosen),
-        "sources" => survey(sources(), is_chosen),
-        "cases" => survey(cases(), is_chosen),
+        "sources" => survey(sources(is_chosen)),
+        "cases" => survey(cases().into_iter().filter(|(name, _)| is_chosen(name))),
         "scale" => scale(),
         "child" => thread::Builder::new().stack_size(STACK_BYTES).spawn(serve).unwrap().join().unwrap(),
         _ => panic!("{USAGE}"),
@@ -91,9 +91,8 @@ fn prices(fuel: Option<u64>, is_chosen: impl Fn(&str) -> bool) {
 }
 
 /// Lists the time and memory of each named request.
-fn survey(requests: Vec<(String, String)>, is_chosen: impl Fn(&str) -> bool) {
-    let chosen = requests.iter().filter(|(name, _)| is_chosen(name));
-    let mut rows: Vec<_> = chosen.map(|(name, request)| (name, measure(request))).collect();
+fn survey(requests: impl Iterator<Item = (String, String)>) {
+    let mut rows: Vec<_> = requests.map(|(name, request)| (name, measure(&request))).collect();
     rows.sort_by_key(|(_, run)| run.nanoseconds);
     println!("{HEADINGS}");
     rows.iter().for_each(|(name, run)| println!("{}", run.row(name)));
@@ -117,10 +116,20 @@ fn scale() {
     }
 }
 
-fn sources() -> Vec<(String, String)> {
-    let bytes = Limits::default().get(Limit::Source) as usize;
-    let shapes = paragraphs(include_str!("fuel/sources.txt")).flatten();
-    shapes.map(|shape| (shape.to_owned(), script(&fill(shape, bytes), json!({})))).collect()
+fn sources(is_chosen: impl Fn(&str) -> bool) -> impl Iterator<Item = (String, String)> {
+    let shapes = paragraphs(include_str!("fuel/sources.txt")).flatten().filter(move |shape| is_chosen(shape));
+    shapes.map(|shape| (shape.to_owned(), script(&longest(shape), json!({}))))
+}
+
+/// The longest source of this shape that is within the fixed bounds, to 2%; or the longest, if none near it is.
+fn longest(shape: &str) -> String {
+    let most = Limits::default().get(Limit::Source) as usize;
+    let is_within_bounds = |source: &String| {
+        let verdict = noexec::check(source, &Options::new().profile(Profile::Script));
+        !verdict.is_err_and(|error| error.diagnostics()[0].code() == "nesting")
+    };
+    let mut shorter = (15..=50).rev().map(|fiftieths| fill(shape, most * fiftieths / 50));
+    shorter.find(is_within_bounds).unwrap_or_else(|| fill(shape, most))
 }
 
 fn cases() -> Vec<(String, String)> {

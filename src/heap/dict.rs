@@ -4,7 +4,7 @@ use super::Val;
 use super::arena::Owner;
 use crate::buffer::{Buffer, Weighed, weighs};
 use crate::fault::Result;
-use crate::meter::Meter;
+use crate::meter::{Access, Meter};
 
 const NEVER_USED: u32 = u32::MAX;
 const REMOVED: u32 = u32::MAX - 1;
@@ -46,7 +46,7 @@ pub(super) fn charge_probe(meter: &Meter, table: u32, place: usize, bytes: u64) 
     let offset = place as u64 * bytes;
     // A small table is paid for with its object.
     if offset >= 512 {
-        meter.charge_read(bytes << 48 | u64::from(table), offset / 64);
+        meter.charge_access(Access::Read, bytes << 48 | u64::from(table), offset / 64);
     }
     meter.charge(1)
 }

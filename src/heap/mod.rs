@@ -19,7 +19,7 @@ use num_bigint::BigInt;
 use crate::buffer::{Buffer, Weighed};
 use crate::fault::{Cause, Fault, Result};
 use crate::lang::{Exception, Type};
-use crate::meter::Meter;
+use crate::meter::{Access, Meter};
 use crate::num::Complex;
 use arena::Arena;
 pub(crate) use arena::Id;
@@ -42,7 +42,7 @@ const CACHED_SLOTS: u32 = 4096;
 
 /// A kind of heap object.
 pub(crate) trait Object: Default + Weighed {
-    /// Tells its arena from the others, for `Meter::charge_read`.
+    /// Tells its arena from the others, for `Meter::charge_access`.
     const KIND: u64;
     fn arena(arenas: &Arenas) -> &Arena<Self>;
     fn arena_mut(arenas: &mut Arenas) -> &mut Arena<Self>;
@@ -145,7 +145,7 @@ impl Heap {
     fn charge_reach<T: Object>(&self, id: Id<T>) {
         if id.slot() >= CACHED_SLOTS {
             std::hint::cold_path();
-            self.meter.charge_read(T::KIND, id.slot().into());
+            self.meter.charge_access(Access::Object, T::KIND, id.slot().into());
         }
     }
 
@@ -154,7 +154,7 @@ impl Heap {
     pub fn charge_offset<T: Object>(&self, id: Id<T>, offset: usize) {
         // The first bytes are paid for with the object.
         if offset >= 64 {
-            self.meter.charge_read(contents(id), offset as u64 / 64);
+            self.meter.charge_access(Access::Read, contents(id), offset as u64 / 64);
         }
     }
 
@@ -168,7 +168,7 @@ impl Heap {
     /// Replaces the item that `item` would give.
     #[inline]
     pub fn set_item(&mut self, list: Id<Seq>, index: usize, item: Val) {
-        self.meter.charge_write(contents(list), index as u64 * Val::BYTES / 64);
+        self.meter.charge_access(Access::Write, contents(list), index as u64 * Val::BYTES / 64);
         self[list][index] = item;
     }
 

@@ -1,6 +1,6 @@
 //! Counts work and memory before they are spent.
 //!
-//! One unit of fuel is one simple instruction. A charge aims at 4 ns a unit and must stay under 10 ns.
+//! One unit of fuel is one simple instruction. A charge aims at 4 ns a unit, and at under 10 ns for its worst operands.
 //! Every amount is a `u64` that depends on logical sizes alone, so all platforms count alike.
 
 mod cache;
@@ -91,6 +91,16 @@ impl fmt::Debug for Cancel {
     }
 }
 
+/// How memory is used, which decides how long the processor waits for it.
+#[derive(Clone, Copy)]
+pub(crate) enum Access {
+    Read,
+    /// The processor goes on while a write is under way.
+    Write,
+    /// A read of a slot, and then of what the slot points to.
+    Object,
+}
+
 /// The budgets of one run. It charges through `&self`, so code can charge while it borrows the heap.
 pub(crate) struct Meter {
     /// Fuel that can be spent before the next look at the cancellation.
@@ -160,33 +170,27 @@ impl Meter {
         }
     }
 
-    /// Pays for the wait, if the 64 bytes at `place` in the array that `array` names were not read lately.
+    /// Pays for the wait, if the 64 bytes at `place` in the array that `array` names were not used lately.
     ///
     /// It cannot fail, so that any read can call it: the run ends at the close of the slice instead.
     #[inline]
-    pub fn charge_read(&self, array: u64, place: u64) {
+    pub fn charge_access(&self, access: Access, array: u64, place: u64) {
         if self.held.get() >= CACHED_BYTES {
-            self.charge_wait(array, place, 1);
-        }
-    }
-
-    /// Like `charge_read`, but less: the processor goes on while a write is under way.
-    #[inline]
-    pub fn charge_write(&self, array: u64, place: u64) {
-        if self.held.get() >= CACHED_BYTES {
-            self.charge_wait(array, place, 4);
+            self.charge_wait(access, array, place);
         }
     }
 
     #[inline(never)]
-    fn charge_wait(&self, array: u64, place: u64, overlapping: u64) {
-        let longest = || (WAIT_FUEL[0] + (self.held.get() >> 19)).min(WAIT_FUEL[1]) / overlapping;
-        let fuel = match self.cache.read(array, place) {
-            Distance::Cached => return,
-            Distance::Near => longest() / 4,
-            Distance::Far => longest(),
+    fn charge_wait(&self, access: Access, array: u64, place: u64) {
+        let sixteenths = match (self.cache.read(array, place), access) {
+            (Distance::Cached, _) => return,
+            (Distance::Near, Access::Write) => 1,
+            (Distance::Near, _) | (Distance::Far, Access::Write) => 4,
+            (Distance::Far, Access::Read) => 16,
+            (Distance::Far, Access::Object) => 28,
         };
-        self.bank.set(self.bank.get().saturating_sub(fuel));
+        let wait = (WAIT_FUEL[0] + (self.held.get() >> 19)).min(WAIT_FUEL[1]);
+        self.bank.set(self.bank.get().saturating_sub(wait * sixteenths / 16));
     }
 
     /// Notes a place that was just allocated, and is therefore in the cache.
@@ -194,7 +198,7 @@ impl Meter {
         self.cache.read(array, place);
     }
 
-    /// A name for a new array, for `charge_read`.
+    /// A name for a new array, for `charge_access`.
     pub fn name_array(&self) -> u32 {
         self.usage().fuel as u32
     }

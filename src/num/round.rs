@@ -29,7 +29,7 @@ pub(crate) fn float(meter: &Meter, value: f64, places: i64) -> Result<f64> {
     if !value.is_finite() || places > MAX_PLACES {
         return Ok(value);
     }
-    meter.charge(8)?;
+    meter.charge(14)?;
     let (mantissa, exponent) = decompose(value);
     let magnitude = if places < MIN_PLACES {
         0.0

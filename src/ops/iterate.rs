@@ -136,6 +136,7 @@ pub(crate) fn advance(heap: &mut Heap, iterator: Id<Iter>) -> Result<Next> {
             } else {
                 *start += width
             }
+            heap.meter.charge(2)?;
             c.map(|c| heap.new_char(c)).transpose()?
         }
         IterState::Bytes { bytes, start, end, reversed } => (start < end).then(|| {
@@ -229,7 +230,7 @@ pub(crate) fn items(heap: &mut Heap, iterable: Val) -> Result<Id<Seq>> {
     }
     let mut items = Seq::with_capacity(&heap.meter, len as u64)?;
     if let (Val::Range(_), IterState::Count { next, step, .. }) = (iterable, heap[iterator].state) {
-        heap.meter.charge(len as u64)?;
+        heap.meter.charge(2 * len as u64)?;
         (0..len).try_for_each(|index| {
             items.push(&heap.meter, Val::Int(next.wrapping_add(index.wrapping_mul(step))))
         })?;

@@ -65,8 +65,11 @@ impl Selection {
                 .substring(text, heap.byte_offset(text, run.start)?..heap.byte_offset(text, run.end)?);
         }
         let mut picked = Text::with_capacity(&heap.meter, self.len() as u64)?;
+        let (whole, is_ascii) = (heap.str(text), heap.is_ascii(text));
+        heap.meter.charge(self.len() as u64)?;
         for index in self.indexes() {
-            if let Some(c) = heap.str(text)[heap.byte_offset(text, index)?..].chars().next() {
+            let offset = if is_ascii { index } else { heap.byte_offset(text, index)? };
+            if let Some(c) = whole[offset..].chars().next() {
                 picked.push(&heap.meter, c)?;
             }
         }

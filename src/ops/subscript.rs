@@ -32,6 +32,7 @@ pub(crate) fn subscript(heap: &mut Heap, container: Val, key: Val) -> Result<Val
             Ok(Val::Int(heap[id][index].into()))
         }
         (Val::Str(id), _) => {
+            heap.meter.charge(2)?;
             let offset =
                 heap.byte_offset(id, position(heap, container, key, "string index out of range")? as usize)?;
             heap.new_char(heap.str(id)[offset..].chars().next().unwrap_or_default())

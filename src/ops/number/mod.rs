@@ -30,6 +30,7 @@ pub(crate) fn binary(heap: &mut Heap, op: BinaryOp, left: Val, right: Val) -> Re
 
 /// `divmod(left, right)`, or `None` unless both are real numbers.
 pub(crate) fn div_mod(heap: &mut Heap, left: Val, right: Val) -> Result<Option<[Val; 2]>> {
+    heap.meter.charge(4)?;
     if let Some((left, right)) = left.small_int().zip(right.small_int())
         && let Some(pair) = integer::small_div_mod(left, right)
     {
