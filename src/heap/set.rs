@@ -161,12 +161,8 @@ impl Set {
         self.fill == 0
     }
 
-    /// Copies `other` into this unused set.
+    /// Copies `other` into this unused set, which `expect` has made large enough.
     pub fn fill_from(&mut self, meter: &Meter, other: &Set) -> Result<()> {
-        if other.len == 0 {
-            return Ok(());
-        }
-        self.expect(meter, other.len())?;
         if self.size() == other.size() && other.fill == other.len {
             std::mem::take(&mut self.table).discard(meter);
             self.table = Buffer::copied(meter, &other.table)?;

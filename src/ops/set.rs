@@ -205,10 +205,14 @@ fn select(heap: &Heap, source: Operand, wanted: impl Fn(Member) -> Result<bool>)
 
 fn extend(heap: &Heap, set: &mut Set, other: Operand) -> Result<()> {
     match other {
-        Operand::Set(id) if set.is_unused() || heap[id].len() == 0 => {
-            return set.fill_from(&heap.meter, &heap[id]);
+        Operand::Set(id) if heap[id].len() == 0 => return Ok(()),
+        Operand::Set(id) => {
+            // Growing forgets the removed places, so a set that was emptied may be unused only afterwards.
+            set.expect(&heap.meter, heap[id].len())?;
+            if set.is_unused() {
+                return set.fill_from(&heap.meter, &heap[id]);
+            }
         }
-        Operand::Set(id) => set.expect(&heap.meter, heap[id].len())?,
         Operand::Dict(id) => set.expect(&heap.meter, heap[id].len())?,
         Operand::Items(_) => {}
     }
