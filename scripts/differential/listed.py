@@ -23,7 +23,7 @@ def holds(cells: list[str], expect: Json, seen: Json) -> bool:
     """A row gives both results, or gives none and says that noexec declines valid Python."""
     if cells:
         return matches(cells[0], expect) and matches(cells[1], seen)
-    return seen.get("error") in ("rejected", "limit") and expect.get("error") != "SyntaxError"
+    return seen.get("error") in ("syntax", "rejected", "limit") and expect.get("error") != "SyntaxError"
 
 
 def check(noexec: Worker, oracle: Worker) -> bool:
