@@ -41,8 +41,14 @@ FORMS = (
     *(f"a = a {operator} b" for operator in (*OPERATORS, "<", ">=", "==", "in")),
     *(f"a {operator}= b" for operator in OPERATORS),
     *("a = a[b]", "a = a[b:]", "a[b] = 1", "del a[b]", "a[:1] = b", "a[::2] = b", "a = {a: b}"),
-    *("a = [*a, -b]", "a = {**a, 0: ~b}", "a, *b = a", "a = a(*b)", "a = a(**b)", "a = f'{a:{b}}'"),
-    *("raise a from b", "a = [a] < [b]"),
+    *(
+        "a = [*a, -b]",
+        "a = {**a, 0: ~b}",
+        "a, *b = a",
+        "a = slice(a, *b)",
+        "a = dict(a, **b)",
+    ),
+    *("a = f'{a:{b}}'", "raise a from b", "a = [a] < [b]"),
 )
 # An iterator prints as an address, so show what it yields.
 LAZY = ("enumerate", "filter", "iter", "map", "reversed", "zip")
