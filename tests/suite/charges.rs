@@ -220,3 +220,23 @@ fn garbage_does_not_count_against_the_memory_limit() {
         assert!(real.total > 1 << 17 && real.peak < 1 << 19, "{real:?}: {garbage}");
     }
 }
+
+/// These allocate nothing for their extra work, so only a count of steps can show that it was paid for.
+#[test]
+fn work_beyond_one_pass_is_paid_for() {
+    const N: u64 = 1024;
+    let fuel = |source: &str| {
+        costs(&compile(source), &Inputs::new().with("xs", operand("xs", N).unwrap())).unwrap()[0]
+    };
+    let colliding = "keys = [i * (2 ** 61 - 1) for i in xs[:200]]";
+    for (setup, statement, steps) in [
+        ("xs", "xs.sort()", N * u64::from(N.ilog2()) / 2),
+        ("rows = [xs] * 100; others = [xs[:]] * 100", "rows == others", 100 * N),
+        ("rows = (tuple(xs),) * 100", "{rows}", 100 * N),
+        (colliding, "set(keys)", 200 * 200 / 2),
+        ("s = {*xs}\nfor i in xs: s.remove(i)", "for _ in range(100): [*s]", 100 * N),
+    ] {
+        let paid = fuel(&format!("{setup}\n{statement}\npass")) - fuel(&format!("{setup}\npass"));
+        assert!(paid >= steps, "{statement} paid {paid} for {steps} steps");
+    }
+}
