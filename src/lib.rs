@@ -45,4 +45,6 @@ pub use value::{Container, Inputs, Items, Value, ValueBuilder, View};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
-struct ReadmeExamples;
+#[doc = include_str!("../docs/limits.md")]
+#[doc = include_str!("../docs/fuzzing.md")]
+struct ManualExamples;

@@ -59,8 +59,16 @@ impl Assembler {
 
     pub fn emit(&mut self, instruction: Instruction) {
         self.code.instructions.push(instruction);
-        self.code.sites.push(Site { span: self.span, live: self.next_register() });
+        self.code.sites.push(Site { span: self.span, live: self.first_dead_register() });
         self.is_top_fresh = false;
+    }
+
+    /// The register of an operand that is used where it is still holds some earlier result, which must not be
+    /// kept alive. An instruction takes at most three operands.
+    fn first_dead_register(&self) -> Reg {
+        let places = self.operands.iter().rev().zip((0..self.next_register()).rev()).take(3);
+        let unused = places.take_while(|&(&operand, own)| operand != Operand::Register(own)).count();
+        self.next_register() - unused as Reg
     }
 
     pub fn new_label(&mut self, known: usize) -> Label {
