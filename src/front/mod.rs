@@ -13,6 +13,7 @@ mod lower;
 mod markdown;
 mod names;
 mod parse;
+mod sums;
 mod typos;
 
 use rustpython_parser::ast::Ranged;
@@ -54,9 +55,12 @@ fn read(source: &str, entry: Option<&Entry>, options: &Options) -> Result<Admitt
     }
     let mut lexer = lexer::Lexer::new(source, &options.limits);
     markdown::for_each_code_block(source, options.markdown, |block| lexer.read(block))?;
-    let (tokens, notes) = lexer.finish();
+    let (tokens, mut notes) = lexer.finish();
     guard::check(&tokens, source.len())?;
-    let module = parse::module(source, tokens)?;
+    let module = match sums::statement(&tokens, &mut notes.exprs) {
+        Some(statement) => vec![statement],
+        None => parse::module(source, tokens)?,
+    };
     lower::module(&module, notes, gate::Gate::new(source, options.profile, entry.is_some()), entry)
 }
 

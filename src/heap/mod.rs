@@ -168,7 +168,7 @@ impl Heap {
     /// Replaces the item that `item` would give.
     #[inline]
     pub fn set_item(&mut self, list: Id<Seq>, index: usize, item: Val) {
-        self.meter.charge_access(Access::Write, contents(list), index as u64 * Val::BYTES / 64);
+        self.meter.charge_write();
         self[list][index] = item;
     }
 

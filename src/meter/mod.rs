@@ -20,6 +20,7 @@ const SLICE: u64 = 1 << 20;
 const CACHED_BYTES: u64 = 1 << 20;
 /// Waiting for one read costs the first of these, and two units for each MiB held, up to the second.
 const WAIT_FUEL: [u64; 2] = [14, 32];
+const WRITE_FUEL: u64 = 3;
 /// A block of this size comes from the operating system, whose fresh pages are slow to touch.
 const FRESH_BYTES: u64 = 4 << 20;
 /// No one object is larger, whatever the limit, so every size fits a 32-bit `isize`.
@@ -95,8 +96,6 @@ impl fmt::Debug for Cancel {
 #[derive(Clone, Copy)]
 pub(crate) enum Access {
     Read,
-    /// The processor goes on while a write is under way.
-    Write,
     /// A read of a slot, and then of what the slot points to.
     Object,
 }
@@ -180,12 +179,19 @@ impl Meter {
         }
     }
 
+    /// The processor goes on while a write is under way, so one costs little wherever it lands.
+    #[inline]
+    pub fn charge_write(&self) {
+        if self.held.get() >= CACHED_BYTES {
+            self.bank.set(self.bank.get().saturating_sub(WRITE_FUEL));
+        }
+    }
+
     #[inline(never)]
     fn charge_wait(&self, access: Access, array: u64, place: u64) {
         let sixteenths = match (self.cache.read(array, place), access) {
             (Distance::Cached, _) => return,
-            (Distance::Near, Access::Write) => 1,
-            (Distance::Near, _) | (Distance::Far, Access::Write) => 4,
+            (Distance::Near, _) => 4,
             (Distance::Far, Access::Read) => 16,
             (Distance::Far, Access::Object) => 28,
         };

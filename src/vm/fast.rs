@@ -32,6 +32,7 @@ fn copy(registers: &mut [Val], to: usize, from: usize) {
 
 impl Vm<'_> {
     /// Runs until `fuel` is spent, or up to an instruction that it cannot do, which it pays for and returns.
+    #[inline(never)]
     pub(super) fn run_fast(&mut self, allowance: &mut u64) -> Option<Instruction> {
         let Vm { program, heap, registers, frame, callers, constants, .. } = self;
         let registers = &mut registers[..];
@@ -153,7 +154,12 @@ impl Vm<'_> {
                 },
                 Instruction::Jump { target } => next = target as usize,
                 Instruction::Branch { test, when, target } => {
-                    branch!(Some(crate::ops::truth(heap, at!(test))), when, target)
+                    let truth = match at!(test) {
+                        Val::Bool(value) => value,
+                        Val::Int(value) => value != 0,
+                        other => crate::ops::truth(heap, other),
+                    };
+                    branch!(Some(truth), when, target)
                 }
                 Instruction::CompareBranch { op, when, left, right, target } => {
                     branch!(compare(op, &at!(left), &at!(right)), when, target)
@@ -194,16 +200,19 @@ impl Vm<'_> {
                         _ => slowly!(),
                     }
                 }
-                Instruction::Call { to, callee, count: 1 }
-                    if matches!(at!(callee), Val::Builtin(Builtin::Len)) =>
-                {
-                    match crate::ops::length(heap, at!(callee + 1)).map(i64::try_from) {
-                        Some(Ok(len)) => at!(to) = Val::Int(len),
-                        _ => slowly!(),
-                    }
-                }
                 Instruction::Call { to, callee, count } => {
-                    let Val::Function(id) = at!(callee) else { slowly!() };
+                    let id = match at!(callee) {
+                        Val::Function(id) => id,
+                        Val::Builtin(Builtin::Len)
+                            if count == 1
+                                && let Some(Ok(len)) =
+                                    crate::ops::length(heap, at!(callee + 1)).map(i64::try_from) =>
+                        {
+                            at!(to) = Val::Int(len);
+                            continue;
+                        }
+                        _ => slowly!(),
+                    };
                     let (function, start) = (heap[id], base + callee as usize + 1);
                     let code = &program.codes[function.code as usize];
                     let has_room = start + code.registers as usize <= registers.len()
@@ -217,7 +226,9 @@ impl Vm<'_> {
                         slowly!();
                     }
                     fuel -= frame_fuel(code.registers);
-                    super::calls::fill_locals(&mut registers[start..], code, &heap[function.closure]);
+                    if code.variables != count || !code.captures.is_empty() {
+                        super::calls::fill_locals(&mut registers[start..], code, &heap[function.closure]);
+                    }
                     *frame = Frame {
                         code,
                         next: 0,
@@ -299,7 +310,7 @@ fn compare(op: CompareOp, left: &Val, right: &Val) -> Option<bool> {
             return Some(matches!(left, Val::None) == (op == CompareOp::Is));
         }
         _ if !op.is_rich() => return None,
-        (Val::Int(a), Val::Int(b)) => Some(a.cmp(b)),
+        (Val::Int(a), Val::Int(b)) => return Some(op.holds_for(Some(a.cmp(b)))),
         _ => exact_float(left)?.partial_cmp(&exact_float(right)?),
     };
     Some(op.holds_for(order))

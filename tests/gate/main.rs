@@ -4,6 +4,7 @@ mod bounds;
 mod diagnostics;
 mod markdown;
 mod positions;
+mod sums;
 
 use noexec::{Diagnostic, Error, Options, Profile};
 
