@@ -25,10 +25,16 @@ struct PartialHash {
 weighs!(PartialHash = 16);
 
 /// `hash(value)`, as an unsigned word. It is never that of -1.
-#[inline]
+#[inline(always)]
 pub(crate) fn hash(heap: &Heap, value: Val) -> Result<u64> {
     match value {
         Val::Int(value) if value.unsigned_abs() < INT_MODULUS && value != -1 => Ok(value as u64),
+        _ => hash_object(heap, value),
+    }
+}
+
+fn hash_object(heap: &Heap, value: Val) -> Result<u64> {
+    match value {
         Val::Str(id) => hash_str(heap, id),
         Val::Tuple(items) | Val::Slice(items) => {
             let mut outer = Buffer::default();

@@ -169,15 +169,13 @@ impl Vm<'_> {
                 }
                 Instruction::Next { to, iterator, target } => {
                     let Val::Iterator(id) = at!(iterator) else { slowly!() };
-                    match heap[id].state {
+                    match &mut heap[id].state {
                         IterState::Count { next: item, step, left: left @ 1.. } => {
-                            at!(to) = Val::Int(item);
-                            heap[id].state =
-                                IterState::Count { next: item.wrapping_add(step), step, left: left - 1 };
+                            at!(to) = Val::Int(*item);
+                            (*item, *left) = (item.wrapping_add(*step), *left - 1);
                         }
-                        IterState::Seq { seq, next: index }
-                            if let Some(&item) = heap[seq].get(index as usize) =>
-                        {
+                        &mut IterState::Seq { seq, next: index } => {
+                            let Some(&item) = heap[seq].get(index as usize) else { slowly!() };
                             at!(to) = item;
                             heap[id].state = IterState::Seq { seq, next: index + 1 };
                         }
