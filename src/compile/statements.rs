@@ -150,7 +150,22 @@ impl<'t> Compiler<'t> {
         self.out.begin_region(region);
     }
 
-    fn return_statement(&mut self, value: Option<ExprId>) {
+    /// Each branch of `return a if test else b` returns by itself, which saves a copy and a jump.
+    fn return_statement(&mut self, mut value: Option<ExprId>) {
+        while self.blocks.is_empty()
+            && let Some(id) = value
+            && let ExprKind::Conditional { test, then, otherwise } = self.expr(id).kind
+        {
+            let target = self.label();
+            self.perform(&[Job::Test { test, when: false, target }]);
+            self.return_value(Some(then));
+            self.bind(target);
+            value = Some(otherwise);
+        }
+        self.return_value(value);
+    }
+
+    fn return_value(&mut self, value: Option<ExprId>) {
         let region = self.out.region();
         match value {
             Some(value) => self.perform(&[Evaluate(value)]),

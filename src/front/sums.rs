@@ -23,7 +23,7 @@ pub(super) fn statement(tokens: &[Token], exprs: &mut Vec<Expr>) -> Option<ast::
     };
     let known = exprs.len();
     let mut reader = Reader { tokens, exprs };
-    let sum = reader.sum(0).filter(|_| matches!(reader.tokens, [(Tok::Newline, _)]));
+    let sum = reader.chain(0, 0).filter(|_| matches!(reader.tokens, [(Tok::Newline, _)]));
     let Some((id, range)) = sum else {
         exprs.truncate(known);
         return None;
@@ -36,6 +36,16 @@ pub(super) fn statement(tokens: &[Token], exprs: &mut Vec<Expr>) -> Option<ast::
     Some(ast::StmtAssign { range, targets, value, type_comment: None }.into())
 }
 
+fn operator(token: &Tok) -> Option<(BinaryOp, u8)> {
+    match token {
+        Tok::Plus => Some((BinaryOp::Add, 1)),
+        Tok::Minus => Some((BinaryOp::Sub, 1)),
+        Tok::Star => Some((BinaryOp::Mul, 2)),
+        Tok::Slash => Some((BinaryOp::Div, 2)),
+        _ => None,
+    }
+}
+
 /// A node, and its place with any brackets around it.
 type Operand = (ExprId, TextRange);
 
@@ -45,39 +55,24 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn sum(&mut self, depth: u32) -> Option<Operand> {
-        let mut left = self.product(depth)?;
-        loop {
-            let op = match self.tokens.first()?.0 {
-                Tok::Plus => BinaryOp::Add,
-                Tok::Minus => BinaryOp::Sub,
-                _ => return Some(left),
-            };
-            self.tokens = &self.tokens[1..];
-            let right = self.product(depth)?;
-            left = self.join(left, op, right);
-        }
-    }
-
-    fn product(&mut self, depth: u32) -> Option<Operand> {
+    /// Reads operands as long as the operators between them bind more tightly than `outer`.
+    fn chain(&mut self, outer: u8, depth: u32) -> Option<Operand> {
         let mut left = self.operand(depth)?;
-        loop {
-            let op = match self.tokens.first()?.0 {
-                Tok::Star => BinaryOp::Mul,
-                Tok::Slash => BinaryOp::Div,
-                _ => return Some(left),
-            };
+        while let Some((op, precedence)) = operator(&self.tokens.first()?.0)
+            && precedence > outer
+        {
             self.tokens = &self.tokens[1..];
-            let right = self.operand(depth)?;
+            let right = self.chain(precedence, depth)?;
             left = self.join(left, op, right);
         }
+        Some(left)
     }
 
     fn operand(&mut self, depth: u32) -> Option<Operand> {
         match self.tokens.split_off_first()? {
             &(Tok::Float { value: slot }, range) => Some((slot as ExprId, range)),
             (Tok::Lpar, open) if depth < MAX_BRACKETS => {
-                let (id, _) = self.sum(depth + 1)?;
+                let (id, _) = self.chain(0, depth + 1)?;
                 let (token, close) = self.tokens.split_off_first()?;
                 matches!(token, Tok::Rpar).then_some((id, open.cover(*close)))
             }

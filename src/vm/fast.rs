@@ -45,10 +45,8 @@ impl Vm<'_> {
             };
         }
         let unfinished = loop {
-            if fuel == 0 {
-                break None;
-            }
-            fuel -= 1;
+            let Some(left) = fuel.checked_sub(1) else { break None };
+            fuel = left;
             let instruction = &instructions[next];
             next += 1;
             macro_rules! slowly {
