@@ -188,7 +188,6 @@ fn reading_scattered_memory_costs_more_and_reading_in_order_hardly_does() {
     };
     for (setup, step, least) in [
         (&list, "table[at]", 20),
-        (&list, "table[at] = 0", 5),
         (&table("'é' * n * 32"), "table[at * 32]", 20),
         (&table("b'a' * n * 32"), "table[at * 32]", 20),
         (&table("dict.fromkeys(range(n))"), "table[at]", 20),
@@ -199,6 +198,8 @@ fn reading_scattered_memory_costs_more_and_reading_in_order_hardly_does() {
         assert!(surcharge >= least, "{surcharge} more for {step} after {setup}");
     }
     assert!(surcharge(&list, "at = (at + 1) % n; table[at]") <= 3);
+    // A write costs the same wherever it lands, but more once the run has outgrown the cache.
+    assert!(surcharge("at = 0\ntable = [0] * n", &format!("{scattered}; table[at] = 0")) >= 2);
 }
 
 #[test]
