@@ -4,6 +4,7 @@ import ast
 import contextlib
 import io
 import json
+import os
 import subprocess
 import sys
 from collections.abc import Iterator, Mapping, Sequence
@@ -40,6 +41,12 @@ print(kilobytes("VmHWM") - before)
 
 def output(*command: str, stdin: bytes = b"") -> bytes:
     return subprocess.run(command, input=stdin, capture_output=True, check=True).stdout
+
+
+def exit_status(command: Sequence[str]) -> int:
+    """`subprocess` and its pipes would take longer than the command does."""
+    silence = (os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)
+    return os.waitpid(os.posix_spawnp(command[0], list(command), os.environ, file_actions=[silence]), 0)[1]
 
 
 @dataclass
@@ -125,10 +132,10 @@ class Contests:
         yield Row("`noexec batch`, a line", race(rivals, len(items), self.rounds))
 
     def startup(self) -> Iterator[Row]:
-        rivals = {
-            "noexec": partial(output, self.command, "eval", "1 + 1"),
-            "exec": partial(output, sys.executable, "-c", "print(1 + 1)"),
-        }
+        commands = {"noexec": (self.command, "eval", "1 + 1"), "exec": (sys.executable, "-c", "print(1 + 1)")}
+        if output(*commands["noexec"]) != output(*commands["exec"]):
+            raise SystemExit("the two commands give different answers")
+        rivals = {name: partial(exit_status, command) for name, command in commands.items()}
         yield Row("Starting the command", race(rivals, 1, self.rounds * 10), targets={"exec": 10})
 
     def corpus(self, path: Path) -> Iterator[Row]:

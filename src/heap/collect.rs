@@ -66,7 +66,12 @@ impl Heap {
 
 impl Marker<'_> {
     pub fn mark_all(&mut self, values: &[Val]) {
-        values.iter().for_each(|&value| self.mark(value));
+        for &value in values {
+            match value {
+                Val::None | Val::Bool(_) | Val::Int(_) | Val::Float(_) => self.visits += 1,
+                _ => self.mark(value),
+            }
+        }
     }
 
     #[inline]

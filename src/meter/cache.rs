@@ -22,9 +22,16 @@ pub(super) enum Distance {
 pub(super) struct Cache {
     /// Each is a block's name, with a low bit for each of its places that has been read.
     blocks: OnceCell<Box<[Cell<u64>; BLOCKS]>>,
+    latest: Cell<Option<(u64, u64)>>,
 }
 
 impl Cache {
+    /// Whether the read before was of the same place, which a loop over a list makes the usual case.
+    #[inline]
+    pub fn is_repeat(&self, array: u64, place: u64) -> bool {
+        self.latest.replace(Some((array, place))) == Some((array, place))
+    }
+
     /// Notes a read of `place`, in the array that `array` names.
     #[inline]
     pub fn read(&self, array: u64, place: u64) -> Distance {

@@ -174,7 +174,7 @@ impl Meter {
     /// It cannot fail, so that any read can call it: the run ends at the close of the slice instead.
     #[inline]
     pub fn charge_access(&self, access: Access, array: u64, place: u64) {
-        if self.held.get() >= CACHED_BYTES {
+        if self.held.get() >= CACHED_BYTES && !self.cache.is_repeat(array, place) {
             self.charge_wait(access, array, place);
         }
     }

@@ -16,6 +16,7 @@ use crate::value::{Container, Opaque, Value, ValueBuilder, View};
 const EXPORT_FUEL: u64 = 12;
 /// A container adds this. It is slow for a host to make, and a pair of brackets is very little output for a node.
 const CONTAINER_FUEL: u64 = 32;
+const LONGEST_FLOAT: u64 = "-1.2345678901234567e-308".len() as u64;
 
 /// A container that is still receiving its items.
 struct Unfinished {
@@ -151,6 +152,10 @@ impl Exporter<'_> {
                 (View::Int(value), u64::from(digits) + u64::from(value < 0))
             }
             Val::BigInt(id) => (View::BigInt(&heap[id]), self.decimal_bytes(&heap[id])?),
+            // Where one float is the whole answer, it is enough that the longest would fit.
+            Val::Float(value) if self.walk.depth() == 0 && heap.meter.output_left() >= LONGEST_FLOAT => {
+                (View::Float(value), LONGEST_FLOAT)
+            }
             Val::Float(value) => (View::Float(value), self.measure(|out| num::push_float_repr(out, value))?),
             Val::Complex(id) => (
                 View::Complex(heap[id].re, heap[id].im),

@@ -1,6 +1,7 @@
 //! Making a value, without recursion.
 
 use num_bigint::BigInt;
+use smallvec::SmallVec;
 
 use super::{Container, Node, Opaque, Value, View};
 use crate::error::Error;
@@ -35,7 +36,7 @@ impl std::fmt::Debug for Unfinished {
 
 impl Default for ValueBuilder {
     fn default() -> Self {
-        let value = Value { nodes: Vec::new(), text: String::new(), bytes: Vec::new(), depth: 0 };
+        let value = Value { nodes: SmallVec::new(), text: String::new(), bytes: Vec::new(), depth: 0 };
         ValueBuilder { value: Unfinished(value), open: Vec::new(), mistake: None }
     }
 }

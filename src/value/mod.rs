@@ -9,6 +9,7 @@ mod view;
 use std::fmt;
 
 use num_bigint::BigInt;
+use smallvec::SmallVec;
 
 pub use builder::ValueBuilder;
 pub use inputs::Inputs;
@@ -19,8 +20,8 @@ pub use view::{Container, Items, View};
 /// It is stored as a flat list, so cloning, dropping and printing it never recurse.
 #[derive(Clone)]
 pub struct Value {
-    /// In the order of their text. Never empty.
-    nodes: Vec<Node>,
+    /// In the order of their text. Never empty, and inline for a scalar.
+    nodes: SmallVec<[Node; 1]>,
     /// The contents of every str.
     text: String,
     /// The contents of every bytes.

@@ -136,14 +136,13 @@ impl Vm<'_> {
                     }
                     _ => slowly!(),
                 },
-                Instruction::StoreSubscript { container, key, from } => match (&at!(container), &at!(key)) {
-                    (&Val::List(id), &Val::Int(index))
-                        if let Some(index) = position(index, heap[id].len()) =>
-                    {
-                        heap.set_item(id, index, at!(from))
-                    }
-                    _ => slowly!(),
-                },
+                Instruction::StoreSubscript { container, key, from } => {
+                    let (&Val::List(id), &Val::Int(index)) = (&at!(container), &at!(key)) else { slowly!() };
+                    let (list, meter) = heap.edit(id);
+                    let Some(index) = position(index, list.len()) else { slowly!() };
+                    meter.charge_write();
+                    list[index] = at!(from);
+                }
                 Instruction::Unpack { register, count, star: NO_REG } => match at!(register) {
                     Val::Tuple(id) | Val::List(id) if count <= 4 && heap[id].len() == count as usize => {
                         heap[id].iter().rev().zip(register..).for_each(|(&item, to)| at!(to) = item);
