@@ -289,3 +289,10 @@ impl Deref for Text {
         &self.0
     }
 }
+
+impl DerefMut for Text {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut str {
+        &mut self.0
+    }
+}

@@ -29,10 +29,18 @@ struct Sorter<'a> {
 }
 
 impl Sorter<'_> {
-    #[inline]
+    #[inline(always)]
     fn less(&self, a: u32, b: u32) -> Result<bool> {
         self.heap.meter.charge(self.comparison_fuel)?;
-        match order(self.heap, CompareOp::Lt, self.keys[a as usize], self.keys[b as usize])? {
+        match (&self.keys[a as usize], &self.keys[b as usize]) {
+            (Val::Int(a), Val::Int(b)) => Ok(a < b),
+            (a, b) => self.less_in_general(a, b),
+        }
+    }
+
+    #[inline(never)]
+    fn less_in_general(&self, a: &Val, b: &Val) -> Result<bool> {
+        match order(self.heap, CompareOp::Lt, *a, *b)? {
             None if self.keys.len() >= SMALL => Err(unordered()),
             found => Ok(found == Some(Ordering::Less)),
         }

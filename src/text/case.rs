@@ -30,6 +30,14 @@ impl Casing {
 
 pub(crate) fn recase<T: Chars + ?Sized>(meter: &Meter, text: &T, casing: Casing) -> Result<T::Builder> {
     let mut out = T::builder(meter, text.size() as u64)?;
+    meter.charge_bytes(text.size() as u64)?;
+    if let Casing::All(case) = casing
+        && text.as_ref().is_ascii()
+    {
+        T::push(meter, &mut out, text)?;
+        T::recase_ascii(&mut out, matches!(case, Case::Upper | Case::Title));
+        return Ok(out);
+    }
     meter.charge(text.size() as u64)?;
     let (mut previous, mut offset) = (None, 0);
     for c in text.characters() {

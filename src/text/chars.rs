@@ -28,6 +28,7 @@ pub(crate) trait Chars:
     fn push(meter: &Meter, out: &mut Self::Builder, text: &Self) -> Result<()>;
     fn push_char(meter: &Meter, out: &mut Self::Builder, c: char) -> Result<()>;
     fn push_repeated(meter: &Meter, out: &mut Self::Builder, c: char, count: u64) -> Result<()>;
+    fn recase_ascii(out: &mut Self::Builder, to_upper: bool);
 
     /// The length in bytes.
     #[inline]
@@ -105,6 +106,10 @@ impl Chars for str {
     fn push_repeated(meter: &Meter, out: &mut Text, c: char, count: u64) -> Result<()> {
         if count == 0 { Ok(()) } else { out.push_repeated(meter, c, count) }
     }
+
+    fn recase_ascii(out: &mut Text, to_upper: bool) {
+        if to_upper { out.make_ascii_uppercase() } else { out.make_ascii_lowercase() }
+    }
 }
 
 impl Chars for [u8] {
@@ -142,5 +147,9 @@ impl Chars for [u8] {
     #[inline]
     fn push_repeated(meter: &Meter, out: &mut Buffer<u8>, c: char, count: u64) -> Result<()> {
         if count == 0 { Ok(()) } else { out.push_repeated(meter, c as u8, count) }
+    }
+
+    fn recase_ascii(out: &mut Buffer<u8>, to_upper: bool) {
+        if to_upper { out.make_ascii_uppercase() } else { out.make_ascii_lowercase() }
     }
 }
