@@ -159,7 +159,7 @@ impl Heap {
     }
 
     /// The item of a list or a tuple at an index that the program chose, which must be in bounds.
-    #[inline]
+    #[inline(always)]
     pub fn item(&self, seq: Id<Seq>, index: usize) -> Val {
         self.charge_offset(seq, index * Val::BYTES as usize);
         self[seq][index]

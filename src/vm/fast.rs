@@ -7,7 +7,7 @@ use std::cmp::Ordering;
 use super::{Exit, Frame, Vm};
 use crate::builtins::math_member;
 use crate::heap::{IterState, Val};
-use crate::lang::bytecode::{Instruction, NO_REG};
+use crate::lang::bytecode::{Address, Instruction, NO_REG, Reg};
 use crate::lang::tree::Attribute;
 use crate::lang::{BinaryOp, Builtin, CompareOp, Method, UnaryOp};
 use crate::limits::Limit;
@@ -22,7 +22,8 @@ pub(super) fn frame_fuel(registers: u32) -> u64 {
 
 /// Copies a value by the parts that it was written in, which spares the processor a stall.
 #[inline(always)]
-fn copy(registers: &mut [Val], to: usize, from: usize) {
+fn copy(registers: &mut [Val], to: Reg, from: Reg) {
+    let (to, from) = (to as usize, from as usize);
     match registers[from] {
         Val::Int(value) => registers[to] = Val::Int(value),
         Val::Float(value) => registers[to] = Val::Float(value),
@@ -37,22 +38,35 @@ impl Vm<'_> {
         let Vm { program, heap, registers, frame, callers, constants, .. } = self;
         let registers = &mut registers[..];
         let max_depth = heap.meter.limit(Limit::CallDepth);
-        let (mut fuel, mut next, mut base) = (*allowance, frame.next as usize, frame.base as usize);
+        // Slices in place of offsets leave the processor fewer values to keep at hand for each instruction.
+        let mut fuel = *allowance;
         let mut instructions = &frame.code.instructions[..];
+        let mut ahead = instructions[frame.next as usize..].iter();
+        let mut locals = &mut registers[frame.base as usize..];
         macro_rules! at {
             ($register:expr) => {
-                registers[base + $register as usize]
+                locals[$register as usize]
+            };
+        }
+        macro_rules! go_to {
+            ($address:expr) => {
+                ahead = instructions[$address as usize..].iter()
+            };
+        }
+        macro_rules! next_address {
+            () => {
+                (instructions.len() - ahead.len()) as Address
             };
         }
         let unfinished = loop {
             let Some(left) = fuel.checked_sub(1) else { break None };
             fuel = left;
-            let instruction = &instructions[next];
-            next += 1;
+            let Some(instruction) = ahead.next() else { break None };
             macro_rules! slowly {
-                () => {
-                    break Some(*instruction)
-                };
+                () => {{
+                    std::hint::cold_path();
+                    break Some(instructions[next_address!() as usize - 1]);
+                }};
             }
             macro_rules! arithmetic {
                 ($op:expr, $to:expr, $left:expr, $right:expr) => {
@@ -71,14 +85,14 @@ impl Vm<'_> {
             macro_rules! branch {
                 ($truth:expr, $when:expr, $target:expr) => {
                     match $truth {
-                        Some(truth) if truth == $when => next = $target as usize,
+                        Some(truth) if truth == $when => go_to!($target),
                         Some(_) => {}
                         None => slowly!(),
                     }
                 };
             }
             match *instruction {
-                Instruction::Move { to, from } => copy(registers, base + to as usize, base + from as usize),
+                Instruction::Move { to, from } => copy(locals, to, from),
                 Instruction::Clear { to } => at!(to) = Val::Unbound,
                 Instruction::LoadNone { to } => at!(to) = Val::None,
                 Instruction::LoadBool { to, value } => at!(to) = Val::Bool(value),
@@ -89,20 +103,21 @@ impl Vm<'_> {
                     value => at!(to) = value,
                 },
                 Instruction::Check { register, .. } if !at!(register).is_unbound() => {}
-                Instruction::LoadGlobal { to, global } if !registers[global as usize].is_unbound() => {
-                    copy(registers, base + to as usize, global as usize);
-                }
                 Instruction::LoadGlobal { to, global } => {
-                    match program.variables[program.globals[global as usize] as usize]
-                        .predefined
-                        .and_then(super::variables::predefined)
-                    {
-                        Some(value) => at!(to) = value,
-                        None => slowly!(),
+                    if registers[global as usize].is_unbound() {
+                        let variable = &program.variables[program.globals[global as usize] as usize];
+                        let Some(value) = variable.predefined.and_then(super::variables::predefined) else {
+                            slowly!()
+                        };
+                        registers[(frame.base + to) as usize] = value;
+                    } else {
+                        copy(registers, frame.base + to, global);
                     }
+                    locals = &mut registers[frame.base as usize..];
                 }
                 Instruction::StoreGlobal { global, from } => {
-                    copy(registers, global as usize, base + from as usize)
+                    copy(registers, global, frame.base + from);
+                    locals = &mut registers[frame.base as usize..];
                 }
                 Instruction::LoadCell { to, cell, .. } => match at!(cell) {
                     Val::Cell(id) if !heap[id].is_unbound() => at!(to) = heap[id],
@@ -149,7 +164,7 @@ impl Vm<'_> {
                     }
                     _ => slowly!(),
                 },
-                Instruction::Jump { target } => next = target as usize,
+                Instruction::Jump { target } => go_to!(target),
                 Instruction::Branch { test, when, target } => {
                     let truth = match at!(test) {
                         Val::Bool(value) => value,
@@ -178,7 +193,7 @@ impl Vm<'_> {
                         }
                         _ => slowly!(),
                     }
-                    next = target as usize;
+                    go_to!(target);
                 }
                 Instruction::LoadReceiver { to, object, method }
                     if heap.class_of(at!(object)).is_ok_and(|class| method.belongs_to(class)) =>
@@ -208,11 +223,11 @@ impl Vm<'_> {
                         }
                         _ => slowly!(),
                     };
-                    let (function, start) = (heap[id], base + callee as usize + 1);
+                    let (function, start) = (heap[id], callee + 1);
                     let code = &program.codes[function.code as usize];
-                    let has_room = start + code.registers as usize <= registers.len()
+                    let has_room = (start + code.registers) as usize <= locals.len()
                         && (callers.len() as u64) < max_depth;
-                    let caller = Frame { next: next as u32, ..*frame };
+                    let caller = Frame { next: next_address!(), ..*frame };
                     if code.arity != Some(count)
                         || !has_room
                         || fuel < frame_fuel(code.registers)
@@ -221,31 +236,34 @@ impl Vm<'_> {
                         slowly!();
                     }
                     fuel -= frame_fuel(code.registers);
+                    locals = &mut locals[start as usize..];
                     if code.variables != count || !code.captures.is_empty() {
-                        super::calls::fill_locals(&mut registers[start..], code, &heap[function.closure]);
+                        super::calls::fill_locals(locals, code, &heap[function.closure]);
                     }
                     *frame = Frame {
                         code,
                         next: 0,
-                        base: start as u32,
+                        base: caller.base + start,
                         tasks: caller.tasks,
                         exit: Exit::Register(to),
                     };
-                    (instructions, next, base) = (&code.instructions, 0, start);
+                    instructions = &code.instructions;
+                    go_to!(0);
                 }
                 Instruction::Return { value }
                     if let Exit::Register(to) = frame.exit
                         && let Some(caller) = callers.pop() =>
                 {
-                    copy(registers, (caller.base + to) as usize, base + value as usize);
+                    copy(registers, caller.base + to, frame.base + value);
                     *frame = caller;
-                    (instructions, next, base) =
-                        (&caller.code.instructions, caller.next as usize, caller.base as usize);
+                    locals = &mut registers[caller.base as usize..];
+                    instructions = &caller.code.instructions;
+                    go_to!(caller.next);
                 }
                 _ => slowly!(),
             }
         };
-        (frame.next, *allowance) = (next as u32, fuel);
+        (frame.next, *allowance) = (next_address!(), fuel);
         unfinished
     }
 }
