@@ -104,10 +104,12 @@ fn scale() {
     let limits = json!({"source": 1 << 30, "fuel": 1u64 << 40, "memory": 1 << 30, "output": 1 << 30});
     let idle = measure(&script("0", json!({})));
     for shape in ["[«§, »]", "['§', «'§', »]", "{«'§': §, »}", "'«text »'"] {
-        let [small, large] = [1_000_000, 10_000_000].map(|bytes| {
-            let request = json!({"code": fill(shape, bytes), "limits": limits}).to_string();
-            (0..3).map(|_| measure(&request)).min_by_key(|run| run.nanoseconds).unwrap()
-        });
+        let requests = [1_000_000, 10_000_000]
+            .map(|bytes| json!({"code": fill(shape, bytes), "limits": limits}).to_string());
+        // The sizes take turns, so that a slow spell of the machine falls on both.
+        let rounds: Vec<_> = (0..9).map(|_| requests.each_ref().map(|request| measure(request))).collect();
+        let fastest = |size: usize| rounds.iter().map(|runs| &runs[size]).min_by_key(|run| run.nanoseconds);
+        let (small, large) = (fastest(0).unwrap(), fastest(1).unwrap());
         let time = large.nanoseconds as f64 / small.nanoseconds as f64;
         let memory =
             (large.peak_bytes - idle.peak_bytes) as f64 / (small.peak_bytes - idle.peak_bytes) as f64;

@@ -15,6 +15,7 @@ CONTESTS = ("expressions", "programs", "loops", "formula", "literal", "batch", "
 def main() -> None:
     parser = argparse.ArgumentParser(prog="benches/run", description=__doc__)
     parser.add_argument("--command", default="noexec", help="the noexec executable")
+    parser.add_argument("--static-command", help="a statically linked one, to time its start-up too")
     parser.add_argument("--only", nargs="*", choices=CONTESTS, default=CONTESTS, help="the contests to run")
     parser.add_argument(
         "--corpus",
@@ -28,7 +29,7 @@ def main() -> None:
     args = parser.parse_args()
 
     with engines() as started:
-        contests = Contests(started, args.command, args.rounds)
+        contests = Contests(started, args.command, args.static_command, args.rounds)
         rows = [row for name in args.only for row in getattr(contests, name)()]
         rows += [row for path in args.corpus for row in contests.corpus(path)]
     print(f"CPython {platform.python_version()} on {platform.machine()}", file=sys.stderr)

@@ -53,6 +53,7 @@ def exit_status(command: Sequence[str]) -> int:
 class Contests:
     engines: Mapping[str, Engine]
     command: str
+    static_command: str | None
     rounds: int
 
     def evaluating(self, items: Sequence[Item], *peers: str) -> dict[str, float]:
@@ -132,11 +133,16 @@ class Contests:
         yield Row("`noexec batch`, a line", race(rivals, len(items), self.rounds))
 
     def startup(self) -> Iterator[Row]:
-        commands = {"noexec": (self.command, "eval", "1 + 1"), "exec": (sys.executable, "-c", "print(1 + 1)")}
+        yield self.starting("Starting the command", self.command)
+        if self.static_command:
+            yield self.starting("Starting a static build", self.static_command)
+
+    def starting(self, title: str, executable: str) -> Row:
+        commands = {"noexec": (executable, "eval", "1 + 1"), "exec": (sys.executable, "-c", "print(1 + 1)")}
         if output(*commands["noexec"]) != output(*commands["exec"]):
             raise SystemExit("the two commands give different answers")
         rivals = {name: partial(exit_status, command) for name, command in commands.items()}
-        yield Row("Starting the command", race(rivals, 1, self.rounds * 10), targets={"exec": 10})
+        return Row(title, race(rivals, 1, self.rounds * 10), targets={"exec": 10})
 
     def corpus(self, path: Path) -> Iterator[Row]:
         """Only the items on which noexec and `exec` agree count. `exec` runs them, so trust the file."""
