@@ -8,7 +8,7 @@ from .timing import Row
 
 PEERS = ("exec", "simpleeval", "asteval", "Monty", "literal_eval")
 COLOURS = ("#3b6fd4", "#d98a1f", "#8a63c9", "#1f9d78", "#cf4f6b")
-WIDTH, LABELS, LINE, TOP = 860, 270, 24, 64
+WIDTH, LABELS, LINE, TOP = 920, 320, 24, 64
 TICKS = (0.125, 0.25, 0.5, 1, 2, 4, 8, 16, 32, 64, 128, 256)
 
 
