@@ -95,3 +95,13 @@ proptest! {
         Run::new(&text, profile).assert_all(share);
     }
 }
+
+#[test]
+fn bare_math_names_are_all_that_script_lacks_of_calc() {
+    for source in ["pi", "sqrt(4)", "e(9)", "floor(2.5) + ceil(2.5)"] {
+        let (calc, script) = (Run::new(source, Profile::Calc), Run::new(source, Profile::Script));
+        let message = |run: &Run| run.outcome.result().err().map(|error| error.message().to_owned());
+        assert_ne!(message(&calc), message(&script), "{source}");
+        calc.assert_wider_profiles_agree();
+    }
+}

@@ -163,9 +163,16 @@ impl<'a> Run<'a> {
         self.missing_name().is_some()
     }
 
+    /// The gate refuses a call of an undefined name, which therefore never raises `NameError`.
+    fn unknown_function(&self) -> Option<&str> {
+        let message = self.outcome.result().err()?.message();
+        message.strip_prefix('`')?.split_once("` is not a known function").map(|(name, _)| name)
+    }
+
     /// Only `calc` predefines `sqrt`, `pi` and the like.
     fn lacks_a_bare_math_name(&self) -> bool {
         self.missing_name()
+            .or(self.unknown_function())
             .is_some_and(|name| Run::new(&format!("math.{name}"), Profile::Calc).error_kind().is_none())
     }
 
