@@ -69,12 +69,17 @@ def literal(size: int = 1_000_000) -> str:
     return "[" + ", ".join(records) + "]"
 
 
+def default_entry(code: str) -> str | None:
+    """noexec finds `result` by itself, but `exec` has to be told."""
+    return "result" if re.search(r"^result\s*=(?!=)", code, flags=re.MULTILINE) else None
+
+
 def corpus(path: Path) -> list[Item]:
     """The cases of a case file that end in a value and need no options."""
     data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
     cases = [json.loads(line) for line in data.splitlines() if line.strip()]
     return [
-        Item(case["code"], case.get("profile", "strict"), case.get("entry"))
+        Item(case["code"], case.get("profile", "strict"), case.get("entry") or default_entry(case["code"]))
         for case in cases
         if "repr" in case.get("expect", {"repr": ""}) and not case.keys() & {"inputs", "limits", "markdown"}
     ]
