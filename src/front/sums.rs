@@ -1,7 +1,7 @@
 //! Reads a source that is one sum of literals, such as `result = (48 + 72) / 2`, without the parser.
 //!
-//! That is nearly every calculator request, and the parser's thirty reductions for `1 + 1` took half of its
-//! time. Every profile admits `+ - * /` on literals, so the sum becomes one slot, as a display of literals
+//! That is nearly every calculator request, and the parser's reductions would take half of its time.
+//! Every profile admits `+ - * /` on literals, so the sum becomes one slot, as a display of literals
 //! does. The gate still judges the statement.
 
 use rustpython_parser::text_size::TextRange;

@@ -153,6 +153,7 @@ impl Vm<'_> {
                 },
                 Instruction::StoreSubscript { container, key, from } => {
                     let (&Val::List(id), &Val::Int(index)) = (&at!(container), &at!(key)) else { slowly!() };
+                    // `Heap::set_item` would look the list up a second time.
                     let (list, meter) = heap.edit(id);
                     let Some(index) = position(index, list.len()) else { slowly!() };
                     meter.charge_write();
@@ -166,12 +167,7 @@ impl Vm<'_> {
                 },
                 Instruction::Jump { target } => go_to!(target),
                 Instruction::Branch { test, when, target } => {
-                    let truth = match at!(test) {
-                        Val::Bool(value) => value,
-                        Val::Int(value) => value != 0,
-                        other => crate::ops::truth(heap, other),
-                    };
-                    branch!(Some(truth), when, target)
+                    branch!(Some(crate::ops::truth(heap, at!(test))), when, target)
                 }
                 Instruction::CompareBranch { op, when, left, right, target } => {
                     branch!(compare(op, &at!(left), &at!(right)), when, target)

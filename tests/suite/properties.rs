@@ -97,7 +97,7 @@ proptest! {
 }
 
 #[test]
-fn bare_math_names_are_all_that_script_lacks_of_calc() {
+fn wider_profiles_may_differ_on_a_bare_math_name() {
     for source in ["pi", "sqrt(4)", "e(9)", "floor(2.5) + ceil(2.5)"] {
         let (calc, script) = (Run::new(source, Profile::Calc), Run::new(source, Profile::Script));
         let message = |run: &Run| run.outcome.result().err().map(|error| error.message().to_owned());
