@@ -1,5 +1,6 @@
 //! Why an operation inside a run did not finish.
 
+use crate::error::Finding;
 use crate::lang::Exception;
 use crate::limits::Limit;
 
@@ -23,6 +24,8 @@ pub(crate) enum Cause {
     /// A value is nested past a fixed bound.
     Nesting,
     Cancelled,
+    /// A bound that is not a [`Limit`], already put into words.
+    Exceeded(Finding),
     /// CPython has an answer that noexec does not compute: a diagnostic code and a message.
     Refuse(&'static str, String),
 }

@@ -129,6 +129,7 @@ fn explain(fault: Fault, name: &str, limits: &Limits) -> Error {
     let finding = match *fault.0 {
         Cause::Limit(limit) => Finding::over(limit, limits.get(limit)).hint("send smaller inputs"),
         Cause::Cancelled => Finding::new("cancelled", "the run was cancelled"),
+        Cause::Exceeded(finding) => finding,
         Cause::Refuse(_, what) => return Error::request(format!("input {name:?} holds {what}")),
         _ => return Error::request(format!("input {name:?} is nested more than {MAX_VALUE_DEPTH} deep")),
     };

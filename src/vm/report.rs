@@ -44,6 +44,7 @@ impl Vm<'_> {
                 Finding::new("nesting", "a value is nested too deeply").hint("build a flatter value"),
             ),
             Cause::Cancelled => (ErrorKind::Limit, None, Finding::new("cancelled", "the run was cancelled")),
+            Cause::Exceeded(finding) => (ErrorKind::Limit, None, finding),
             Cause::Refuse(code, message) => (ErrorKind::Rejected, None, Finding::new(code, message)),
         };
         first.span = trace.first().copied();
