@@ -68,6 +68,10 @@ impl Finding {
         Finding::new(limit.name(), format!("{limit} limit exceeded ({value} {unit})")).hint(hint)
     }
 
+    pub fn timed_out() -> Self {
+        Finding::new("timeout", "the run timed out").hint("use smaller numbers or fewer steps")
+    }
+
     pub fn at(mut self, span: Span) -> Self {
         self.span = Some(span);
         self

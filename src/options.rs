@@ -1,6 +1,10 @@
 //! What a host chooses before compiling.
 
+use core::time::Duration;
+
+use crate::error::Error;
 use crate::limits::{Limit, Limits};
+use crate::meter::{Cancel, Clock};
 use crate::profile::Profile;
 
 /// How to read and run a source. The default is `strict`, with the default limits.
@@ -10,6 +14,9 @@ pub struct Options {
     pub(crate) entry: Option<String>,
     pub(crate) limits: Limits,
     pub(crate) markdown: bool,
+    /// Zero stands for any number that is not above zero.
+    pub(crate) timeout: Option<Duration>,
+    clock: Option<Clock>,
 }
 
 impl Options {
@@ -54,5 +61,36 @@ impl Options {
     pub fn markdown(mut self, markdown: bool) -> Self {
         self.markdown = markdown;
         self
+    }
+
+    /// Ends each run that lasts this many seconds, with a `limit` error of code `timeout`.
+    ///
+    /// Without a [clock](Options::clock), or if `seconds` is not above zero, compiling gives a `request` error.
+    #[must_use]
+    pub fn timeout(mut self, seconds: f64) -> Self {
+        let above_zero = || Duration::try_from_secs_f64(seconds.max(1e-9)).unwrap_or(Duration::MAX);
+        self.timeout = Some(if seconds > 0.0 { above_zero() } else { Duration::ZERO });
+        self
+    }
+
+    /// Lends the library a clock, which it reads only for a timeout. `now` gives the time since any fixed moment.
+    #[must_use]
+    pub fn clock(mut self, now: fn() -> Duration) -> Self {
+        self.clock = Some(Clock(now));
+        self
+    }
+
+    pub(crate) fn check_timeout(&self) -> Result<(), Error> {
+        match (self.timeout, self.clock) {
+            (Some(Duration::ZERO), _) => Err(Error::request("`timeout` must be a number of seconds above 0")),
+            (Some(_), None) => Err(Error::request("`timeout` needs a clock, and this host has set none")),
+            _ => Ok(()),
+        }
+    }
+
+    /// What stops a run that starts now.
+    pub(crate) fn start_clock(&self, cancel: Option<Cancel>) -> Option<Cancel> {
+        let Some((timeout, clock)) = self.timeout.zip(self.clock) else { return cancel };
+        Some(cancel.unwrap_or_default().within(timeout, clock))
     }
 }

@@ -4,15 +4,15 @@
 //! Every amount is a `u64` that depends on logical sizes alone, so all platforms count alike.
 
 mod cache;
+mod cancel;
 
 use std::cell::Cell;
-use std::fmt;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::fault::{Cause, Result};
+use crate::fault::Result;
 use crate::limits::{Limit, Limits};
 use cache::{Cache, Distance};
+pub use cancel::Cancel;
+pub(crate) use cancel::Clock;
 
 /// Fuel between two looks at the cancellation: a few milliseconds.
 const SLICE: u64 = 1 << 20;
@@ -42,53 +42,6 @@ impl Usage {
     /// The most bytes held at one time, by logical sizes.
     pub fn memory(&self) -> u64 {
         self.memory
-    }
-}
-
-/// Stops runs from outside. Clones share one state, so keep one and send one to another thread.
-#[derive(Clone, Default)]
-pub struct Cancel(Arc<CancelState>);
-
-#[derive(Default)]
-struct CancelState {
-    cancelled: AtomicBool,
-    condition: Option<Box<dyn Fn() -> bool + Send + Sync>>,
-}
-
-impl Cancel {
-    /// A handle that is not yet cancelled.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// A handle that also stops a run when `condition` returns true, such as at a deadline.
-    ///
-    /// The running thread asks every few milliseconds of work, so a short run never asks.
-    pub fn when(condition: impl Fn() -> bool + Send + Sync + 'static) -> Self {
-        Cancel(Arc::new(CancelState {
-            cancelled: AtomicBool::new(false),
-            condition: Some(Box::new(condition)),
-        }))
-    }
-
-    /// Ends every run that uses this handle, now or later, with a `limit` error of code `cancelled`.
-    pub fn cancel(&self) {
-        self.0.cancelled.store(true, Ordering::Relaxed);
-    }
-
-    /// Whether [`Cancel::cancel`] was called.
-    pub fn is_cancelled(&self) -> bool {
-        self.0.cancelled.load(Ordering::Relaxed)
-    }
-
-    fn should_stop(&self) -> bool {
-        self.is_cancelled() || self.0.condition.as_ref().is_some_and(|condition| condition())
-    }
-}
-
-impl fmt::Debug for Cancel {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Cancel").field("cancelled", &self.is_cancelled()).finish_non_exhaustive()
     }
 }
 
@@ -162,11 +115,7 @@ impl Meter {
 
     /// For a long operation that has paid in full, to call every few milliseconds.
     pub fn heed_cancellation(&self) -> Result<()> {
-        if self.cancel.as_ref().is_some_and(Cancel::should_stop) {
-            Err(Cause::Cancelled.into())
-        } else {
-            Ok(())
-        }
+        self.cancel.as_ref().map_or(Ok(()), Cancel::heed)
     }
 
     /// Pays for the wait, if the 64 bytes at `place` in the array that `array` names were not used lately.

@@ -20,6 +20,7 @@ pub(super) struct Fields<'a> {
     inputs: Option<&'a RawValue>,
     limits: Option<&'a RawValue>,
     markdown: Option<&'a RawValue>,
+    timeout: Option<&'a RawValue>,
 }
 
 impl<'a> Fields<'a> {
@@ -55,6 +56,7 @@ impl<'a> Fields<'a> {
             "inputs" => &mut self.inputs,
             "limits" => &mut self.limits,
             "markdown" => &mut self.markdown,
+            "timeout" => &mut self.timeout,
             _ => return None,
         })
     }
@@ -89,6 +91,9 @@ impl<'a> Fields<'a> {
         }
         if let Some(limits) = present(self.limits) {
             options.limits = read_limits(limits, options.limits)?;
+        }
+        if let Some(timeout) = present(self.timeout) {
+            options = options.timeout(JsonType::Number.require("`timeout`", timeout)?.parse().unwrap_or(0.0));
         }
         Ok(options)
     }
@@ -134,7 +139,7 @@ fn repeated_field(name: &str) -> Error {
 
 fn unknown_field(name: &str) -> Error {
     Error::request(format!(
-        "unknown field {name:?}; the fields are id, code, profile, entry, inputs, limits and markdown"
+        "unknown field {name:?}; the fields are id, code, profile, entry, inputs, limits, markdown and timeout"
     ))
 }
 

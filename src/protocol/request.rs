@@ -5,7 +5,7 @@ use serde_json::value::RawValue;
 use super::Response;
 use super::fields::Fields;
 use crate::error::Error;
-use crate::limits::Limits;
+use crate::limits::{Limit, Limits};
 use crate::meter::Cancel;
 use crate::options::Options;
 use crate::outcome::Outcome;
@@ -68,6 +68,22 @@ impl Request {
         &self.options.limits
     }
 
+    /// A `request` error if the profile is wider than that of `ceilings`, or a limit or the timeout is higher.
+    pub fn stays_within(&self, ceilings: &Options) -> Result<(), Error> {
+        let Options { profile, limits, timeout, .. } = &self.options;
+        let is_raised = |&&limit: &&Limit| limits.get(limit) > ceilings.limits.get(limit);
+        let ceiling = if *profile > ceilings.profile {
+            format!("`profile` may be no wider than {}", ceilings.profile)
+        } else if let Some(&limit) = Limit::ALL.iter().find(is_raised) {
+            format!("limit `{limit}` may be at most {}", ceilings.limits.get(limit))
+        } else if let Some(most) = ceilings.timeout.filter(|&most| timeout.is_none_or(|asked| asked > most)) {
+            format!("`timeout` may be at most {}", most.as_secs_f64())
+        } else {
+            return Ok(());
+        };
+        Err(Error::request(format!("{ceiling} on this host")))
+    }
+
     /// The response of a host that will not run this request.
     pub fn refuse(&self, error: Error) -> Response {
         Response::new(self.id.clone(), error.into())
@@ -89,7 +105,8 @@ impl Request {
     }
 
     fn respond(&self, cancel: Option<&Cancel>) -> Response {
-        Response::new(self.id.clone(), self.outcome(cancel).unwrap_or_else(Outcome::from))
+        let cancel = self.options.start_clock(cancel.cloned());
+        Response::new(self.id.clone(), self.outcome(cancel.as_ref()).unwrap_or_else(Outcome::from))
     }
 
     fn outcome(&self, cancel: Option<&Cancel>) -> Result<Outcome, Error> {
