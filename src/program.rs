@@ -28,6 +28,7 @@ pub fn eval(source: &str) -> Result<Value, Error> {
 ///
 /// Passing the gate never makes it safe to hand the text to Python's `exec`.
 pub fn check(source: &str, options: &Options) -> Result<Vec<Diagnostic>, Error> {
+    options.check_timeout()?;
     Ok(locate(source, front::admit(source, options)?.warnings))
 }
 
@@ -51,6 +52,7 @@ pub struct Program {
 impl Program {
     /// Gates and compiles a source.
     pub fn compile(source: &str, options: &Options) -> Result<Program, Error> {
+        options.check_timeout()?;
         let admitted = front::admit(source, options)?;
         Ok(Program {
             source: source.into(),
@@ -83,7 +85,8 @@ impl Program {
     }
 
     fn run_metered(&self, inputs: &Inputs, cancel: Option<Cancel>) -> Outcome {
-        let mut vm = Vm::new(&self.bytecode, Meter::new(self.options.limits, cancel));
+        let mut vm =
+            Vm::new(&self.bytecode, Meter::new(self.options.limits, self.options.start_clock(cancel)));
         let exported = vm.run(inputs);
         let explain = |fault| self.explain(&vm, fault, inputs);
         let (result, unprintable) = match exported {

@@ -1,3 +1,6 @@
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
 use serde_json::{Value as Json, json};
 
 use crate::{
@@ -238,4 +241,25 @@ fn a_value_serializes_exactly_or_not_at_all() {
     for value in [container(Container::Set), container(Container::Dict), f64::NAN.into(), huge] {
         assert!(serde_json::to_string(&value).is_err(), "{value}");
     }
+}
+
+#[test]
+fn a_timeout_is_never_ignored_for_want_of_a_clock() {
+    let error = &respond(r#"{"code": "1", "timeout": 5}"#)["error"];
+    assert_eq!(error["kind"], "request");
+    assert!(error["message"].as_str().unwrap().contains("needs a clock"));
+}
+
+#[test]
+fn reading_inputs_and_running_share_one_timeout() {
+    static READINGS: AtomicU64 = AtomicU64::new(0);
+    let defaults = Options::new().clock(|| Duration::from_secs(READINGS.fetch_add(1, Ordering::Relaxed)));
+    let code = "for i in range(6_000_000): pass";
+    let verdict = |items, timeout| {
+        let request =
+            json!({"code": code, "profile": "script", "inputs": {"x": vec![0; items]}, "timeout": timeout});
+        let response = Request::from_json_with_defaults(&request.to_string(), &defaults).unwrap().run();
+        response.outcome().result().map_or_else(|error| error.diagnostics()[0].code(), |_| "ok").to_owned()
+    };
+    assert_eq!([verdict(0, 2), verdict(0, 15), verdict(500_000, 15)], ["timeout", "ok", "timeout"]);
 }
