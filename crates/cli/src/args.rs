@@ -76,6 +76,9 @@ pub struct Batch {
     /// First give up files, the network and new processes, or fail (Linux)
     #[arg(long)]
     pub confine: bool,
+    /// Refuse a request that asks for a wider profile, a higher limit or a longer timeout than the flags
+    #[arg(long)]
+    pub fixed: bool,
     #[command(flatten)]
     pub settings: Settings,
 }
@@ -136,6 +139,9 @@ struct LimitFlags {
     /// Nested calls
     #[arg(long, value_name = "N", value_parser = count, default_value_t = default(Limit::CallDepth))]
     call_depth: u64,
+    /// Wall-clock time of a run [default: none]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    timeout: Option<f64>,
 }
 
 impl Settings {
@@ -152,6 +158,7 @@ impl Settings {
     pub fn options(&self) -> Options {
         let options =
             Options::new().profile(self.language.profile).limits(self.limits()).markdown(self.markdown);
+        let options = self.limits.timeout.into_iter().fold(options.clock(crate::clock), Options::timeout);
         self.entry.iter().fold(options, Options::entry)
     }
 }
@@ -210,6 +217,13 @@ fn size(text: &str) -> Result<u64, &'static str> {
     let (number, unit) = scaled.unwrap_or((text, 1));
     let bytes = count(number.trim_end()).ok().and_then(|number| number.checked_mul(unit));
     bytes.ok_or("expected a whole number of bytes, or a size such as 64MiB")
+}
+
+fn seconds(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|&seconds| seconds > 0.0)
+        .ok_or("expected a number of seconds above 0, such as 0.5")
 }
 
 fn name_and_value(text: &str) -> Result<(String, String), &'static str> {

@@ -15,6 +15,8 @@ mod output;
 mod render;
 
 use std::ffi::OsString;
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
 
 use noexec::{Error, ErrorKind, Profile};
 
@@ -43,6 +45,13 @@ pub fn main(args: impl IntoIterator<Item = OsString>) -> u8 {
 #[doc(hidden)]
 pub fn confine(address_space: u64) -> Result<(), String> {
     confine::confine(&confine::Needs { input: None, threads: false, address_space }).map(drop)
+}
+
+/// The clock for timeouts, which the Python package shares. It is not a stable interface.
+#[doc(hidden)]
+pub fn clock() -> Duration {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    START.elapsed()
 }
 
 fn run(command: Command) -> Result<Status, Error> {

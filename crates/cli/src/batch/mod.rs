@@ -35,6 +35,7 @@ pub fn run(args: &Batch) -> Result<(), Error> {
         queue: Mutex::new(Queue { lines, next_ticket: 0 }),
         cancel: flush_or_stop(Arc::clone(&sink)),
         defaults: args.settings.options(),
+        fixed: args.fixed,
         sink,
         budget,
         progress,
@@ -95,6 +96,8 @@ struct Shared {
     sink: Arc<Sink>,
     cancel: Cancel,
     defaults: Options,
+    /// Whether the defaults are ceilings too.
+    fixed: bool,
     budget: Option<Budget>,
     progress: Option<ProgressBar>,
     to_terminal: bool,
@@ -129,6 +132,13 @@ impl Shared {
         slot.finish()
     }
 
+    fn admit(&self, request: &Request, line_bytes: usize) -> Result<(), Error> {
+        if self.fixed {
+            request.stays_within(&self.defaults)?;
+        }
+        self.budget.as_ref().map_or(Ok(()), |budget| budget.admit(request.limits(), line_bytes))
+    }
+
     fn answer(&self, line: Line) -> Response {
         let (request, line_bytes) = match line {
             Ok(json) => (Request::from_json_with_defaults(&json, &self.defaults), json.len()),
@@ -138,9 +148,7 @@ impl Shared {
             Ok(request) => request,
             Err(refusal) => return refusal,
         };
-        if let Some(Err(error)) =
-            self.budget.as_ref().map(|budget| budget.admit(request.limits(), line_bytes))
-        {
+        if let Err(error) = self.admit(&request, line_bytes) {
             return request.refuse(error);
         }
         // Were a bug to panic, the other jobs would wait for this answer for ever.

@@ -47,6 +47,28 @@ fn flags_are_defaults() {
 }
 
 #[test]
+fn fixed_flags_are_ceilings() {
+    let asked = [
+        (json!({}), "1"),
+        (json!({"profile": "calc", "limits": {"fuel": 5000}, "timeout": 60}), "1"),
+        (json!({"profile": "strict", "limits": {"fuel": 4000}, "timeout": 59.5, "entry": "result"}), "1"),
+        (json!({"timeout": null, "limits": {"fuel": null}}), "1"),
+        (json!({"profile": "script"}), "`profile` may be no wider than calc on this host"),
+        (json!({"limits": {"fuel": 5001}}), "limit `fuel` may be at most 5000 on this host"),
+        (json!({"limits": {"call_depth": 1001}}), "limit `call_depth` may be at most 1000 on this host"),
+        (json!({"timeout": 61}), "`timeout` may be at most 60 on this host"),
+    ];
+    let line = |(mut request, _): (Value, &str)| {
+        request["code"] = "result = 1".into();
+        format!("{request}\n")
+    };
+    let requests = asked.clone().map(line).concat();
+    let flags = ["batch", "--profile=calc", "--fuel=5000", "--timeout=60", "--fixed"];
+    assert_eq!(answers(&flags, &requests), asked.map(|(_, answer)| answer));
+    assert_eq!(answers(&flags[..4], &requests), ["1"; 8]);
+}
+
+#[test]
 fn jobs_keep_the_order() {
     let code = |id: usize| match id % 500 {
         0 => "sum(range(10**5))".to_owned(),

@@ -10,3 +10,4 @@ mod mcp;
 mod support;
 #[cfg(target_os = "linux")]
 mod terminal;
+mod timeout;
