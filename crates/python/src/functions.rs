@@ -9,7 +9,7 @@ use pythonize::pythonize;
 
 use crate::interrupt::{self, Cancel};
 use crate::program::Program;
-use crate::source::{Source, read_profile};
+use crate::source::{Source, read_profile, read_timeout};
 use crate::value::read_inputs;
 use crate::{errors, reply};
 
@@ -18,7 +18,8 @@ use crate::{errors, reply};
 /// `expect` is a type, or a tuple or union of types, that the value must have.
 #[pyfunction]
 #[pyo3(signature = (
-    code, *, profile="strict", entry=None, inputs=None, limits=None, markdown=false, expect=None, cancel=None
+    code, *, profile="strict", entry=None, inputs=None, limits=None, markdown=false, timeout=None, expect=None,
+    cancel=None
 ))]
 pub fn evaluate<'py>(
     code: &Bound<'py, PyString>,
@@ -27,17 +28,19 @@ pub fn evaluate<'py>(
     inputs: Option<&Bound<'py, PyAny>>,
     limits: Option<&Bound<'py, PyAny>>,
     markdown: bool,
+    timeout: Option<&Bound<'_, PyAny>>,
     expect: Option<&Bound<'py, PyAny>>,
     cancel: Option<&Cancel>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let source = Source::read(code, profile, entry, limits, markdown)?;
-    reply::value(code.py(), outcome(code.py(), &source, inputs, cancel)?, expect)
+    reply::value(code.py(), outcome(code.py(), &source, read_timeout(timeout), inputs, cancel)?, expect)
 }
 
 /// Runs `code` and returns the response of `noexec batch`, as a dict. It never raises a `noexec.Error`.
 #[pyfunction]
 #[pyo3(signature = (
-    code, *, profile="strict", entry=None, inputs=None, limits=None, markdown=false, id=None, cancel=None
+    code, *, profile="strict", entry=None, inputs=None, limits=None, markdown=false, timeout=None, id=None,
+    cancel=None
 ))]
 pub fn run<'py>(
     code: &Bound<'py, PyString>,
@@ -46,21 +49,27 @@ pub fn run<'py>(
     inputs: Option<&Bound<'py, PyAny>>,
     limits: Option<&Bound<'py, PyAny>>,
     markdown: bool,
+    timeout: Option<&Bound<'_, PyAny>>,
     id: Option<&Bound<'py, PyAny>>,
     cancel: Option<&Cancel>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let source = Source::read(code, profile, entry, limits, markdown);
-    reply::response(code.py(), source.and_then(|source| outcome(code.py(), &source, inputs, cancel)), id)
+    reply::response(
+        code.py(),
+        source.and_then(|source| outcome(code.py(), &source, read_timeout(timeout), inputs, cancel)),
+        id,
+    )
 }
 
 fn outcome(
     py: Python<'_>,
     source: &Source<'_>,
+    timeout: Option<f64>,
     inputs: Option<&Bound<'_, PyAny>>,
     cancel: Option<&Cancel>,
 ) -> PyResult<Outcome> {
     let inputs = read_inputs(inputs, &source.limits)?;
-    match source.gate(py, || source.compile()) {
+    match source.gate(py, || source.compile_within(timeout)) {
         Ok(program) => interrupt::run(py, &program, source.profile, &inputs, cancel),
         Err(refusal) => Ok(refusal.into()),
     }
@@ -68,13 +77,14 @@ fn outcome(
 
 /// Gates `code` without running it, and returns every violation. The list is empty if the code is admitted.
 #[pyfunction]
-#[pyo3(signature = (code, *, profile="strict", entry=None, limits=None, markdown=false))]
+#[pyo3(signature = (code, *, profile="strict", entry=None, limits=None, markdown=false, timeout=None))]
 pub fn check<'py>(
     code: &Bound<'py, PyString>,
     profile: &str,
     entry: Option<&str>,
     limits: Option<&Bound<'py, PyAny>>,
     markdown: bool,
+    timeout: Option<&Bound<'_, PyAny>>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let py = code.py();
     let source = match Source::read(code, profile, entry, limits, markdown) {
@@ -84,7 +94,8 @@ pub fn check<'py>(
         }
         Err(raised) => return Err(raised),
     };
-    match source.gate(py, || noexec::check(source.code, &source.options())) {
+    let options = source.options(read_timeout(timeout));
+    match source.gate(py, || noexec::check(source.code, &options)) {
         Ok(_warnings) => Ok(PyList::empty(py).into_any()),
         Err(error) if error.kind() == noexec::ErrorKind::Request => Err(errors::raise(py, &error)),
         Err(refusal) => Ok(pythonize(py, refusal.diagnostics())?),
@@ -93,15 +104,16 @@ pub fn check<'py>(
 
 /// Gates and compiles `code` once, to run it many times. It raises a `noexec.Error` if the code is refused.
 #[pyfunction]
-#[pyo3(signature = (code, *, profile="strict", entry=None, limits=None, markdown=false))]
+#[pyo3(signature = (code, *, profile="strict", entry=None, limits=None, markdown=false, timeout=None))]
 pub fn compile(
     code: &Bound<'_, PyString>,
     profile: &str,
     entry: Option<&str>,
     limits: Option<&Bound<'_, PyAny>>,
     markdown: bool,
+    timeout: Option<&Bound<'_, PyAny>>,
 ) -> PyResult<Program> {
-    Program::new(code.py(), &Source::read(code, profile, entry, limits, markdown)?)
+    Program::new(code.py(), &Source::read(code, profile, entry, limits, markdown)?, read_timeout(timeout))
 }
 
 /// A short text for a prompt, which tells a model what the profile admits.

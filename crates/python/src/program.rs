@@ -19,13 +19,23 @@ pub struct Program {
     entry: Option<String>,
     limits: Limits,
     markdown: bool,
+    timeout: Option<f64>,
 }
 
 impl Program {
-    pub fn new(py: Python<'_>, source: &Source<'_>) -> PyResult<Self> {
-        let compiled = source.gate(py, || source.compile()).map_err(|error| errors::raise(py, &error))?;
+    pub fn new(py: Python<'_>, source: &Source<'_>, timeout: Option<f64>) -> PyResult<Self> {
+        let compiled =
+            source.gate(py, || source.compile_within(timeout)).map_err(|error| errors::raise(py, &error))?;
         let Source { code, profile, entry, limits, markdown } = *source;
-        Ok(Program { compiled, code: code.into(), profile, entry: entry.map(String::from), limits, markdown })
+        Ok(Program {
+            compiled,
+            code: code.into(),
+            profile,
+            entry: entry.map(String::from),
+            limits,
+            markdown,
+            timeout,
+        })
     }
 
     fn outcome(
@@ -85,8 +95,9 @@ impl Program {
         let Program { profile, limits, markdown, .. } = *self;
         let source = Source { code: &self.code, profile, entry: self.entry.as_deref(), limits, markdown };
         let compile = py.import("noexec")?.getattr("compile")?;
-        let again =
-            py.import("functools")?.call_method("partial", (compile,), Some(&source.keywords(py)?))?;
+        let keywords = source.keywords(py)?;
+        keywords.set_item("timeout", self.timeout)?;
+        let again = py.import("functools")?.call_method("partial", (compile,), Some(&keywords))?;
         (again, (source.code,)).into_pyobject(py)
     }
 }

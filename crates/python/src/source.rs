@@ -34,11 +34,17 @@ impl<'a> Source<'a> {
     }
 
     pub fn compile(&self) -> Result<noexec::Program, Error> {
-        noexec::Program::compile(self.code, &self.options())
+        self.compile_within(None)
     }
 
-    pub fn options(&self) -> Options {
+    /// A program whose every run ends after `timeout` seconds.
+    pub fn compile_within(&self, timeout: Option<f64>) -> Result<noexec::Program, Error> {
+        noexec::Program::compile(self.code, &self.options(timeout))
+    }
+
+    pub fn options(&self, timeout: Option<f64>) -> Options {
         let options = Options::new().profile(self.profile).limits(self.limits).markdown(self.markdown);
+        let options = timeout.into_iter().fold(options.clock(noexec_cli::clock), Options::timeout);
         self.entry.into_iter().fold(options, Options::entry)
     }
 
@@ -64,6 +70,11 @@ impl<'a> Source<'a> {
 
 pub fn read_profile(py: Python<'_>, name: &str) -> PyResult<Profile> {
     name.parse().map_err(|error| errors::raise(py, &error))
+}
+
+/// What is not a number reads as zero, which the library refuses.
+pub fn read_timeout(given: Option<&Bound<'_, PyAny>>) -> Option<f64> {
+    given.map(|given| if given.is_instance_of::<PyBool>() { 0.0 } else { given.extract().unwrap_or(0.0) })
 }
 
 /// Visits each item of a mapping with str keys. `what` names the argument in errors.

@@ -68,6 +68,7 @@ def check(
     entry: str | None = None,
     limits: Limits | Mapping[str, int] | None = None,
     markdown: bool = False,
+    timeout: float | None = None,
 ) -> list[Diagnostic]:
     """Gates `code` without running it, and returns every violation. The list is empty if it is admitted."""
 
@@ -78,6 +79,7 @@ def compile(
     entry: str | None = None,
     limits: Limits | Mapping[str, int] | None = None,
     markdown: bool = False,
+    timeout: float | None = None,
 ) -> Program:
     """Gates and compiles `code` once, to run it many times."""
 

@@ -25,6 +25,7 @@ class Options(TypedDict, total=False):
     inputs: Mapping[str, object] | None
     limits: Limits | Mapping[str, int] | None
     markdown: bool
+    timeout: float | None
 
 
 class Diagnostic(TypedDict):
