@@ -35,7 +35,9 @@ impl Options {
     /// Names the answer: a variable (`"ans"`) or a call with no arguments (`"solve()"`).
     ///
     /// With no entry, the answer is `result` if it was assigned, else the value of a final expression
-    /// statement. Any other text here is a `request` error when compiling.
+    /// statement. `"<shown>"` is the rule for an agent's tool: the final expression, and `result` only if that
+    /// is missing or `None` and the program never called `print`. Any other text is a `request` error when
+    /// compiling.
     #[must_use]
     pub fn entry(mut self, entry: impl Into<String>) -> Self {
         self.entry = Some(entry.into());

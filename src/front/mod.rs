@@ -13,6 +13,7 @@ mod lower;
 mod markdown;
 mod names;
 mod parse;
+mod shown;
 mod sums;
 mod typos;
 
@@ -37,14 +38,19 @@ pub(crate) struct Admitted {
 
 /// Judges the whole source, and lowers it if the profile admits it.
 pub(crate) fn admit(source: &str, options: &Options) -> Result<Admitted, Error> {
-    let entry = options.entry.as_deref().map(Entry::parse).transpose()?;
-    read(source, entry.as_ref(), options).map_err(|mut refusal| {
+    let is_shown = options.entry.as_deref() == Some(shown::ENTRY);
+    let entry = options.entry.as_deref().filter(|_| !is_shown).map(Entry::parse).transpose()?;
+    let mut admitted = read(source, entry.as_ref(), options).map_err(|mut refusal| {
         if refusal.kind == ErrorKind::Syntax && !options.markdown && markdown::is_reply(source) {
             refusal =
                 refusal.hint("this looks like Markdown: send only the code, or set the `markdown` option");
         }
         Error::new(refusal.kind, source, refusal.findings)
-    })
+    })?;
+    if is_shown {
+        shown::prefer_final_expression(&mut admitted.tree);
+    }
+    Ok(admitted)
 }
 
 fn read(source: &str, entry: Option<&Entry>, options: &Options) -> Result<Admitted, Refusal> {

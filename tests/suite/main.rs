@@ -6,4 +6,5 @@ mod cancel;
 mod cases;
 mod charges;
 mod properties;
+mod shown;
 mod support;
