@@ -27,7 +27,7 @@ impl Cancel {
 
     /// Whether `cancel` was called.
     #[getter]
-    fn cancelled(&self) -> bool {
+    pub fn cancelled(&self) -> bool {
         self.0.is_cancelled()
     }
 }

@@ -23,7 +23,7 @@ mod _native {
     use crate::program::Program;
     #[cfg(target_os = "linux")]
     #[pymodule_export]
-    use crate::worker::{decode_reply, encode_request, serve};
+    use crate::worker::{Workers, decode_reply, encode_request, serve};
 
     #[pymodule_export]
     #[expect(non_upper_case_globals, reason = "Python's convention")]

@@ -33,10 +33,6 @@ impl<'a> Source<'a> {
         Ok(Source { code, profile, entry, limits, markdown })
     }
 
-    pub fn compile(&self) -> Result<noexec::Program, Error> {
-        self.compile_within(None)
-    }
-
     /// A program whose every run ends after `timeout` seconds.
     pub fn compile_within(&self, timeout: Option<f64>) -> Result<noexec::Program, Error> {
         noexec::Program::compile(self.code, &self.options(timeout))

@@ -67,6 +67,21 @@ def test_a_timeout_kills_the_worker(workers):
         assert sandbox.evaluate("1 + 1") == 2
 
 
+def test_the_timeout_of_a_call_keeps_the_worker_and_what_was_printed(workers):
+    request = {**FOREVER, "code": "print('before')\n" + FOREVER["code"]}
+    with noexec.Sandbox(1) as sandbox:
+        before, response = workers(), sandbox.run(**request, timeout=0.3)
+        assert (failure(response), response["stdout"], workers()) == (
+            ("limit", "timeout"),
+            "before\n",
+            before,
+        )
+        for bad in (0, -1, float("nan"), "1", True):
+            assert sandbox.run("1", timeout=bad) == noexec.run("1", timeout=bad)
+    with noexec.Sandbox(1, timeout=0.05) as sandbox:
+        assert failure(sandbox.run(**FOREVER, timeout=600)) == ("limit", "timeout")
+
+
 def test_a_worker_that_reads_nothing_times_out(workers):
     with noexec.Sandbox(1, timeout=0.2) as sandbox:
         os.kill(*workers(), signal.SIGSTOP)
@@ -96,6 +111,7 @@ def test_the_address_space_holds_when_the_memory_limit_does_not():
     with noexec.Sandbox(1, address_space=256 << 20) as sandbox:
         response = sandbox.run("'a' * 2 ** 29 == ''", limits={"memory": 1 << 40, "fuel": 1 << 40})
         assert failure(response) == ("limit", "worker")
+        assert "ran out of address space" in response["error"]["message"]
         assert sandbox.evaluate("1") == 1
 
 
@@ -105,6 +121,7 @@ def test_closing_ends_requests_in_progress_and_refuses_more(workers):
             running = thread.submit(sandbox.run, **FOREVER)
             wait_until_busy(*workers())
         assert failure(running.result()) == ("limit", "worker")
+        assert "Sandbox was closed" in running.result()["error"]["message"]
     with pytest.raises(noexec.SandboxError, match="closed"):
         sandbox.run("1")
 

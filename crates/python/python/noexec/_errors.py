@@ -141,6 +141,10 @@ def keys_too_deep() -> Error:
     return make(LimitError, "nesting", message, "return a flatter value")
 
 
+def malformed_reply() -> Error:
+    return make(LimitError, "worker", "the worker sent a malformed reply, and was stopped")
+
+
 def not_data(what: str) -> Error:
     hint = "return numbers, strings and containers of them; list(...) collects an iterator or a dict view"
     return make(EvaluationError, "result-type", f"the result holds {what}", hint, "TypeError")

@@ -1,4 +1,4 @@
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from types import UnionType
 from typing import Any, TypeVar, final, overload
 
@@ -88,6 +88,20 @@ def describe(profile: str = "strict") -> str:
 
 def grammar(profile: str = "strict") -> str:
     """The profile as a GBNF grammar, for constrained decoding. `script` has none."""
+
+@final
+class Workers:
+    def __new__(cls, size: int, timeout: float, program: str, arguments: list[str]) -> Workers: ...
+    def warm(self) -> None: ...
+    def ask(
+        self,
+        request: bytes,
+        longest: int,
+        decode: Callable[[bytes], _T],
+        cancel: Cancel | None,
+        abandoned: Cancel | None,
+    ) -> _T: ...
+    def close(self) -> None: ...
 
 def main(args: list[str]) -> int: ...
 def serve(parent: int, address_space: int) -> None: ...

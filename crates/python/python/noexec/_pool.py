@@ -1,25 +1,25 @@
-"""A bounded set of workers, started when they are needed and replaced when they fail."""
+"""Fits the native pool of workers to its host: forks, event loops and gevent."""
 
 import os
-import threading
+import sys
 import weakref
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
-from ._errors import Error, LimitError, SandboxError, make
+from . import _native, _worker
+from ._errors import Error
 from ._native import Cancel
 from ._replies import decode
-from ._worker import CANCEL_INTERVAL, UndeliveredError, Worker, raise_if_cancelled
 
 _pools: "weakref.WeakSet[Pool]" = weakref.WeakSet()
 
 
 class Pool:
-    """It shares state only through atomic operations, since a finalizer may close it on any thread."""
-
     def __init__(self, size: int, timeout: float, address_space: int) -> None:
-        self._size = size
-        self._timeout = timeout
+        self._size = min(size, sys.maxsize)
+        self._timeout = min(timeout, sys.maxsize)
         self._address_space = address_space
         self._closed = False
         self.reset()
@@ -27,82 +27,41 @@ class Pool:
 
     def reset(self) -> None:
         """Starts with no workers: at first, and again in a forked child."""
-        self._turns = threading.Semaphore(self._size)
-        self._workers: set[Worker] = set()
-        self._idle: list[Worker] = []
+        self._workers = _native.Workers(self._size, self._timeout, *_worker.command(self._address_space))
         # Threads of its own, so that queued requests never hold up an event loop's default executor.
         self.threads = ThreadPoolExecutor(self._size, thread_name_prefix="noexec")
+        if self._closed:
+            self._workers.close()
 
     def warm(self) -> None:
-        self._release(self._start(None))
+        self._workers.warm()
 
     def ask(self, native: bool, request: bytes, longest: int, cancel: Cancel | None) -> Any:
         """Returns the native value if `native`, and else the response."""
-        raise_if_cancelled(cancel)
-        while not self._turns.acquire(timeout=None if cancel is None else CANCEL_INTERVAL):
-            raise_if_cancelled(cancel)
-        try:
-            answer = self._ask_a_live_worker(native, request, longest, cancel)
-        except UndeliveredError as death:
-            raise LimitError(death.message, death.diagnostics) from None
-        finally:
-            self._turns.release()
+        answer = _cooperatively(partial(self._workers.ask, request, longest, partial(decode, native), cancel))
         if isinstance(answer, Error):
             raise answer
         return answer
 
     def close(self) -> None:
         self._closed = True
-        for worker in self._workers.copy():
-            worker.kill()
-        while worker_at_rest := self._take_idle():
-            self._discard(worker_at_rest)
+        self._workers.close()
 
-    def _ask_a_live_worker(self, native: bool, request: bytes, longest: int, cancel: Cancel | None) -> Any:
-        while True:
-            rested = self._take_idle()
-            worker = rested or self._start(cancel)
-            try:
-                answer = decode(native, worker.ask(request, longest, self._timeout, cancel))
-            except BaseException as error:
-                self._discard(worker)
-                # A worker that died while it was idle had no request of its own to fail.
-                if rested and isinstance(error, UndeliveredError):
-                    continue
-                raise
-            self._release(worker)
-            return answer
 
-    def _take_idle(self) -> Worker | None:
-        try:
-            return self._idle.pop()
-        except IndexError:
-            return None
+def _cooperatively(wait: Callable[[Cancel | None], Any]) -> Any:
+    """Under gevent it waits on a real thread, so that other greenlets go on, and can end the wait."""
+    monkey = sys.modules.get("gevent.monkey")
+    if monkey is None or not monkey.is_module_patched("socket"):
+        return wait(None)
+    from gevent import get_hub
+    from gevent.util import wrap_errors
 
-    def _start(self, cancel: Cancel | None) -> Worker:
-        self._require_open()
-        worker = Worker(self._address_space)
-        self._workers.add(worker)
-        try:
-            self._require_open()
-            worker.await_confinement(cancel)
-        except BaseException:
-            self._discard(worker)
-            raise
-        return worker
-
-    def _release(self, worker: Worker) -> None:
-        self._idle.append(worker)
-        if self._closed:
-            self.close()
-
-    def _discard(self, worker: Worker) -> None:
-        worker.close()
-        self._workers.discard(worker)
-
-    def _require_open(self) -> None:
-        if self._closed:
-            raise make(SandboxError, "sandbox", "the Sandbox is closed")
+    abandoned = Cancel()
+    try:
+        # An exception that left the thread would be printed, so it comes back as the answer.
+        return get_hub().threadpool.apply(wrap_errors(Error, wait), (abandoned,))
+    finally:
+        abandoned.cancel()
 
 
 def _reset_all() -> None:

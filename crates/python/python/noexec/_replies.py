@@ -3,8 +3,7 @@
 from typing import Any
 
 from . import _native
-from ._errors import BY_KIND, Error, from_fields
-from ._worker import malformed_reply
+from ._errors import BY_KIND, Error, from_fields, malformed_reply
 
 
 def decode(native: bool, reply: bytes) -> Any:

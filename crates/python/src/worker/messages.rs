@@ -7,7 +7,7 @@ use pythonize::pythonize;
 use serde_transcode::Transcoder;
 
 use super::wire::{Reader, Writer, malformed};
-use crate::source::Source;
+use crate::source::{Source, read_timeout};
 use crate::value::{Assembler, parts, walk_inputs};
 
 /// A reply that holds a native value.
@@ -22,7 +22,9 @@ const REPLY_ALLOWANCE: u64 = 4 << 20;
 
 /// Returns a request, and the most bytes that an honest reply can take. `native` asks for the value itself.
 #[pyfunction]
-#[pyo3(signature = (native, code, *, profile="strict", entry=None, inputs=None, limits=None, markdown=false))]
+#[pyo3(signature = (
+    native, code, *, profile="strict", entry=None, inputs=None, limits=None, markdown=false, timeout=None
+))]
 pub fn encode_request<'py>(
     native: bool,
     code: &Bound<'py, PyString>,
@@ -31,10 +33,13 @@ pub fn encode_request<'py>(
     inputs: Option<&Bound<'py, PyAny>>,
     limits: Option<&Bound<'py, PyAny>>,
     markdown: bool,
+    timeout: Option<&Bound<'py, PyAny>>,
 ) -> PyResult<(Bound<'py, PyBytes>, u64)> {
     let source = Source::read(code, profile, entry, limits, markdown)?;
     let mut request = Writer::default();
     write_source(request.byte(native.into()), &source);
+    let timeout = read_timeout(timeout);
+    request.byte(timeout.is_some().into()).number(timeout.unwrap_or_default().to_bits());
     if let Some(inputs) = inputs {
         walk_inputs(inputs, &source.limits, |name, walk| {
             request.bytes(name);
@@ -70,7 +75,8 @@ pub fn answer(request: &[u8]) -> PyResult<Vec<u8>> {
     let mut request = Reader(request);
     let native = request.byte()? != 0;
     let source = read_source(&mut request)?;
-    let mut outcome = match source.compile() {
+    let timeout = (request.byte()? != 0).then_some(request.float()?);
+    let mut outcome = match source.compile_within(timeout) {
         Ok(program) => program.run(&read_inputs(&mut request)?),
         Err(refusal) => Outcome::from(refusal),
     };

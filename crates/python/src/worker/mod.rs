@@ -3,7 +3,10 @@
 //! A message is its length in eight bytes, then its contents. The worker starts with an empty message, or
 //! with the reason why it cannot be confined. Then it answers each request with one reply.
 
+mod failure;
 mod messages;
+mod pool;
+mod process;
 mod wire;
 
 use std::io::{self, BufRead, Read, Write};
@@ -12,6 +15,7 @@ use pyo3::prelude::*;
 use rustix::process::{Pid, Signal, getppid, set_parent_process_death_signal};
 
 pub use messages::{decode_reply, encode_request};
+pub use pool::Workers;
 
 /// Confines this process, then answers requests on standard input until it closes.
 #[pyfunction]

@@ -129,7 +129,7 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn float(&mut self) -> PyResult<f64> {
+    pub fn float(&mut self) -> PyResult<f64> {
         self.number().map(f64::from_bits)
     }
 
