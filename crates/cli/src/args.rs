@@ -86,6 +86,9 @@ pub struct Batch {
 #[cfg(feature = "mcp")]
 #[derive(Args)]
 pub struct Mcp {
+    /// Characters shown of a call's output; the middle of a longer one is cut
+    #[arg(long, value_name = "N", default_value_t = crate::tool::DEFAULT_MAX_CHARS, value_parser = max_chars)]
+    pub max_chars: usize,
     /// Calls run at one time
     #[arg(short, long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u16).range(1..=MAX_JOBS))]
     pub jobs: u16,
@@ -209,6 +212,12 @@ fn count(text: &str) -> Result<u64, String> {
     let (digits, exponent) = text.split_once(['e', 'E']).unwrap_or((&text, "0"));
     let whole = || digits.parse::<u64>().ok()?.checked_mul(10_u64.checked_pow(exponent.parse().ok()?)?);
     whole().ok_or_else(|| format!("expected a whole number from 0 to {}", u64::MAX))
+}
+
+#[cfg(feature = "mcp")]
+fn max_chars(text: &str) -> Result<usize, String> {
+    let (given, least) = (usize::try_from(count(text)?).unwrap_or(usize::MAX), crate::tool::LEAST_MAX_CHARS);
+    if given < least { Err(format!("expected at least {least}")) } else { Ok(given) }
 }
 
 fn size(text: &str) -> Result<u64, &'static str> {

@@ -37,7 +37,7 @@ pub fn run(args: &Eval) -> Result<Status, Error> {
 /// What the program printed, then its value on a line of its own.
 ///
 /// `None` after printed text is left out unless an entry asked for it: it is the value of a final `print(…)`.
-pub fn transcript(outcome: &Outcome, has_entry: bool) -> String {
+fn transcript(outcome: &Outcome, has_entry: bool) -> String {
     let printed = outcome.stdout();
     let is_shown = |value: &&Value| has_entry || printed.is_empty() || !matches!(value.view(), View::None);
     match outcome.result().ok().flatten().filter(is_shown) {

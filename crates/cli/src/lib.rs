@@ -13,6 +13,8 @@ mod input;
 mod mcp;
 mod output;
 mod render;
+#[doc(hidden)]
+pub mod tool;
 
 use std::ffi::OsString;
 use std::sync::LazyLock;

@@ -9,6 +9,7 @@ mod interrupt;
 mod program;
 mod reply;
 mod source;
+mod tool;
 mod value;
 #[cfg(target_os = "linux")]
 mod worker;
@@ -21,6 +22,8 @@ mod _native {
     use crate::interrupt::Cancel;
     #[pymodule_export]
     use crate::program::Program;
+    #[pymodule_export]
+    use crate::tool::Tool;
     #[cfg(target_os = "linux")]
     #[pymodule_export]
     use crate::worker::{Workers, decode_reply, encode_request, serve};

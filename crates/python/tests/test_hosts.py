@@ -1,9 +1,11 @@
 """The adapters, against the real frameworks."""
 
 import asyncio
+import json
 import multiprocessing
 import threading
 from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
 
 import pytest
 from autogen_agentchat.agents import CodeExecutorAgent
@@ -110,7 +112,7 @@ def test_autogen_agent(sandbox):
 def test_autogen_output(sandbox):
     executor = NoexecExecutor(sandbox=sandbox)
     assert execute(executor) == execute(executor, "x = 1") == (0, "")
-    assert execute(executor, "print(1)", "print(2, end='')\nresult = 3", language="Py") == (0, "1\n2\n3\n")
+    assert execute(executor, "print(1)", "print(2, end='')\n3", language="Py") == (0, "1\n2\n3\n")
     assert execute(executor, "print('before')\n1 / 0", "print('never')") == (
         1,
         "before\nZeroDivisionError: division by zero (line 2, column 1)\n",
@@ -145,16 +147,27 @@ def test_autogen_cancellation(sandbox, how):
 
 
 def test_autogen_component_keeps_its_settings(sandbox):
-    saved = NoexecExecutor(profile="calc", limits={"fuel": 500}, sandbox=sandbox).dump_component()
+    saved = NoexecExecutor(
+        profile="calc", limits={"fuel": 500}, sandbox=sandbox, timeout=60, max_chars=500
+    ).dump_component()
     loaded = CodeExecutor.load_component(saved.model_dump())
     assert loaded.dump_component() == saved
+    assert (saved.config["timeout"], saved.config["max_chars"]) == (60, 500)
     assert ("sandbox" in saved.config) == (sandbox is not None)
     assert [execute(loaded, code)[0] for code in ("abs(-1)", "if 1: pass", "sorted(range(999))")] == [0, 3, 4]
 
 
+@pytest.mark.parametrize("name", ["plain", pytest.param("confined", marks=linux_only)])
+def test_autogen_components_saved_by_0_1_0_still_load(name):
+    saved = json.loads((Path(__file__).parent / "samples/autogen-0.1.0.json").read_text())[name]
+    loaded = CodeExecutor.load_component(saved)
+    assert loaded.dump_component().config.items() >= saved["config"].items()
+    assert execute(loaded, "abs(-6) * 7") == (0, "42\n")
+
+
 def test_a_bad_option_raises_when_the_adapter_is_made():
     with pytest.raises(noexec.RequestError):
-        NoexecExecutor(profile="full")
+        NoexecExecutor(profile="python")
     with pytest.raises(noexec.RequestError):
         langchain.calculator(limits={"time": 1})
 
@@ -180,7 +193,8 @@ def test_langchain_errors_go_back_to_the_model(sandbox, code, within):
 def test_langchain_schema():
     function = convert_to_openai_tool(langchain.calculator())["function"]
     assert function["name"] == "calculator"
-    assert noexec.describe("calc").strip() in function["description"]
+    assert "sqrt" in function["description"]
+    assert len(function["description"]) <= 1024
     assert list(function["parameters"]["properties"]) == function["parameters"]["required"] == ["expression"]
 
 

@@ -1,5 +1,6 @@
 //! `noexec mcp`: a Model Context Protocol server on standard input and output.
 
+mod results;
 mod tools;
 mod transport;
 
@@ -31,7 +32,7 @@ pub fn run(args: &Mcp) -> Result<(), Error> {
         Budget::confine(&Input::Stdin, &args.settings.limits(), args.jobs, true)?;
     }
     let server = Server {
-        tools: Arc::new(Tools::new(&args.settings)),
+        tools: Arc::new(Tools::new(args)),
         running: Semaphore::new(args.jobs.into()),
         backlog: Semaphore::new(BACKLOG_BYTES),
     };
@@ -60,6 +61,7 @@ impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
             .with_server_info(Implementation::new("noexec", env!("CARGO_PKG_VERSION")))
+            .with_instructions(self.tools.instructions())
     }
 
     async fn list_tools(

@@ -1,17 +1,15 @@
 //! The two tools. A call is a batch request that may set nothing but its code and inputs.
 
-use std::fmt::Write;
-
-use noexec::{Cancel, Diagnostic, Error, Options, Outcome, Profile, Program, Request, Response};
+use noexec::{Cancel, Error, Options, Outcome, Profile, Program, Request};
 use rmcp::ErrorData;
-use rmcp::model::{CallToolResult, ContentBlock, Tool, ToolAnnotations, object};
+use rmcp::model::{CallToolResult, Tool, ToolAnnotations, object};
+use serde::Deserialize;
 use serde::de::IgnoredAny;
-use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::args::Settings;
-use crate::check::Verdict;
-use crate::eval::transcript;
+use super::results::{checked, evaluated};
+use crate::args::Mcp;
+use crate::tool::{ANSWER_RULE, ENTRY, MAX_DESCRIPTION_CHARS, cut, summary};
 
 #[derive(Clone, Copy)]
 pub enum ToolName {
@@ -43,15 +41,30 @@ pub struct Tools {
     options: Options,
     profile: Profile,
     entry: Option<String>,
+    max_chars: usize,
 }
 
 impl Tools {
-    pub fn new(settings: &Settings) -> Self {
+    pub fn new(Mcp { settings, max_chars, .. }: &Mcp) -> Self {
+        let entry = settings.entry.clone().filter(|entry| entry != ENTRY);
         Tools {
-            options: settings.options(),
+            options: settings.options().entry(entry.as_deref().unwrap_or(ENTRY)),
             profile: settings.language.profile,
-            entry: settings.entry.clone(),
+            entry,
+            max_chars: *max_chars,
         }
+    }
+
+    /// The whole account of the language, which is too long for a tool's description.
+    pub fn instructions(&self) -> String {
+        let (language, rule) = (noexec::describe(self.profile), self.answer_rule());
+        format!("{}\n\nThis server chooses the answer by a rule of its own. {rule}", language.trim_end())
+    }
+
+    fn answer_rule(&self) -> String {
+        self.entry.as_ref().map_or(ANSWER_RULE.into(), |entry| {
+            format!("The tool shows what was printed, then `{entry}`, which the code must define.")
+        })
     }
 
     pub fn list(&self) -> Vec<Tool> {
@@ -61,23 +74,23 @@ impl Tools {
             arguments["inputs"] =
                 json!({"type": "object", "description": "Variables to set first, by name."});
         }
-        let language = noexec::describe(self.profile);
-        let mut evaluate =
-            format!("Evaluates a subset of Python and returns the result.\n\n{}", language.trim_end());
-        if let Some(entry) = &self.entry {
-            let _ =
-                write!(evaluate, "\n\nOn this server the answer is `{entry}`, which the code must define.");
-        }
+        let evaluate = format!("{} {}", summary(self.profile), self.answer_rule());
+        let evaluate = cut(&evaluate, MAX_DESCRIPTION_CHARS).into_owned();
         let check = "Says whether `evaluate` admits the code, and what to change if not. It runs nothing.";
         vec![tool("evaluate", evaluate, arguments), tool("check", check.into(), json!({"code": code}))]
     }
 
     pub fn call(&self, tool: ToolName, arguments: &str, cancel: &Cancel) -> CallToolResult {
-        match (tool, self.read(arguments)) {
-            (ToolName::Evaluate, Ok(request)) => self.evaluated(&request.run_until(cancel)),
-            (ToolName::Evaluate, Err(error)) => self.evaluated(&Outcome::from(error).into()),
-            (ToolName::Check, request) => {
-                checked(request.and_then(|request| request.compile()).as_ref().map(Program::warnings))
+        let request = self.read(arguments);
+        match tool {
+            ToolName::Evaluate => {
+                let response = request
+                    .map_or_else(|error| Outcome::from(error).into(), |request| request.run_until(cancel));
+                evaluated(&response, self.entry.is_some(), self.max_chars)
+            }
+            ToolName::Check => {
+                let program = request.and_then(|request| request.compile());
+                checked(program.as_ref().map(Program::warnings), self.max_chars)
             }
         }
     }
@@ -89,40 +102,6 @@ impl Tools {
             refusal.outcome().result().err().cloned().unwrap_or_else(|| Error::request("invalid arguments"))
         })
     }
-
-    fn evaluated(&self, response: &Response) -> CallToolResult {
-        let outcome = response.outcome();
-        let mut text = transcript(outcome, self.entry.is_some());
-        if text.is_empty() && outcome.result().is_ok() {
-            text = "The code gave no value. Assign the answer to `result`, or end with an expression.".into();
-        }
-        result(&text, outcome.warnings(), outcome.result().err(), response)
-    }
-}
-
-fn checked(verdict: Result<&[Diagnostic], &Error>) -> CallToolResult {
-    let text = if verdict.is_ok() { "The code is admitted." } else { "" };
-    result(text, verdict.unwrap_or_default(), verdict.err(), &Verdict::new(None, verdict))
-}
-
-/// Words for the model, and the same as data for the client.
-fn result(
-    text: &str,
-    warnings: &[Diagnostic],
-    error: Option<&Error>,
-    data: &impl Serialize,
-) -> CallToolResult {
-    let text = (!text.is_empty()).then(|| text.strip_suffix('\n').unwrap_or(text).to_owned());
-    let warnings = warnings.iter().map(|warning| format!("warning: {warning}"));
-    let lines: Vec<String> = text.into_iter().chain(error.map(Error::to_string)).chain(warnings).collect();
-    let content = vec![ContentBlock::text(lines.join("\n"))];
-    let mut result =
-        if error.is_some() { CallToolResult::error(content) } else { CallToolResult::success(content) };
-    if let Ok(serde_json::Value::Object(mut fields)) = serde_json::to_value(data) {
-        fields.remove("id");
-        result.structured_content = Some(fields.into());
-    }
-    result
 }
 
 fn tool(name: &'static str, description: String, properties: serde_json::Value) -> Tool {

@@ -11,6 +11,11 @@ fn call(id: u32, tool: &str, arguments: Value) -> Value {
 }
 
 fn initialized(flags: &[&str]) -> Conversation {
+    greeted(flags).0
+}
+
+/// A server, and its answer to `initialize`.
+fn greeted(flags: &[&str]) -> (Conversation, Value) {
     let mut server = Conversation::start(&[&["mcp"], flags].concat());
     let client = json!({"name": "test", "version": "1"});
     let hello = json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client});
@@ -18,7 +23,7 @@ fn initialized(flags: &[&str]) -> Conversation {
     assert_eq!(reply["result"]["protocolVersion"], "2025-06-18");
     assert_eq!(reply["result"]["serverInfo"]["name"], "noexec");
     server.send(json!({"jsonrpc": "2.0", "method": "notifications/initialized"}));
-    server
+    (server, reply["result"].clone())
 }
 
 fn cancel(server: &mut Conversation, id: u32) {
@@ -30,9 +35,6 @@ fn tools_are_listed_and_called() {
     let mut server = initialized(&["--profile=script"]);
     let tools = &server.ask(request(1, "tools/list", json!({})))["result"]["tools"];
     assert_eq!([&tools[0]["name"], &tools[1]["name"]], ["evaluate", "check"]);
-    assert!(
-        tools[0]["description"].as_str().unwrap().contains(noexec::describe(noexec::Profile::Script).trim())
-    );
 
     let result =
         &server.ask(call(2, "evaluate", json!({"code": "print('a')\nn / 4", "inputs": {"n": 6}})))["result"];
@@ -51,6 +53,52 @@ fn tools_are_listed_and_called() {
         json!([true, "rejected"])
     );
     server.end();
+}
+
+#[test]
+fn descriptions_are_short_and_the_instructions_are_whole() {
+    let long_entry = format!("--entry={}", "a".repeat(2000));
+    for &profile in noexec::Profile::ALL {
+        for entry in ["--entry=<shown>", "--entry=solve()", &long_entry] {
+            let (mut server, hello) = greeted(&["--profile", profile.name(), entry]);
+            assert!(hello["instructions"].as_str().unwrap().contains(noexec::describe(profile).trim()));
+            for tool in server.ask(request(1, "tools/list", json!({})))["result"]["tools"].as_array().unwrap()
+            {
+                assert!((50..=1024).contains(&tool["description"].as_str().unwrap().len()));
+            }
+        }
+    }
+}
+
+#[test]
+fn the_operators_entry_is_always_shown() {
+    let mut server = initialized(&["--profile=script", "--entry=ans"]);
+    let result = &server.ask(call(1, "evaluate", json!({"code": "ans = print('a')\n5"})))["result"];
+    assert_eq!(result["content"][0]["text"], "a\nNone");
+}
+
+#[test]
+fn a_reply_is_small_whatever_the_code_does() {
+    let mut server = initialized(&["--profile=script", "--max-chars=5000"]);
+    let long_names: String = (0..60).map(|n| format!("import {}{n}\n", "m".repeat(3000))).collect();
+    for (tool, code) in [
+        ("evaluate", "[[{'a': {'a': {'a': 1}}}] * 1000] * 100"),
+        ("evaluate", "print('x' * 3_000_000)"),
+        ("evaluate", "print('x' * 10 ** 6)\n'y' * 10 ** 6"),
+        ("evaluate", "print('x' * 10 ** 6)\nraise ValueError('y' * 10 ** 6)"),
+        ("evaluate", &long_names),
+        ("check", &long_names),
+    ] {
+        let result = &server.ask(call(1, tool, json!({"code": code})))["result"];
+        let (text, data) = (result["content"][0]["text"].as_str().unwrap(), &result["structuredContent"]);
+        assert!(text.chars().count() <= 5000 && text.contains("characters cut"));
+        assert_eq!(
+            json!([data["cut"], data.get("value").is_some_and(|value| !value.is_null())]),
+            json!([true, false])
+        );
+        assert!(result.to_string().len() < 30_000, "{}", result.to_string().len());
+    }
+    run(&["mcp", "--max-chars=99"]).failed(2, "at least 100");
 }
 
 #[test]

@@ -8,9 +8,9 @@ from autogen_core import CancellationToken, Component
 from autogen_core.code_executor import CodeBlock, CodeExecutor, CodeResult
 from pydantic import BaseModel
 
-from .._native import check
+from .._native import Tool
 from .._sandbox import Sandbox
-from .._types import Limits, Response
+from .._types import Limits
 from . import _shared
 
 _PYTHON = ("python", "python3", "py")
@@ -23,12 +23,15 @@ class NoexecExecutorConfig(BaseModel):
     limits: dict[str, Any] = {}
     # The arguments of a Sandbox, so that a confined executor is still confined when it is loaded again.
     sandbox: dict[str, Any] | None = None
+    timeout: float | None = None
+    max_chars: int = Tool.DEFAULT_MAX_CHARS
 
 
 class NoexecExecutor(CodeExecutor, Component[NoexecExecutorConfig]):
     """Runs Python blocks in noexec, each on its own, up to the first that fails.
 
-    A block's output is what it printed, then its result. The caller keeps `sandbox`, and closes it.
+    A block's output is what it printed, then its final expression. `timeout` is for each block, and
+    `max_chars` for all of them together. The caller keeps `sandbox`, and closes it.
     """
 
     component_config_schema = NoexecExecutorConfig
@@ -40,11 +43,12 @@ class NoexecExecutor(CodeExecutor, Component[NoexecExecutorConfig]):
         profile: str = "script",
         limits: Limits | dict[str, int] | None = None,
         sandbox: Sandbox | None = None,
+        timeout: float | None = None,
+        max_chars: int = Tool.DEFAULT_MAX_CHARS,
     ) -> None:
-        # A bad option is the host's to fix, so it raises here instead of going to the model.
-        check("", profile=profile, limits=limits)
-        self._profile = profile
-        self._limits: dict[str, Any] = dict(limits or {})
+        self._options = _shared.tool_options(max_chars, profile=profile, limits=limits, timeout=timeout)
+        self._options["limits"] = self._limits = dict[str, Any](limits or {})
+        self._max_chars = max_chars
         self._sandbox = sandbox
         self._running: set[asyncio.Task[CodeResult]] = set()
 
@@ -79,7 +83,7 @@ class NoexecExecutor(CodeExecutor, Component[NoexecExecutorConfig]):
             outputs.append(result.output)
             if exit_code := result.exit_code:
                 break
-        return CodeResult(exit_code, "".join(outputs))
+        return CodeResult(exit_code, _shared.cut("".join(outputs), self._max_chars))
 
     async def _execute_block(self, block: CodeBlock) -> CodeResult:
         if block.language.strip().lower() not in _PYTHON:
@@ -87,31 +91,26 @@ class NoexecExecutor(CodeExecutor, Component[NoexecExecutorConfig]):
                 f"cannot run the language {block.language!r}: only Python, with no shell, files or network\n"
             )
             return CodeResult(_EXIT_CODES["rejected"], message)
-        response = await _shared.run_async(
-            self._sandbox, block.code, profile=self._profile, limits=self._limits
-        )
-        return CodeResult(0 if response["ok"] else _EXIT_CODES[response["error"]["kind"]], _output(response))
+        response = await _shared.run_async(self._sandbox, block.code, **self._options)
+        exit_code = 0 if response["ok"] else _EXIT_CODES[response["error"]["kind"]]
+        return CodeResult(exit_code, _shared.transcript(response))
 
     def _to_config(self) -> NoexecExecutorConfig:
-        sandbox = None if self._sandbox is None else self._sandbox._settings
-        return NoexecExecutorConfig(profile=self._profile, limits=self._limits, sandbox=sandbox)
+        return NoexecExecutorConfig(
+            profile=self._options["profile"],
+            limits=self._limits,
+            sandbox=None if self._sandbox is None else self._sandbox._settings,
+            timeout=self._options["timeout"],
+            max_chars=self._max_chars,
+        )
 
     @classmethod
     def _from_config(cls, config: NoexecExecutorConfig) -> "NoexecExecutor":
         sandbox = None if config.sandbox is None else Sandbox(**config.sandbox)
-        return cls(profile=config.profile, limits=config.limits, sandbox=sandbox)
+        return cls(**config.model_dump(exclude={"sandbox"}), sandbox=sandbox)
 
 
 def _cancel_from_any_thread(task: "asyncio.Task[CodeResult]") -> None:
     # A token keeps its callbacks, so this may be called after the loop has closed.
     with contextlib.suppress(RuntimeError):
         task.get_loop().call_soon_threadsafe(task.cancel)
-
-
-def _output(response: Response) -> str:
-    lines = [response["stdout"].removesuffix("\n")] if response["stdout"] else []
-    if not response["ok"]:
-        lines.append(_shared.explain(response))
-    elif response.get("type", "NoneType") != "NoneType":
-        lines.append(response["text"])
-    return "".join(f"{line}\n" for line in [*lines, *_shared.warnings(response)])

@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from .. import _native
-from .._errors import from_fields, render
+from .._errors import RequestError, from_fields, make, render
+from .._native import Tool
 from .._threads import in_thread
 
 if TYPE_CHECKING:
@@ -25,10 +26,29 @@ async def run_async(sandbox: Sandbox | None, code: str, **options: Unpack[Option
     return await sandbox.run_async(code, **options)
 
 
+def tool_options(max_chars: int, **options: Unpack[Options]) -> Options:
+    """A bad option is the host's to fix, so it raises here instead of going to the model."""
+    check_max_chars(max_chars)
+    _native.check("", profile=options["profile"], limits=options["limits"], timeout=options["timeout"])
+    return {**options, "entry": Tool.ENTRY}
+
+
+def check_max_chars(max_chars: int) -> None:
+    if not isinstance(max_chars, int) or max_chars < Tool.LEAST_MAX_CHARS:
+        raise make(RequestError, "request", f"`max_chars` must be an int of at least {Tool.LEAST_MAX_CHARS}")
+
+
+def cut(text: str, max_chars: int) -> str:
+    return text if len(text) <= max_chars else Tool.cut(text, max_chars)
+
+
+def transcript(response: Response, otherwise: str | None = None) -> str:
+    """The lines that a tool shows, uncut. `otherwise` stands in when there is nothing to show."""
+    value = (response["text"], response["type"] == "NoneType") if "text" in response else None
+    error = None if response["ok"] else explain(response)
+    return Tool.transcript(response["stdout"], value, error, [*map(render, response["warnings"])], otherwise)
+
+
 def explain(response: Response) -> str:
     """The error of a failed response, with its positions and hints."""
     return str(from_fields(response["error"]))
-
-
-def warnings(response: Response) -> list[str]:
-    return [f"warning: {render(warning)}" for warning in response["warnings"]]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from .._native import Tool
 from . import _shared
 
 if TYPE_CHECKING:
@@ -19,20 +20,35 @@ _IMPORT_CODES = ("import", "unsupported-module")
 _MODULE = re.compile(r"`([^`]+)`(?! has no member)")
 
 
-def run_code(code: str, *, limits: Limits | None = None, sandbox: Sandbox | None = None) -> tuple[str, str]:
+def run_code(
+    code: str,
+    *,
+    limits: Limits | None = None,
+    sandbox: Sandbox | None = None,
+    timeout: float | None = None,
+    max_chars: int = Tool.DEFAULT_MAX_CHARS,
+) -> tuple[str, str]:
     """Calls the `solve()` of `code`, and returns `("Success", str(value))` or `("Error", message)`."""
-    return _verdict(_shared.run(sandbox, code, **_options(limits)))
+    status, text = _verdict(_shared.run(sandbox, code, **_options(limits, timeout, max_chars)))
+    return status, _shared.cut(text, max_chars)
 
 
 async def run_code_async(
-    code: str, *, limits: Limits | None = None, sandbox: Sandbox | None = None
+    code: str,
+    *,
+    limits: Limits | None = None,
+    sandbox: Sandbox | None = None,
+    timeout: float | None = None,
+    max_chars: int = Tool.DEFAULT_MAX_CHARS,
 ) -> tuple[str, str]:
     """`run_code`, without blocking the event loop."""
-    return _verdict(await _shared.run_async(sandbox, code, **_options(limits)))
+    status, text = _verdict(await _shared.run_async(sandbox, code, **_options(limits, timeout, max_chars)))
+    return status, _shared.cut(text, max_chars)
 
 
-def _options(limits: Limits | None) -> Options:
-    return {**_OPTIONS, "limits": limits}
+def _options(limits: Limits | None, timeout: float | None, max_chars: int) -> Options:
+    _shared.check_max_chars(max_chars)
+    return {**_OPTIONS, "limits": limits, "timeout": timeout}
 
 
 def _verdict(response: Response) -> tuple[str, str]:

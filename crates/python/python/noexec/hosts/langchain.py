@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Annotated
 
-from .._native import check, describe
+from .._native import Tool
 from . import _shared
 
 if TYPE_CHECKING:
@@ -16,30 +16,34 @@ if TYPE_CHECKING:
 __all__ = ["calculator"]
 
 
-def calculator(*, limits: Limits | None = None, sandbox: Sandbox | None = None) -> BaseTool:
+def calculator(
+    *,
+    limits: Limits | None = None,
+    sandbox: Sandbox | None = None,
+    timeout: float | None = None,
+    max_chars: int = Tool.DEFAULT_MAX_CHARS,
+) -> BaseTool:
     """A tool that evaluates `expression` in `calc`. A failure goes back to the model as an error message."""
     from langchain_core.tools import StructuredTool, ToolException
 
-    # A bad option is the host's to fix, so it raises here instead of going to the model.
-    check("", limits=limits)
+    options = _shared.tool_options(max_chars, profile="calc", limits=limits, timeout=timeout)
 
     def answer(response: Response) -> str:
-        if not response["ok"]:
-            raise ToolException("\n".join([_shared.explain(response), *_shared.warnings(response)]))
+        text = _shared.cut(_shared.transcript(response, Tool.NOTHING_TO_SHOW).removesuffix("\n"), max_chars)
         if "text" not in response:
-            raise ToolException("there is no result: end with an expression, or assign it to `result`")
-        return "\n".join([response["text"], *_shared.warnings(response)])
+            raise ToolException(text)
+        return text
 
     def calculate(expression: Annotated[str, "The Python expression to evaluate."]) -> str:
-        return answer(_shared.run(sandbox, expression, profile="calc", limits=limits))
+        return answer(_shared.run(sandbox, expression, **options))
 
     async def calculate_async(expression: str) -> str:
-        return answer(await _shared.run_async(sandbox, expression, profile="calc", limits=limits))
+        return answer(await _shared.run_async(sandbox, expression, **options))
 
     return StructuredTool.from_function(
         calculate,
         calculate_async,
         name="calculator",
-        description=f"Evaluates a Python expression and returns its value.\n\n{describe('calc')}",
+        description=Tool.description("calc"),
         handle_tool_error=True,
     )

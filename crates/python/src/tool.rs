@@ -1,0 +1,43 @@
+//! What the adapters say to a model. The MCP server says the same.
+
+use noexec_cli::tool::{self, Transcript};
+use pyo3::prelude::*;
+
+use crate::source::read_profile;
+
+#[pyclass(module = "noexec._native", frozen)]
+pub struct Tool;
+
+#[pymethods]
+impl Tool {
+    #[classattr]
+    const ENTRY: &str = tool::ENTRY;
+    #[classattr]
+    const DEFAULT_MAX_CHARS: usize = tool::DEFAULT_MAX_CHARS;
+    #[classattr]
+    const LEAST_MAX_CHARS: usize = tool::LEAST_MAX_CHARS;
+    #[classattr]
+    const NOTHING_TO_SHOW: &str = tool::NOTHING_TO_SHOW;
+
+    #[staticmethod]
+    fn description(py: Python<'_>, profile: &str) -> PyResult<String> {
+        Ok(format!("{} {}", tool::summary(read_profile(py, profile)?), tool::ANSWER_RULE))
+    }
+
+    #[staticmethod]
+    fn transcript(
+        printed: &str,
+        value: Option<(String, bool)>,
+        error: Option<&str>,
+        warnings: Vec<String>,
+        otherwise: Option<&str>,
+    ) -> String {
+        let value = value.as_ref().map(|(text, is_none)| (text.as_str(), *is_none));
+        Transcript { printed, value, error, warnings, otherwise }.lines()
+    }
+
+    #[staticmethod]
+    fn cut(text: &str, max_chars: usize) -> String {
+        tool::cut(text, max_chars).into_owned()
+    }
+}
