@@ -105,6 +105,9 @@ fn advice(json: &str, error: &serde_json::Error) -> Option<&'static str> {
     if rest.starts_with([']', '}']) && before.trim_end().ends_with(',') {
         return Some("remove the last comma");
     }
+    if rest.starts_with('{') && before.ends_with("}\r") {
+        return Some("lines must end in LF or CRLF, not in CR alone");
+    }
     let is_at = |starts: &[&str]| starts.iter().any(|start| rest.starts_with(start));
     MISTAKES.iter().find_map(|&(starts, advice)| is_at(starts).then_some(advice))
 }

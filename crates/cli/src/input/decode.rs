@@ -1,98 +1,78 @@
-//! UTF-8 from UTF-8 or UTF-16, as a stream. encoding_rs would replace what is malformed, changing the program.
+//! UTF-8 from UTF-8 or UTF-16, as a stream.
 
-use std::collections::VecDeque;
-use std::io::{self, Cursor, Read};
+use std::io::{self, BufRead, BufReader, Chain, Cursor, Read, Take};
 
-/// Stands for malformed UTF-16. No UTF-8 holds it, so the line that gets it is refused.
+use encoding_rs::{Decoder, DecoderResult, UTF_8, UTF_16BE, UTF_16LE};
+
+/// Stands for malformed text. No UTF-8 holds it, so the line that gets it is refused, and the others go on.
 const MALFORMED: u8 = 0xff;
-const CHUNK: usize = 8192;
+const CHUNK_BYTES: usize = 64 << 10;
 
-/// The stream as UTF-8 with no BOM, and how many of its own bytes an ASCII character takes.
-pub fn as_utf8(mut raw: impl Read + Send + 'static) -> io::Result<(Box<dyn Read + Send>, u64)> {
-    let mut head = Vec::new();
-    // A caller that converses sends nothing after a newline until it has an answer.
-    while head.len() < 4 && !head.contains(&b'\n') {
-        if read_more(&mut raw, &mut head)? == 0 {
-            return Ok(decoder(head, io::empty()));
-        }
+/// A stream as UTF-8 with no BOM.
+pub struct Decoded<R> {
+    raw: Chain<Cursor<Vec<u8>>, Take<BufReader<R>>>,
+    /// `None` once the stream has ended.
+    decoder: Option<Decoder>,
+    text: Cursor<Vec<u8>>,
+    bytes_per_char: u64,
+}
+
+impl<R: Read> Decoded<R> {
+    /// Waits for the first bytes, which tell the encoding.
+    pub fn new(raw: R) -> io::Result<Self> {
+        let (mut raw, mut head) = (BufReader::with_capacity(CHUNK_BYTES, raw), Vec::new());
+        // A caller that converses sends nothing after a newline until it has an answer.
+        raw.by_ref().take(4).read_until(b'\n', &mut head)?;
+        // A terminal would wait again if it were read past its end.
+        let has_ended = head.len() < 4 && !head.ends_with(b"\n");
+        head.extend(raw.buffer());
+        raw.consume(raw.buffer().len());
+        // A BOM overrides this.
+        let encoding = match head[..] {
+            [1..=255, 0, 1..=255, 0, ..] => UTF_16LE,
+            [0, 1..=255, 0, 1..=255, ..] => UTF_16BE,
+            _ => UTF_8,
+        };
+        let raw = Cursor::new(head).chain(raw.take(if has_ended { 0 } else { u64::MAX }));
+        Ok(Decoded { raw, decoder: Some(encoding.new_decoder()), text: Cursor::default(), bytes_per_char: 1 })
     }
-    Ok(decoder(head, raw))
-}
 
-fn decoder(head: Vec<u8>, rest: impl Read + Send + 'static) -> (Box<dyn Read + Send>, u64) {
-    // Without the zero byte of some ASCII character, a UTF-16 BOM is more likely one bad line of UTF-8.
-    let is_wide = head.len() == 2 || head.contains(&0);
-    let (bom, unit): (u64, Option<ToUnit>) = match head[..] {
-        [0xef, 0xbb, 0xbf, ..] => (3, None),
-        // UTF-32, which must not pass for UTF-16 full of NULs.
-        [0xff, 0xfe, 0, 0, ..] => (0, None),
-        [0xff, 0xfe, ..] if is_wide => (2, Some(u16::from_le_bytes)),
-        [0xfe, 0xff, ..] if is_wide => (2, Some(u16::from_be_bytes)),
-        [1..=255, 0, 1..=255, 0, ..] => (0, Some(u16::from_le_bytes)),
-        [0, 1..=255, 0, 1..=255, ..] => (0, Some(u16::from_be_bytes)),
-        _ => (0, None),
-    };
-    let mut head = Cursor::new(head);
-    head.set_position(bom);
-    let raw = head.chain(rest);
-    match unit {
-        Some(to_unit) => {
-            (Box::new(Utf16 { raw, to_unit, undecoded: Vec::new(), decoded: VecDeque::new() }), 2)
-        }
-        None => (Box::new(raw), 1),
+    /// How many of the stream's own bytes an ASCII character takes.
+    pub fn bytes_per_char(&self) -> u64 {
+        self.bytes_per_char
     }
-}
 
-/// Appends what one read gives, and returns its length.
-fn read_more(raw: &mut impl Read, bytes: &mut Vec<u8>) -> io::Result<usize> {
-    let mut chunk = [0; CHUNK];
-    loop {
-        match raw.read(&mut chunk) {
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            read => return read.inspect(|&len| bytes.extend_from_slice(&chunk[..len])),
-        }
-    }
-}
-
-type ToUnit = fn([u8; 2]) -> u16;
-
-struct Utf16<R> {
-    raw: R,
-    to_unit: ToUnit,
-    undecoded: Vec<u8>,
-    decoded: VecDeque<u8>,
-}
-
-impl<R> Utf16<R> {
-    /// Decodes all but half a unit or half a pair, whose other half may come with the next read.
-    fn decode(&mut self) {
-        let (mut units, _) = self.undecoded.as_chunks::<2>();
-        if let [whole @ .., last] = units
-            && (0xd800..0xdc00).contains(&(self.to_unit)(*last))
-        {
-            units = whole;
-        }
-        for decoded in char::decode_utf16(units.iter().copied().map(self.to_unit)) {
-            match decoded {
-                Ok(c) => self.decoded.extend(c.encode_utf8(&mut [0; 4]).bytes()),
-                Err(_) => self.decoded.push_back(MALFORMED),
+    /// Decodes what one read gives, which may be too little for a character.
+    fn decode_more(&mut self) -> io::Result<()> {
+        let Some(decoder) = &mut self.decoder else { return Ok(()) };
+        let mut bytes = self.raw.fill_buf()?;
+        let (len, is_last) = (bytes.len(), bytes.is_empty());
+        let (mut text, mut piece) = (Vec::new(), [0; 4096]);
+        loop {
+            let (result, read, written) =
+                decoder.decode_to_utf8_without_replacement(bytes, &mut piece, is_last);
+            text.extend_from_slice(&piece[..written]);
+            bytes = &bytes[read..];
+            match result {
+                DecoderResult::InputEmpty => break,
+                DecoderResult::OutputFull => {}
+                DecoderResult::Malformed(..) => text.push(MALFORMED),
             }
         }
-        let used = units.len() * 2;
-        self.undecoded.drain(..used);
+        self.bytes_per_char = if decoder.encoding() == UTF_8 { 1 } else { 2 };
+        self.decoder.take_if(|_| is_last);
+        self.raw.consume(len);
+        self.text = Cursor::new(text);
+        Ok(())
     }
 }
 
-impl<R: Read> Read for Utf16<R> {
+impl<R: Read> Read for Decoded<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while self.decoded.is_empty() {
-            if read_more(&mut self.raw, &mut self.undecoded)? == 0 {
-                self.decoded.extend(self.undecoded.drain(..).next().map(|_| MALFORMED));
-                break;
-            }
-            self.decode();
+        while self.text.fill_buf()?.is_empty() && self.decoder.is_some() {
+            self.decode_more()?;
         }
-        self.decoded.read(buffer)
+        self.text.read(buffer)
     }
 }
 
@@ -110,7 +90,7 @@ mod tests {
 
     fn decoded(bytes: Vec<u8>) -> Vec<u8> {
         let mut text = Vec::new();
-        as_utf8(Trickle(Cursor::new(bytes))).unwrap().0.read_to_end(&mut text).unwrap();
+        Decoded::new(Trickle(Cursor::new(bytes))).unwrap().read_to_end(&mut text).unwrap();
         text
     }
 
@@ -126,9 +106,10 @@ mod tests {
     }
 
     #[test]
-    fn malformed_utf16_is_marked_in_place() {
+    fn malformed_text_is_marked_in_place() {
         assert_eq!(decoded(b"\xff\xfea\0\0\xd8\n\0b\0".into()), b"a\xff\nb");
         assert_eq!(decoded(b"\xff\xfea\0\0\xd8".into()), b"a\xff");
         assert_eq!(decoded(b"\xff\xfea\0b".into()), b"a\xff");
+        assert_eq!(decoded(b"caf\xe9\nb\xc3".into()), b"caf\xff\nb\xff");
     }
 }

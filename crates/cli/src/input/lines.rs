@@ -4,7 +4,7 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use noexec::Error;
 
-use super::{Input, MAX_JSON_BYTES, decode, not_text};
+use super::{Decoded, Input, MAX_JSON_BYTES, not_text};
 
 const BUFFER_BYTES: usize = 64 << 10;
 
@@ -12,8 +12,7 @@ const BUFFER_BYTES: usize = 64 << 10;
 pub type Line = Result<String, Error>;
 
 pub struct Lines {
-    text: BufReader<Box<dyn Read + Send>>,
-    bytes_per_char: u64,
+    text: BufReader<Decoded<Input>>,
     number: u64,
     consumed: u64,
     ended: bool,
@@ -22,9 +21,8 @@ pub struct Lines {
 impl Lines {
     /// Waits for the first bytes, which tell the encoding.
     pub fn new(input: Input) -> io::Result<Lines> {
-        let (text, bytes_per_char) = decode::as_utf8(input)?;
-        let text = BufReader::with_capacity(BUFFER_BYTES, text);
-        Ok(Lines { text, bytes_per_char, number: 0, consumed: 0, ended: false })
+        let text = BufReader::with_capacity(BUFFER_BYTES, Decoded::new(input)?);
+        Ok(Lines { text, number: 0, consumed: 0, ended: false })
     }
 
     /// Waits for the next line that is not blank.
@@ -49,7 +47,7 @@ impl Lines {
 
     /// About how many bytes of the input the lines so far took.
     pub fn position(&self) -> u64 {
-        self.consumed * self.bytes_per_char
+        self.consumed * self.text.get_ref().bytes_per_char()
     }
 
     /// Reads one line, which is `None` if it is blank.

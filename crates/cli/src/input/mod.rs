@@ -9,6 +9,7 @@ use std::path::Path;
 
 use noexec::Error;
 
+use decode::Decoded;
 pub use lines::{Line, Lines};
 
 /// The longest request.
@@ -25,8 +26,8 @@ impl Source {
     pub fn read(path: &Path, most: u64) -> Result<Source, Error> {
         let name = name(path);
         let mut bytes = Vec::new();
-        decode::as_utf8(Input::open(path)?)
-            .and_then(|(text, _)| text.take(most.saturating_add(1)).read_to_end(&mut bytes))
+        Decoded::new(Input::open(path)?)
+            .and_then(|text| text.take(most.saturating_add(1)).read_to_end(&mut bytes))
             .map_err(|error| unreadable(path, &error))?;
         let text = match String::from_utf8(bytes) {
             Ok(text) => text,

@@ -17,7 +17,7 @@ fn answers(args: &[&str], stdin: impl AsRef<[u8]>) -> Vec<String> {
 fn a_bad_line_loses_nothing_else() {
     let answers = answers(
         &["batch"],
-        b"\xff\xfe\n{\"code\": \"1\"}\nnot json\n{\"code\": \"\xe9\"}\n{\"code\": \"2\"}",
+        b"\xff\xff\n{\"code\": \"1\"}\nnot json\n{\"code\": \"\xe9\"}\n{\"code\": \"2\"}",
     );
     let starts = ["line 1 is not valid UTF-8", "1", "invalid JSON", "line 4 is not valid UTF-8", "2"];
     assert_eq!(answers.len(), starts.len());
@@ -37,6 +37,7 @@ fn requests_read_the_same_however_they_were_saved() {
         assert_eq!(answers(&["batch"], saved), ["'😀'", "'上'"]);
     }
     assert!(answers(&["batch"], "").is_empty());
+    assert!(answers(&["batch"], "{\"code\": \"1\"}\r{\"code\": \"2\"}\r")[0].ends_with("not in CR alone"));
 }
 
 #[test]
