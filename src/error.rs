@@ -12,6 +12,9 @@ pub(crate) const MAX_DIAGNOSTICS: usize = 50;
 /// Characters kept of a message or a hint.
 pub(crate) const MAX_MESSAGE_CHARS: usize = 2000;
 
+const SMALLER_RESULT: &str =
+    "the result is too large to return; return less, such as a count, a sum or a slice";
+
 /// Why there is no result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -66,6 +69,19 @@ impl Finding {
             Limit::CallDepth => ("calls", "use a loop instead of recursion"),
         };
         Finding::new(limit.name(), format!("{limit} limit exceeded ({value} {unit})")).hint(hint)
+    }
+
+    /// The same, for a budget that ran out while the answer was copied out.
+    pub fn over_in_answer(limit: Limit, value: u64) -> Self {
+        let finding = Finding::over(limit, value);
+        Finding { message: finding.message + " while returning the result", ..finding }.hint(SMALLER_RESULT)
+    }
+
+    /// The finding for an answer whose text fits the output limit, and whose objects do not.
+    pub fn too_heavy(bytes: u64) -> Self {
+        let message =
+            format!("output limit exceeded: the host's copy of the result would take over {bytes} bytes");
+        Finding::new(Limit::Output.name(), message).hint(SMALLER_RESULT)
     }
 
     pub fn timed_out() -> Self {

@@ -232,6 +232,10 @@ impl Meter {
         self.written.set(self.written.get() - (left_before - self.output_left()));
     }
 
+    pub fn output_written(&self) -> u64 {
+        self.written.get()
+    }
+
     pub fn output_left(&self) -> u64 {
         self.limit(Limit::Output).min(MAX_OBJECT_BYTES) - self.written.get()
     }

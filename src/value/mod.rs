@@ -3,8 +3,11 @@
 mod builder;
 mod inputs;
 mod json;
+mod keys;
 mod repr;
+mod tables;
 mod view;
+mod weight;
 
 use std::fmt;
 
@@ -82,6 +85,17 @@ impl Value {
 
     pub(crate) fn depth(&self) -> usize {
         self.depth
+    }
+
+    /// How many nodes the one at `index` and its items fill.
+    #[inline]
+    fn extent(&self, index: usize) -> usize {
+        if let Node::Container { extent, .. } = self.nodes[index] { extent } else { 1 }
+    }
+
+    /// Where each of the `len` items of the container at `index` starts.
+    fn children(&self, index: usize, len: usize) -> impl Iterator<Item = usize> + Clone {
+        (0..len).scan(index + 1, |next, _| Some(std::mem::replace(next, *next + self.extent(*next))))
     }
 
     /// Every node, containers before their items.

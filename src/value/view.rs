@@ -96,7 +96,7 @@ impl<'a> Iterator for Items<'a> {
     fn next(&mut self) -> Option<View<'a>> {
         self.left = self.left.checked_sub(1)?;
         let index = self.next;
-        self.next += if let Node::Container { extent, .. } = self.value.nodes[index] { extent } else { 1 };
+        self.next += self.value.extent(index);
         Some(self.value.view_at(index))
     }
 
