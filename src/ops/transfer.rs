@@ -114,7 +114,9 @@ pub(crate) fn export(heap: &Heap, value: Val) -> Result<Exported> {
             Visit::End(_) => drop(exporter.out.close()),
         }
     }
-    Ok(Exported { value: exporter.out.into_value(), unprintable: exporter.unprintable })
+    let value = exporter.out.into_value();
+    value.charge_copy(&heap.meter)?;
+    Ok(Exported { value, unprintable: exporter.unprintable })
 }
 
 struct Exporter<'a> {

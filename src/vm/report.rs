@@ -35,6 +35,9 @@ impl Vm<'_> {
                 trace = self.heap[id].trace.to_vec();
                 (ErrorKind::Runtime, Some(self.heap[id].class), Finding::new("exception", message))
             }
+            Cause::Limit(limit) if self.answer.is_some() => {
+                (ErrorKind::Limit, None, Finding::over_in_answer(limit, self.heap.meter.limit(limit)))
+            }
             Cause::Limit(limit) => {
                 (ErrorKind::Limit, None, Finding::over(limit, self.heap.meter.limit(limit)))
             }

@@ -1,5 +1,6 @@
 //! The tests that drive the whole library through its public API. They share one binary to save linking.
 
+mod answers;
 mod architecture;
 mod arithmetic;
 mod cancel;
