@@ -8,6 +8,8 @@ use pyo3::prelude::*;
 
 /// A look for signals needs the GIL, which a busy thread holds for 5 ms at a time.
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
+/// Steps of a conversion between two looks at the clock.
+const STEPS_PER_LOOK: u32 = 256;
 
 /// Stops runs from another thread. Pass it as `cancel=`; each run then ends in a `LimitError`.
 #[pyclass(module = "noexec", frozen)]
@@ -71,6 +73,32 @@ fn run_detached(
     });
     let outcome = py.detach(|| program.run_until(inputs, &stop));
     signals.raised.get().map_or(Ok(outcome), |raised| Err(raised.clone_ref(py)))
+}
+
+/// Lets Ctrl-C and other threads in during a long conversion, which needs the GIL.
+#[derive(Default)]
+pub struct Pauses {
+    steps: u32,
+    last: Option<Instant>,
+}
+
+impl Pauses {
+    /// Counts one small step. The error is what a signal handler raised.
+    #[inline]
+    pub fn step(&mut self, py: Python<'_>) -> PyResult<()> {
+        self.steps = self.steps.wrapping_add(1);
+        if self.steps.is_multiple_of(STEPS_PER_LOOK) { self.pause_if_due(py) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn pause_if_due(&mut self, py: Python<'_>) -> PyResult<()> {
+        if self.last.get_or_insert_with(Instant::now).elapsed() >= SIGNAL_INTERVAL {
+            py.detach(|| ());
+            py.check_signals()?;
+            self.last = Some(Instant::now());
+        }
+        Ok(())
+    }
 }
 
 #[derive(Default)]

@@ -11,10 +11,15 @@ use pyo3::types::{
 
 use super::{MAX_DEPTH, Part};
 use crate::errors;
+use crate::interrupt::Pauses;
 use crate::source::each_item;
 
 /// The least that an item takes in a run. Counting it stops a small graph that expands to a huge tree.
 const ITEM_BYTES: u64 = 16;
+/// The least that a container adds to that.
+const CONTAINER_BYTES: u64 = 24;
+/// One name among the inputs, with the empty buffers of its value.
+const INPUT_BYTES: u64 = 384;
 /// On top of the memory limit, so that for small inputs the verdict is the run's own.
 const ALLOWANCE: u64 = 1 << 20;
 /// Steps of a path that an error shows.
@@ -41,8 +46,11 @@ pub fn walk_inputs<'py>(
     mut visit: impl FnMut(&str, Walk<'_, 'py>) -> PyResult<()>,
 ) -> PyResult<()> {
     let (limit, mut bytes) = (limits.get(Limit::Memory), 0);
+    let mut pauses = Pauses::default();
     each_item("inputs", given, |name, root| {
-        visit(name, Walk { name, root, open: Vec::new(), bytes: &mut bytes, limit })
+        let mut walk = Walk { name, root, open: Vec::new(), bytes: &mut bytes, limit, pauses: &mut pauses };
+        walk.count(INPUT_BYTES + name.len() as u64)?;
+        visit(name, walk)
     })
 }
 
@@ -54,6 +62,7 @@ pub struct Walk<'a, 'py> {
     /// The size of all inputs so far.
     bytes: &'a mut u64,
     limit: u64,
+    pauses: &'a mut Pauses,
 }
 
 /// A container's items are taken at once, as another thread might change it during the walk.
@@ -130,7 +139,7 @@ impl<'py> Walk<'_, 'py> {
             return Err(self.refuse(&format!("is nested more than {MAX_DEPTH} deep")));
         }
         let width = if kind == Container::Dict { 2 } else { 1 };
-        self.count(object.len()? as u64 * width * ITEM_BYTES)?;
+        self.count(CONTAINER_BYTES + object.len()? as u64 * width * ITEM_BYTES)?;
         let items = match object.cast_exact::<PyDict>() {
             Ok(dict) => dict.iter().flat_map(<[_; 2]>::from).collect(),
             Err(_) => object.try_iter()?.collect::<PyResult<_>>()?,
@@ -145,7 +154,7 @@ impl<'py> Walk<'_, 'py> {
         if *self.bytes > self.limit.saturating_add(ALLOWANCE) {
             return Err(errors::make(self.root.py(), "inputs_too_large", (self.limit,)));
         }
-        Ok(())
+        self.pauses.step(self.root.py())
     }
 
     /// An error about the current item, which it names as Python would: `inputs['rows'][3]`.

@@ -4,10 +4,12 @@ use noexec::{Container, Value, View};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyRecursionError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyComplex, PyDict, PyFrozenSet, PyList, PyRange, PySet, PyTuple};
+use pyo3::types::frozenset::PyFrozenSetBuilder;
+use pyo3::types::{PyBytes, PyComplex, PyDict, PyList, PyRange, PySet, PyTuple};
 
 use super::{MAX_DEPTH, Part, parts};
 use crate::errors;
+use crate::interrupt::Pauses;
 
 pub fn to_python<'py>(py: Python<'py>, value: &Value) -> PyResult<Bound<'py, PyAny>> {
     let mut assembler = Assembler::new(py);
@@ -20,21 +22,25 @@ pub struct Assembler<'py> {
     py: Python<'py>,
     open: Vec<Open<'py>>,
     done: Option<Bound<'py, PyAny>>,
+    pauses: Pauses,
 }
 
 /// A container that is being filled. A list or a dict exists from the start, so that a cycle can point to it.
 enum Open<'py> {
     List(Bound<'py, PyList>),
     Dict { dict: Bound<'py, PyDict>, key: Option<Bound<'py, PyAny>> },
-    Later(Container, Vec<Bound<'py, PyAny>>),
+    Tuple(Vec<Bound<'py, PyAny>>),
+    Set(Bound<'py, PySet>),
+    FrozenSet(PyFrozenSetBuilder<'py>),
 }
 
 impl<'py> Assembler<'py> {
     pub fn new(py: Python<'py>) -> Self {
-        Assembler { py, open: Vec::new(), done: None }
+        Assembler { py, open: Vec::new(), done: None, pauses: Pauses::default() }
     }
 
     pub fn add(&mut self, part: Part<'_>) -> PyResult<()> {
+        self.pauses.step(self.py)?;
         let added = match part {
             Part::Leaf(view) => self.leaf(view).and_then(|leaf| self.place(leaf)),
             Part::Opaque(type_name) => Err(self.not_data(&format!("an object of type {type_name}"))),
@@ -73,7 +79,8 @@ impl<'py> Assembler<'py> {
         match self.open.len().checked_sub(up).and_then(|index| self.open.get(index)).ok_or_else(malformed)? {
             Open::List(list) => Ok(list.clone().into_any()),
             Open::Dict { dict, .. } => Ok(dict.clone().into_any()),
-            Open::Later(..) => Err(self.not_data("a tuple that contains itself")),
+            Open::Tuple(_) => Err(self.not_data("a tuple that contains itself")),
+            Open::Set(_) | Open::FrozenSet(_) => Err(malformed()),
         }
     }
 
@@ -84,7 +91,10 @@ impl<'py> Assembler<'py> {
         self.open.push(match kind {
             Container::List => Open::List(PyList::empty(self.py)),
             Container::Dict => Open::Dict { dict: PyDict::new(self.py), key: None },
-            _ => Open::Later(kind, Vec::new()),
+            Container::Tuple => Open::Tuple(Vec::new()),
+            Container::Set => Open::Set(PySet::empty(self.py)?),
+            Container::FrozenSet => Open::FrozenSet(PyFrozenSetBuilder::new(self.py)?),
+            _ => return Err(malformed()),
         });
         Ok(())
     }
@@ -93,9 +103,9 @@ impl<'py> Assembler<'py> {
         Ok(match self.open.pop() {
             Some(Open::List(list)) => list.into_any(),
             Some(Open::Dict { dict, key: None }) => dict.into_any(),
-            Some(Open::Later(Container::Tuple, items)) => PyTuple::new(self.py, items)?.into_any(),
-            Some(Open::Later(Container::Set, items)) => PySet::new(self.py, items)?.into_any(),
-            Some(Open::Later(Container::FrozenSet, items)) => PyFrozenSet::new(self.py, items)?.into_any(),
+            Some(Open::Tuple(items)) => PyTuple::new(self.py, items)?.into_any(),
+            Some(Open::Set(set)) => set.into_any(),
+            Some(Open::FrozenSet(set)) => set.finalize().into_any(),
             _ => return Err(malformed()),
         })
     }
@@ -107,7 +117,9 @@ impl<'py> Assembler<'py> {
                 Some(key) => dict.set_item(key, item)?,
                 None => *key = Some(item),
             },
-            Some(Open::Later(_, items)) => items.push(item),
+            Some(Open::Tuple(items)) => items.push(item),
+            Some(Open::Set(set)) => set.add(item)?,
+            Some(Open::FrozenSet(set)) => set.add(item)?,
             None if self.done.is_some() => return Err(malformed()),
             None => self.done = Some(item),
         }
