@@ -113,6 +113,15 @@ def test_a_program_keeps_its_options_in_a_pickle(protocol):
         assert codes(again.run({"n": 99})["error"]["diagnostics"]) == ["output"]
 
 
+def test_a_pickle_from_the_first_release_loads():
+    sample = ROOT / "crates/python/tests/samples/program-and-error-0.1.0.pickle"
+    program, error = pickle.loads(sample.read_bytes())
+    assert program.evaluate({"n": 2}) == "aa"
+    assert codes(program.run({"n": 99})["error"]["diagnostics"]) == ["output"]
+    assert type(error) is noexec.EvaluationError
+    assert str(error) == "ZeroDivisionError: division by zero (line 1, column 10)"
+
+
 def test_everything_crosses_a_process_pool():
     program = noexec.compile("6 // n", profile="calc")
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
