@@ -1,10 +1,11 @@
 //! From text to the closed tree. The only folder that names the parser.
 //!
 //! ```text
-//! markdown → lexer → guard → parse → lower, which shows every node to the gate → names
+//! markdown → lexer → guard → fences → parse → lower, which shows every node to the gate → names
 //! ```
 
 mod entry;
+mod fences;
 mod gate;
 mod guard;
 mod hints;
@@ -65,7 +66,7 @@ fn read(source: &str, entry: Option<&Entry>, options: &Options) -> Result<Admitt
     guard::check(&tokens, source.len())?;
     let module = match sums::statement(&tokens, &mut notes.exprs) {
         Some(statement) => vec![statement],
-        None => parse::module(source, tokens)?,
+        None => parse::module(source, fences::insert(tokens))?,
     };
     lower::module(&module, notes, gate::Gate::new(source, options.profile, entry.is_some()), entry)
 }

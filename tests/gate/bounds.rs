@@ -6,15 +6,18 @@ use noexec::{ErrorKind, Limit, Options, Profile, Program};
 const STACK_BYTES: usize = if cfg!(debug_assertions) { 2 << 20 } else { 256 << 10 };
 
 /// The code of the first diagnostic, or `ok`.
-fn verdict(source: String) -> String {
+pub fn verdict(source: String) -> String {
+    // An overflow ends the process, and its message gives nothing but the thread's name.
+    let ends = [&source[..source.floor_char_boundary(60)], &source[source.len().saturating_sub(60)..]];
+    let thread = std::thread::Builder::new().name(format!("{ends:?}")).stack_size(STACK_BYTES);
     let compile = move || {
         Program::compile(&source, &Options::new().profile(Profile::Script))
             .map_or_else(|error| error.diagnostics()[0].code().into(), |_| "ok".into())
     };
-    std::thread::Builder::new().stack_size(STACK_BYTES).spawn(compile).unwrap().join().unwrap()
+    thread.spawn(compile).unwrap().join().unwrap()
 }
 
-fn nested(opening: &str, middle: &str, closing: &str, depth: usize) -> String {
+pub fn nested(opening: &str, middle: &str, closing: &str, depth: usize) -> String {
     format!("{}{middle}{}", opening.repeat(depth), closing.repeat(depth))
 }
 

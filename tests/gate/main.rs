@@ -3,6 +3,7 @@
 mod bounds;
 mod diagnostics;
 mod markdown;
+mod nesting;
 mod positions;
 mod sums;
 

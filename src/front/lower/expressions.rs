@@ -7,7 +7,7 @@ use super::{Lowering, PLACEHOLDER};
 use crate::front::gate::{Usage, is_type_syntax, template};
 use crate::front::lexer::slot;
 use crate::front::names::{Role, ScopeKind};
-use crate::front::span_of;
+use crate::front::{fences, span_of};
 use crate::lang::tree::{Constant, ExprId, ExprKind, ScopeId};
 
 #[derive(Clone, Copy)]
@@ -52,6 +52,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn enter(&mut self, node: &'a Expr, mut context: Context) {
+        let node = fences::behind(node);
         self.gate.expression(node, context.usage, &self.notes.exprs);
         if let Some(id) = slot(node) {
             return self.operands.push(id);
