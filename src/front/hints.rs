@@ -2,10 +2,11 @@
 
 use std::cmp::Reverse;
 
-use rustpython_parser::ast::Expr;
+use rustpython_parser::ast::{Expr, Stmt};
 
+use super::libraries::{Library, is_everyday_word};
 use super::names::predefined_names;
-use crate::lang::{MathMember, Method};
+use crate::lang::{Feature, MathMember, Method};
 use crate::options::Options;
 use crate::profile::Profile;
 
@@ -19,14 +20,26 @@ pub(crate) fn suggest<'a>(
     known: impl Iterator<Item = &'a str>,
     options: &Options,
 ) -> Option<String> {
-    for_name(name, known, options.profile)
+    if name == "python" {
+        return Some("remove the word `python`, which is left over from a Markdown fence".to_owned());
+    }
+    let library = Library::called(name).filter(|_| !is_everyday_word(name));
+    library.map(|library| library.missing(name, None)).or_else(|| for_name(name, known, options.profile))
 }
 
-pub(super) fn for_name<'a>(
+/// For a call of a name that nothing binds.
+pub(super) fn for_function<'a>(
     name: &str,
     known: impl Iterator<Item = &'a str>,
     profile: Profile,
 ) -> Option<String> {
+    let library = Library::of_function(name);
+    library
+        .map(|library| library.missing(name, idiom(name).map(str::to_owned)))
+        .or_else(|| for_name(name, known, profile))
+}
+
+fn for_name<'a>(name: &str, known: impl Iterator<Item = &'a str>, profile: Profile) -> Option<String> {
     if let Some(python) = python_spelling(name) {
         return Some(format!("Python spells it `{python}`"));
     }
@@ -52,16 +65,58 @@ pub(super) fn for_name<'a>(
         .or_else(|| MathMember::named(&lowercase).map(|member| in_math(member.name())))
 }
 
-/// For an attribute that is no method, as in `np.sqrt` or `xs.length`.
-pub(super) fn for_method(name: &str, profile: Profile) -> String {
-    if let Some(member) = MathMember::named(math_synonym(name).unwrap_or(name)) {
-        return format!("did you mean `math.{}`?", member.name());
-    }
+/// For an attribute that is no method, as in `np.sqrt` or `xs.length`. `root` starts its path, and nothing binds it.
+pub(super) fn for_method(name: &str, root: Option<&str>, has_class: bool, profile: Profile) -> String {
+    let in_math = MathMember::named(math_synonym(name).unwrap_or(name));
+    let instead = in_math
+        .map(|member| format!("write `math.{}`", member.name()))
+        .or_else(|| idiom(name).map(str::to_owned))
+        .or_else(|| as_builtin(name));
     let methods = Method::ALL.iter().filter(|method| method.profile() <= profile);
-    let instead = idiom(name).map(str::to_owned).or_else(|| as_builtin(name));
-    instead
-        .or_else(|| did_you_mean(name, methods.map(|method| method.name())))
-        .unwrap_or("only `math` and the methods of built-in types are available".to_owned())
+    let nearest = did_you_mean(name, methods.map(|method| method.name()));
+    // `string.lenght` is more likely a slip on an input than a use of the module.
+    let root = root.filter(|root| !is_everyday_word(root) || (instead.is_none() && nearest.is_none()));
+    if let Some(root) = root
+        && let Some(library) = Library::called(root).or_else(|| Library::of_function(root))
+    {
+        return library.missing(root, instead);
+    }
+    match Library::of_attribute(name) {
+        Some(library) => library.missing(name, instead),
+        None if has_class => {
+            "there are no classes; write a method as a function, and a field as a dict's item".to_owned()
+        }
+        None => instead
+            .or(nearest)
+            .unwrap_or("only `math` and the methods of built-in types are available".to_owned()),
+    }
+}
+
+/// What to write in place of a module.
+pub(super) fn for_module(module: &str) -> String {
+    let instead =
+        Library::of_module(module).map_or("write the rest in plain Python", |library| library.instead);
+    format!("only `math` is available; {instead}")
+}
+
+/// For a refused statement that its feature's own hint would point the wrong way.
+pub(super) fn for_statement(statement: &Stmt) -> Option<&'static str> {
+    Some(match statement {
+        Stmt::ClassDef(_) => "write its methods as plain functions, and keep its data in tuples or dicts",
+        Stmt::AugAssign(_) => "write the operation out, as in `x = x + 1`",
+        Stmt::Delete(delete) if delete.targets.iter().any(Expr::is_subscript_expr) => {
+            "build a new container without the item"
+        }
+        Stmt::Expr(bare) => match &*bare.value {
+            Expr::Constant(_) => "remove it; a comment starts with `#`",
+            Expr::Call(call) => {
+                let method = Method::named(&call.func.as_attribute_expr()?.attr)?;
+                (method.profile() == Profile::Script).then_some(Feature::MUTATING_METHOD.hint)?
+            }
+            _ => return None,
+        },
+        _ => return None,
+    })
 }
 
 pub(super) fn for_math_member(name: &str) -> Option<String> {
@@ -106,6 +161,12 @@ fn idiom(name: &str) -> Option<&'static str> {
     Some(match name {
         "mean" | "avg" | "average" => "write `sum(xs) / len(xs)`",
         "length" | "size" => "write `len(x)`",
+        "Counter" => "write `{x: xs.count(x) for x in xs}`",
+        "defaultdict" => "use a dict, with `d.get(key, 0)` or `d.setdefault(key, [])`",
+        "deque" => "use a list, with `xs.pop(0)` for `popleft`",
+        "popleft" => "on a list, write `xs.pop(0)`",
+        "appendleft" => "on a list, write `xs.insert(0, x)`",
+        "most_common" => "on a dict of counts, write `sorted(d.items(), key=lambda item: -item[1])`",
         "contains" | "includes" => "write `item in x`",
         _ => return None,
     })

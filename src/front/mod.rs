@@ -10,6 +10,7 @@ mod gate;
 mod guard;
 mod hints;
 mod lexer;
+mod libraries;
 mod lower;
 mod markdown;
 mod names;
@@ -45,6 +46,12 @@ pub(crate) fn admit(source: &str, options: &Options) -> Result<Admitted, Error> 
         if refusal.kind == ErrorKind::Syntax && !options.markdown && markdown::is_reply(source) {
             refusal =
                 refusal.hint("this looks like Markdown: send only the code, or set the `markdown` option");
+        } else if refusal.kind == ErrorKind::Syntax
+            && let Some(span) = refusal.findings.first().and_then(|finding| finding.span)
+            && typos::is_in_prose(source, span.start as usize)
+        {
+            refusal =
+                refusal.hint("this line looks like a sentence: send only the code; prose goes after `#`");
         }
         Error::new(refusal.kind, source, refusal.findings)
     })?;

@@ -71,6 +71,22 @@ pub(super) fn likely_cause(before: &str, word: &str, after: &str) -> Option<&'st
     })
 }
 
+/// Whether the line around `at` starts like a sentence, whose apostrophes and dollar signs are then beside the point.
+pub(super) fn is_in_prose(source: &str, at: usize) -> bool {
+    let start = source[..source.floor_char_boundary(at)].rfind(['\n', '\r']).map_or(0, |end| end + 1);
+    let line = source[start..].trim_start_matches(' ');
+    let is_word = |word: &&str| {
+        let letters = word.trim_end_matches(',');
+        !letters.is_empty() && letters.chars().all(|next| next.is_alphabetic() || next == '\'')
+    };
+    let words: Vec<_> = line.split(' ').take(3).take_while(is_word).collect();
+    // No expression has two names in a row.
+    let is_name = |word: &str| !is_keyword(word) && !word.ends_with(',');
+    line.starts_with(char::is_uppercase)
+        && words.len() == 3
+        && words.windows(2).any(|pair| is_name(pair[0]) && !is_keyword(pair[1]))
+}
+
 /// As in `lambda = 0.5`, `def f(lambda):` and `from = 1`.
 fn is_keyword_as_name(last_word: &str, word: &str, after: &str) -> bool {
     let is_assigned = |rest: &str| {

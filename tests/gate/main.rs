@@ -2,6 +2,7 @@
 
 mod bounds;
 mod diagnostics;
+mod hints;
 mod markdown;
 mod nesting;
 mod positions;

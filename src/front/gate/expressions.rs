@@ -93,9 +93,14 @@ impl Gate<'_> {
 
     /// Whether the name is bound, and to what, is judged later, in `globals`.
     fn name(&mut self, name: &str, usage: Usage, span: Span) {
-        let is_main_check = name == "__name__" && self.profile == Profile::Script && !usage.is_target();
+        if name == "__name__" && !usage.is_target() {
+            let hint = "remove the `if __name__` line, and keep what it guards";
+            let main_check =
+                Feature { profile: Some(Profile::Script), name: "`__name__`", hint, ..Feature::DUNDER };
+            return self.require(main_check, span);
+        }
         // The statement answers for its target, and the call for its callee.
-        if is_main_check || !self.identifier(name, span) || usage.is_target() || usage == Usage::Callee {
+        if !self.identifier(name, span) || usage.is_target() || usage == Usage::Callee {
             return;
         }
         if !self.admits(Feature::NAME) {

@@ -2,7 +2,7 @@
 
 use super::Gate;
 use crate::error::{Finding, MAX_DIAGNOSTICS};
-use crate::front::hints::{for_math_member, for_method, for_name};
+use crate::front::hints::{for_function, for_math_member, for_method, for_module};
 use crate::front::names::{
     History, MODULE, Origin, Resolved, Role, TYPING_NAMES, Use, is_plausible_input, predefined,
 };
@@ -82,7 +82,7 @@ impl Gate<'_> {
                     .map(|(variable, _)| &*variable.name);
                 let profile = self.profile;
                 self.refuse(span, || Finding {
-                    hint: for_name(name, bound, profile),
+                    hint: for_function(name, bound, profile),
                     ..Finding::new(code, format!("`{name}` is not a known function"))
                 });
             }
@@ -118,8 +118,10 @@ impl Gate<'_> {
             && (origin.is_some() || root.is_some_and(|(variable, _)| &*variable.name == "math"));
         let (name, profile) = (member.name, self.profile);
         if !is_math {
+            let unbound = root.filter(|(_, history)| history.first_binding.is_none());
+            let (root, has_class) = (unbound.map(|(variable, _)| &*variable.name), self.has_class);
             self.refuse(member.span, || {
-                let hint = for_method(name, profile);
+                let hint = for_method(name, root, has_class, profile);
                 Finding::new("attribute", format!("`{name}` is not a known method")).hint(hint)
             });
         } else if MathMember::named(name).is_none() {
@@ -134,7 +136,7 @@ impl Gate<'_> {
         if is_used {
             self.refuse(span, || {
                 let finding = Finding::new("unsupported-module", format!("`{package}` is not available"));
-                finding.hint("use `math` and plain Python")
+                finding.hint(for_module(package))
             });
         } else if warnings.len() < MAX_DIAGNOSTICS
             && warnings.last().is_none_or(|last| last.span != Some(span))

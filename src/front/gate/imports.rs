@@ -3,7 +3,7 @@
 use super::Gate;
 use crate::error::Finding;
 use crate::front::Refusal;
-use crate::front::hints::for_math_member;
+use crate::front::hints::{for_math_member, for_module};
 use crate::front::names::{Origin, Package, TYPING_NAMES};
 use crate::lang::{Feature, MathMember};
 use crate::profile::Profile;
@@ -46,17 +46,17 @@ impl Gate<'_> {
 
     fn refuse_import(&mut self, module: &str, span: Span) {
         let profile = self.profile;
-        let hint = match (profile, module) {
-            (Profile::Strict, "math") => Feature::MATH_IMPORT.hint,
-            (Profile::Strict, _) | (_, "typing" | "__future__") => Feature::TYPING_IMPORT.hint,
-            _ => "only `math` is available; write the rest in plain Python",
+        let hint = || match (profile, module) {
+            (Profile::Strict, "math") => Feature::MATH_IMPORT.hint.to_owned(),
+            (Profile::Strict, _) | (_, "typing" | "__future__") => Feature::TYPING_IMPORT.hint.to_owned(),
+            _ => for_module(module),
         };
         self.refuse(span, || {
             Finding::new(
                 Feature::IMPORT.code,
                 format!("`{module}`: the {profile} profile does not allow this import"),
             )
-            .hint(hint)
+            .hint(hint())
         });
     }
 

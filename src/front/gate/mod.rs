@@ -31,6 +31,8 @@ pub(super) struct Gate<'a> {
     source: &'a str,
     pub profile: Profile,
     has_entry: bool,
+    /// A `class` was refused, so an unknown attribute is probably one of its own.
+    has_class: bool,
     /// The first syntax error or limit. It outranks the violations.
     fatal: Option<Refusal>,
     violations: Vec<Finding>,
@@ -47,6 +49,7 @@ impl<'a> Gate<'a> {
             source,
             profile,
             has_entry,
+            has_class: false,
             fatal: None,
             violations: Vec::new(),
             room,

@@ -3,7 +3,7 @@
 use rustpython_parser::ast::{self, Expr, Stmt};
 
 use super::Gate;
-use crate::front::span_of;
+use crate::front::{hints, span_of};
 use crate::lang::Feature;
 use crate::lang::tree::ScopeId;
 use crate::profile::Profile;
@@ -76,7 +76,9 @@ impl Gate<'_> {
             Stmt::TryStar(_) => Feature::EXCEPTION_GROUP,
         };
         if !self.admits(feature) {
-            self.require(feature, self.first_line(span_of(statement)));
+            self.has_class |= statement.is_class_def_stmt();
+            let hint = hints::for_statement(statement).unwrap_or(feature.hint);
+            self.require(Feature { hint, ..feature }, self.first_line(span_of(statement)));
         }
     }
 
