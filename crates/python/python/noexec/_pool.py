@@ -1,5 +1,6 @@
 """Fits the native pool of workers to its host: forks, event loops and gevent."""
 
+import contextlib
 import os
 import sys
 import weakref
@@ -62,6 +63,14 @@ def _cooperatively(wait: Callable[[Cancel | None], Any]) -> Any:
         return get_hub().threadpool.apply(wrap_errors(Error, wait), (abandoned,))
     finally:
         abandoned.cancel()
+        _wake_event_loop()
+
+
+def _wake_event_loop() -> None:
+    """An executor's thread is a greenlet, which asyncio may take for the loop's own and so not wake it."""
+    if asyncio := sys.modules.get("asyncio"):
+        with contextlib.suppress(RuntimeError):
+            asyncio.get_running_loop().call_soon_threadsafe(lambda: None)
 
 
 def _reset_all() -> None:
