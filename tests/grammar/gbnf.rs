@@ -7,7 +7,7 @@ use std::str::Chars;
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
-enum Node {
+pub enum Node {
     Text(Vec<char>),
     Class { ranges: Vec<(char, char)>, is_negated: bool },
     Rule(String),
@@ -18,8 +18,8 @@ enum Node {
 
 #[derive(Default)]
 pub struct Grammar {
-    nodes: Vec<Node>,
-    rules: BTreeMap<String, usize>,
+    pub nodes: Vec<Node>,
+    pub rules: BTreeMap<String, usize>,
 }
 
 type Input<'a> = Peekable<Chars<'a>>;
@@ -210,7 +210,8 @@ impl<'a> Generator<'a> {
             }
             &Node::Repeat { node, least, most } => {
                 let odds = if self.heights[node] > 0 { 5 } else { 2 };
-                let mut count = least.max(usize::from(!is_long && self.has_unused(node)));
+                let is_fresh = if is_long { self.unused.contains(&node) } else { self.has_unused(node) };
+                let mut count = least.max(usize::from(is_fresh));
                 while !is_long && count < most && self.below(odds) == 0 {
                     count += 1;
                 }
@@ -220,7 +221,7 @@ impl<'a> Generator<'a> {
     }
 }
 
-fn contains(ranges: &[(char, char)], character: char) -> bool {
+pub fn contains(ranges: &[(char, char)], character: char) -> bool {
     ranges.iter().any(|&(low, high)| (low..=high).contains(&character))
 }
 

@@ -1,6 +1,7 @@
 //! Keeps the grammar files true to the gate, in both directions.
 
 mod gbnf;
+mod stacks;
 
 use std::io::Read;
 use std::path::Path;
