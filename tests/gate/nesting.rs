@@ -4,6 +4,9 @@ use noexec::{Inputs, Options, Profile, Program};
 
 use crate::bounds::{nested, verdict};
 
+/// An unoptimised build is slow and is not held to the bound, so it takes a sample.
+const STRIDE: usize = if cfg!(debug_assertions) { 10 } else { 1 };
+
 /// What goes before and after an `a`, at each level. Not all are valid everywhere, or anywhere.
 #[rustfmt::skip]
 const FORMS: &[(&str, &str)] = &[
@@ -76,13 +79,11 @@ fn inside_blocks((header, footer): (&str, &str), depth: usize, statement: &str) 
 
 #[test]
 fn every_form_fits_the_stack_in_every_position() {
-    // An unoptimised build is slow and is not held to the bound, so it takes a sample.
-    let stride = if cfg!(debug_assertions) { 10 } else { 1 };
     for (index, (opening, closing)) in FORMS.iter().enumerate() {
         let form = |depth| nested(opening, "a", closing, depth);
         let most = bound(1010, form);
         assert!((30..1010).contains(&most), "{opening}a{closing} nests {most} deep");
-        for position in POSITIONS.iter().skip(index % stride).step_by(stride) {
+        for position in POSITIONS.iter().cycle().skip(index).take(POSITIONS.len()).step_by(STRIDE) {
             bound(most, |depth| position.replace('$', &form(depth)));
         }
     }
@@ -98,7 +99,7 @@ fn every_block_fits_the_stack_around_the_deepest_statements() {
         ("$", "[a for a in ", "]"),
         ("if a:$", "a\nelif a:", ""),
     ];
-    for &block in BLOCKS {
+    for &block in BLOCKS.iter().step_by(STRIDE) {
         let most = bound(110, |depth| inside_blocks(block, depth, "a"));
         assert!((49..=99).contains(&most), "{block:?} nests {most} deep");
         // CPython compiles only about twenty loops or `try`s in a function, so the compiler sees no more.
