@@ -10,6 +10,7 @@ import type { CompileOptions, Diagnostic, Options, Profile, Program, Response, V
 
 export { defaultLimits, init, init as default } from "./boundary.js";
 export { NoexecError } from "./error.js";
+export { JsonInputs } from "./json-inputs.js";
 export { Complex, Float } from "./numbers.js";
 export type * from "./types.js";
 

@@ -1,17 +1,28 @@
 // Copies inputs onto a tape, in the format of `../src/tape.rs`. Anything that Python would see differently is refused.
 
 import { badRequest } from "./boundary.js";
+import { JsonInputs } from "./json-inputs.js";
 import { Complex, Float } from "./numbers.js";
 import { isPlainObject, kindOf, tagOf } from "./plain.js";
+import type { Tape } from "./tape.js";
 
 const MAX_DEPTH = 1000;
-/** No value takes less of a run's memory. Counting it stops an array that is shared many times over. */
-const VALUE_BYTES = 16;
+/** What a batch request counts for each value. Counting it stops an array that is shared many times over. */
+const VALUE_BYTES = 32;
+/** A key that must be compared with the others takes this much more. */
+const KEY_BYTES = 64;
+/** What the engine holds for one named input, besides its value. */
+const INPUT_BYTES = 384;
+/** A hexadecimal digit of a `BigInt` is held on both sides. */
+const DIGIT_BYTES = 2;
 /** On top of the memory limit, so that it is the engine that judges small inputs. */
 const ALLOWANCE = 1 << 20;
+/** A string or an array of bytes that is longer goes to the engine by itself. */
+const LONG = 256;
 const STEPS_SHOWN = 8;
 const KEY_CHARS_SHOWN = 40;
 const LONE_SURROGATE = /\p{Surrogate}/u;
+const BEYOND_ASCII = /[\x80-\uffff]/;
 const HEX = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, "0"));
 
 /** A value inside a container. `step` leads to it from there: an index, a key, or `AS_KEY`. */
@@ -27,31 +38,41 @@ interface Frame {
   step?: unknown;
 }
 
-export function writeInputs(inputs: unknown, memoryLimit: number): string {
-  if (inputs === undefined || inputs === null) return "";
-  if (!isPlainObject(inputs)) throw badRequest(`\`inputs\` must be a plain object, not ${kindOf(inputs)}`);
-  return new TapeWriter(memoryLimit).write(inputs);
+export function writeInputs(inputs: unknown, memoryLimit: number, tape: Tape): void {
+  if (inputs === undefined || inputs === null) return;
+  const writer = new TapeWriter(memoryLimit, tape);
+  if (inputs instanceof JsonInputs) writer.writeJson(inputs.text);
+  else if (isPlainObject(inputs)) writer.write(inputs);
+  else throw badRequest(`\`inputs\` must be a plain object, not ${kindOf(inputs)}`);
 }
 
 class TapeWriter {
-  readonly #lines: string[] = [];
+  readonly #tape: Tape;
+  readonly #lines: string[];
   readonly #frames: Frame[] = [];
   readonly #memoryLimit: number;
   #bytes = 0;
   #name = "";
 
-  constructor(memoryLimit: number) {
+  constructor(memoryLimit: number, tape: Tape) {
     this.#memoryLimit = memoryLimit;
+    this.#tape = tape;
+    this.#lines = tape.lines;
   }
 
-  write(inputs: Record<string, unknown>): string {
-    for (const [name, value] of this.#entries(inputs)) {
+  writeJson(text: unknown): void {
+    if (typeof text !== "string") this.#refuse(`holds ${kindOf(text)} in place of JSON text`);
+    this.#lines.push(`J${this.#text(text)}`);
+  }
+
+  write(inputs: Record<string, unknown>): void {
+    for (const name of this.#keys(inputs)) {
       this.#name = name;
-      this.#add(value, false);
+      this.#charge(INPUT_BYTES);
+      this.#add(inputs[name], false);
       this.#finishContainers();
-      this.#lines.push(`=${this.#quote(name)}`);
+      this.#lines.push(`=${JSON.stringify(this.#text(name))}`);
     }
-    return this.#lines.join("\n");
   }
 
   #finishContainers(): void {
@@ -69,7 +90,13 @@ class TapeWriter {
 
   #add(value: unknown, inKey: boolean): void {
     this.#charge(VALUE_BYTES);
-    this.#lines.push(this.#scalar(value) ?? this.#open(value, inKey));
+    // The lines of a key stay here until they have been compared with those of the others.
+    if (!inKey) this.#tape.sendIfLong();
+    if (!inKey && (typeof value === "string" || isBytes(value)) && value.length > LONG) {
+      this.#tape.sendWhole(typeof value === "string" ? this.#text(value) : this.#charged(value));
+    } else {
+      this.#lines.push(this.#scalar(value) ?? this.#open(value, inKey));
+    }
   }
 
   #scalar(value: unknown): string | undefined {
@@ -82,16 +109,18 @@ class TapeWriter {
           : `f${this.#float(value)}`;
       case "bigint": {
         const line = intLine(value);
-        this.#charge(Math.max(0, line.length / 2 - VALUE_BYTES));
+        this.#charge(Math.max(0, line.length * DIGIT_BYTES - VALUE_BYTES));
         return line;
       }
       case "string":
-        return this.#quote(value);
+        return JSON.stringify(this.#text(value));
       case "object":
         if (value === null) return "N";
         if (value instanceof Float) return `f${this.#float(value.value)}`;
         if (value instanceof Complex) return `c${this.#float(value.real)} ${this.#float(value.imag)}`;
-        return tagOf(value) === "Uint8Array" ? this.#hex(value as Uint8Array) : undefined;
+        return isBytes(value)
+          ? `b${Array.from(this.#charged(value), (byte) => HEX[byte]).join("")}`
+          : undefined;
       default:
         return undefined;
     }
@@ -102,15 +131,18 @@ class TapeWriter {
     return Object.is(value, -0) ? "-0" : String(value);
   }
 
-  #quote(text: string): string {
+  #text(text: string): string {
+    // The length alone refuses a huge string before anything reads it.
     this.#charge(text.length);
+    if (!BEYOND_ASCII.test(text)) return text;
+    this.#charge(utf8Length(text) - text.length);
     if (LONE_SURROGATE.test(text)) this.#refuse("holds a lone surrogate, which is not a character");
-    return JSON.stringify(text);
+    return text;
   }
 
-  #hex(bytes: Uint8Array): string {
+  #charged(bytes: Uint8Array): Uint8Array {
     this.#charge(bytes.length);
-    return `b${Array.from(bytes, (byte) => HEX[byte]).join("")}`;
+    return bytes;
   }
 
   #open(value: unknown, inKey: boolean): string {
@@ -124,28 +156,34 @@ class TapeWriter {
 
   #container(value: unknown, inKey: boolean): [line: string, children: Frame["children"]] {
     if (Array.isArray(value)) return [inKey ? "(" : "[", value.entries()];
-    if (isPlainObject(value)) return ["{", this.#members(this.#entries(value), true)];
+    if (isPlainObject(value)) return ["{", fields(value, this.#keys(value))];
     const tag = typeof value === "object" && value !== null ? tagOf(value) : undefined;
-    if (tag === "Map") return ["{", this.#members((value as Map<unknown, unknown>).entries(), true)];
-    if (tag === "Set") return ["<", this.#members((value as Set<unknown>).entries(), false)];
+    if (tag === "Map") return ["{", this.#members(value as Map<unknown, unknown>, true)];
+    if (tag === "Set") return ["<", this.#members(value as Set<unknown>, false)];
     return this.#refuse(`is ${kindOf(value)}, which is not plain data`);
   }
 
-  #entries(object: Record<string, unknown>): [string, unknown][] {
+  #keys(object: Record<string, unknown>): string[] {
     const isListed = (key: symbol): boolean => Object.prototype.propertyIsEnumerable.call(object, key);
     if (Object.getOwnPropertySymbols(object).some(isListed)) this.#refuse("has a symbol as a key");
-    return Object.entries(object);
+    return Object.keys(object);
   }
 
   /** Resumes after each key once the whole of it is on the tape. */
-  *#members(entries: Iterable<[unknown, unknown]>, withValues: boolean): Generator<Child, void> {
+  *#members(members: Map<unknown, unknown> | Set<unknown>, withValues: boolean): Generator<Child, void> {
+    // JavaScript has kept strings and numbers apart already, so only the other keys are remembered.
     const seen = new Set<string>();
-    for (const [key, value] of entries) {
+    for (const [key, value] of members.entries()) {
+      this.#tape.sendIfLong();
       const start = this.#lines.length;
       yield [AS_KEY, key];
-      if (typeof key !== "string") {
+      if (typeof key !== "string" && typeof key !== "number") {
+        this.#charge(KEY_BYTES);
         const identity = this.#lines.slice(start).map(asPythonCompares).join("\n");
-        if (seen.has(identity)) this.#refuse("equals an earlier one in Python, which would merge them");
+        const twin = equalNumber(key);
+        if (seen.has(identity) || (twin !== undefined && members.has(twin))) {
+          this.#refuse("equals another in Python, which would merge them");
+        }
         seen.add(identity);
       }
       if (withValues) yield [key, value];
@@ -179,6 +217,36 @@ class TapeWriter {
     const place = this.#name === "" ? "`inputs`" : `input ${this.#name}${path.join("")}`;
     throw badRequest(`${keyAt < 0 ? "" : "a key or member of "}${place} ${problem}`);
   }
+}
+
+function* fields(object: Record<string, unknown>, keys: string[]): Generator<Child, void> {
+  for (const key of keys) {
+    yield [AS_KEY, key];
+    yield [key, object[key]];
+  }
+}
+
+function isBytes(value: unknown): value is Uint8Array {
+  return ArrayBuffer.isView(value) && tagOf(value) === "Uint8Array";
+}
+
+function utf8Length(text: string): number {
+  let bytes = 0;
+  for (let at = 0; at < text.length; at++) {
+    const unit = text.charCodeAt(at);
+    // Each half of a surrogate pair stands for two bytes.
+    bytes += unit < 0x80 ? 1 : unit < 0x800 || (unit & 0xf800) === 0xd800 ? 2 : 3;
+  }
+  return bytes;
+}
+
+/** The JavaScript number that Python would take for the same key, if there is one. */
+function equalNumber(key: unknown): number | undefined {
+  if (key instanceof Float) return key.value;
+  if (key instanceof Complex) return key.imag === 0 ? key.real : undefined;
+  if (typeof key !== "boolean" && typeof key !== "bigint") return undefined;
+  const number = Number(key);
+  return Number.isFinite(number) && BigInt(number) === BigInt(key) ? number : undefined;
 }
 
 function intLine(int: number | bigint): string {

@@ -6,7 +6,8 @@ import { enter, generation, toResponse } from "./boundary.js";
 import { writeInputs } from "./inputs.js";
 import type { Request } from "./request.js";
 import { readResult } from "./result.js";
-import type { Diagnostic, Inputs, Program, Response, Value } from "./types.js";
+import { Tape } from "./tape.js";
+import type { Diagnostic, Program, Response, Value } from "./types.js";
 
 /** In characters of source, which a compiled program's size follows. */
 const RESIDENT_WEIGHT = 1 << 20;
@@ -63,22 +64,34 @@ export const once: Lender = (request, use) =>
     }
   });
 
+function call(method: "run" | "evaluate", lend: Lender, request: Request, inputs: unknown): string {
+  // Compiling comes before large inputs, so that they reuse the memory of the syntax tree.
+  const tape = new Tape(() => {
+    lend = reusing;
+    reusing(request, () => "");
+  });
+  try {
+    writeInputs(inputs, request.memoryLimit, tape);
+    return lend(request, (program) => program[method](...tape.take()));
+  } finally {
+    tape.discard();
+  }
+}
+
 export function runWith(lend: Lender, request: Request, inputs: unknown): Response {
-  const tape = writeInputs(inputs, request.memoryLimit);
-  return JSON.parse(lend(request, (program) => program.run(tape))) as Response;
+  return JSON.parse(call("run", lend, request, inputs)) as Response;
 }
 
 export function evaluateWith(lend: Lender, request: Request, inputs: unknown): Value {
-  const tape = writeInputs(inputs, request.memoryLimit);
-  return readResult(lend(request, (program) => program.evaluate(tape)));
+  return readResult(call("evaluate", lend, request, inputs));
 }
 
 export function toProgram(request: Request): Program {
   return Object.freeze({
     names: JSON.parse(reusing(request, (program) => program.names())) as string[],
     warnings: JSON.parse(reusing(request, (program) => program.warnings())) as Diagnostic[],
-    evaluate: (inputs?: Inputs): Value => evaluateWith(reusing, request, inputs),
-    run(inputs?: Inputs): Response {
+    evaluate: (inputs?: unknown): Value => evaluateWith(reusing, request, inputs),
+    run(inputs?: unknown): Response {
       try {
         return runWith(reusing, request, inputs);
       } catch (thrown) {

@@ -9,16 +9,26 @@ type Container = Value[] | Set<Value> | Map<Value, Value> | Record<string, Value
 interface Frame {
   container: Container;
   /** The key of a dict that is waiting for its value. */
-  key?: Value | undefined;
+  key: Value | undefined;
+  /** How many items an array has so far, or how many keys that look like indices an object has. */
+  count: number;
 }
 
 /** An int of up to this many hexadecimal digits is below 2^53. */
 const SAFE_HEX_DIGITS = 13;
+const INDEX = /^\d+$/;
+const HUGE_INDEX = 2 ** 30;
+const LIST_INSTEAD = "return a list of the items in place of the set or dict";
+const NOWHERE = { line: null, column: null, end_line: null, end_column: null };
 
 export function readResult(tape: string): Value {
   const frames: Frame[] = [];
   let result: Value = null;
-  for (const line of tape.split("\n")) {
+  // Splitting the tape would hold millions of lines at once.
+  for (let start = 0, end; start < tape.length; start = end + 1) {
+    end = tape.indexOf("\n", start);
+    if (end < 0) end = tape.length;
+    const line = tape.slice(start, end);
     if (line === ")") {
       frames.pop();
       continue;
@@ -28,13 +38,14 @@ export function readResult(tape: string): Value {
     const parent = frames.at(-1);
     if (parent) add(parent, value);
     else result = value;
-    if (container) frames.push({ container });
+    if (container) frames.push({ container, key: undefined, count: 0 });
   }
   return result;
 }
 
 function emptyContainer(line: string): Container | undefined {
-  if (line === "[" || line === "(") return [];
+  // An array that grew by `push` would have room for 17 items at least.
+  if (line.startsWith("[")) return line === "[0" ? [] : new Array<Value>(Number(line.slice(1)));
   if (line === "{") return {};
   if (line === "<") return new Set();
   return line === "m" ? new Map() : undefined;
@@ -58,7 +69,9 @@ function readLeaf(line: string, frames: Frame[]): Value {
     case '"':
       return JSON.parse(line) as string;
     case "b":
-      return new Uint8Array(rest.length / 2).map((_, at) => parseInt(rest.slice(2 * at, 2 * at + 2), 16));
+      return readBytes(rest);
+    case "!":
+      throw tooManyCollisions();
     case "^":
       return (frames.at(-Number(rest)) as Frame).container;
     default:
@@ -75,6 +88,13 @@ function readInt(hex: string): number | bigint {
   return Number.isSafeInteger(Number(int)) ? Number(int) : int;
 }
 
+function readBytes(hex: string): Uint8Array {
+  const digit = (at: number): number => (hex.charCodeAt(at) & 15) + (hex.charCodeAt(at) >> 6) * 9;
+  const bytes = new Uint8Array(hex.length / 2);
+  for (let at = 0; at < bytes.length; at++) bytes[at] = digit(2 * at) * 16 + digit(2 * at + 1);
+  return bytes;
+}
+
 function readFloat(text: string): number {
   return Number(text.replace("inf", "Infinity"));
 }
@@ -82,7 +102,7 @@ function readFloat(text: string): number {
 function add(frame: Frame, value: Value): void {
   const { container, key } = frame;
   if (Array.isArray(container)) {
-    container.push(value);
+    container[frame.count++] = value;
   } else if (container instanceof Set) {
     container.add(distinctKey(container, value));
   } else if (key === undefined) {
@@ -90,28 +110,36 @@ function add(frame: Frame, value: Value): void {
   } else {
     frame.key = undefined;
     if (container instanceof Map) container.set(distinctKey(container, key), value);
-    // Assigning would call the setter of `__proto__`.
-    else
-      Object.defineProperty(container, key as string, {
-        value,
-        enumerable: true,
-        writable: true,
-        configurable: true,
-      });
+    else setField(frame, container, key as string, value);
   }
 }
 
+function setField(frame: Frame, object: Record<string, Value>, key: string, value: Value): void {
+  // For the one key "1000", V8 would make room for 1,500 items. An object that has had a huge index stays sparse.
+  if (INDEX.test(key) && frame.count++ === 0) {
+    object[HUGE_INDEX] = null;
+    Reflect.deleteProperty(object, HUGE_INDEX);
+  }
+  // Assigning would call the setter of `__proto__`.
+  Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
+}
+
 function distinctKey(container: Set<Value> | Map<Value, Value>, key: Value): Value {
-  const hint = "return a list of the items in place of the set or dict";
   if (Object.is(key, -0))
-    throw unconvertible("the result has -0.0 as a key, which JavaScript would make 0", hint);
-  if (container.has(key)) throw unconvertible("the result has two keys that JavaScript would merge", hint);
+    throw unconvertible("the result has -0.0 as a key, which JavaScript would make 0", LIST_INSTEAD);
+  if (container.has(key))
+    throw unconvertible("the result has two keys that JavaScript would merge", LIST_INSTEAD);
   return key;
 }
 
+function tooManyCollisions(): NoexecError {
+  const message = "the result has too many keys that would collide in a JavaScript Set or Map";
+  const diagnostics = [{ code: "output", message, hint: LIST_INSTEAD, ...NOWHERE }];
+  return new NoexecError(`${message}\n  hint: ${LIST_INSTEAD}`, { kind: "limit", type: null, diagnostics });
+}
+
 function unconvertible(message: string, hint: string): NoexecError {
-  const nowhere = { line: null, column: null, end_line: null, end_column: null };
-  const diagnostics = [{ code: "result-type", message, hint, ...nowhere }];
+  const diagnostics = [{ code: "result-type", message, hint, ...NOWHERE }];
   return new NoexecError(`TypeError: ${message}\n  hint: ${hint}`, {
     kind: "runtime",
     type: "TypeError",

@@ -1,3 +1,4 @@
+import type { JsonInputs } from "./json-inputs.js";
 import type { Complex, Float } from "./numbers.js";
 
 /** How much of Python is admitted. Each profile contains the one before it. */
@@ -29,13 +30,15 @@ export interface CompileOptions {
   limits?: Partial<Limits> | undefined;
   /** Takes the fenced Python out of a longer Markdown reply. */
   markdown?: boolean | undefined;
+  /** Seconds after which each run ends in a `limit` error of code `timeout`. There is none by default. */
+  timeout?: number | undefined;
 }
 
 /** The fields of a batch request. */
 export interface Options extends CompileOptions {
   /** Returned as the response's `id`. */
   id?: unknown;
-  inputs?: Inputs | undefined;
+  inputs?: Inputs | JsonInputs | undefined;
 }
 
 /** Where `init` finds the WebAssembly module: its address, its bytes, a `fetch` response or a compiled module. */
@@ -130,7 +133,7 @@ export interface Program {
   readonly names: readonly string[];
   readonly warnings: readonly Diagnostic[];
   /** Runs it, and returns the response. */
-  run(inputs?: Inputs): Response;
+  run(inputs?: Inputs | JsonInputs): Response;
   /** Runs it, and returns the value or throws a `NoexecError`. */
-  evaluate(inputs?: Inputs): Value;
+  evaluate(inputs?: Inputs | JsonInputs): Value;
 }

@@ -1,49 +1,68 @@
 //! The engine behind the TypeScript in `../js`. Only text crosses the boundary: requests and responses
 //! as JSON, and values as a [`tape`]. An `Err` is thrown as the JSON of a [`Failure`].
 
+mod collisions;
+mod reader;
 mod tape;
 
-use noexec::{Error, Limit, Limits, Outcome, Program, Request, Response};
+use std::time::Duration;
+
+use noexec::{Error, Limit, Limits, Options, Outcome, Program, Request, Response};
 use serde::Serialize;
 use wasm_bindgen::prelude::wasm_bindgen;
 
+use reader::Reader;
+
+#[wasm_bindgen]
+extern "C" {
+    /// Milliseconds, on a clock that never goes back.
+    #[wasm_bindgen(js_namespace = performance)]
+    fn now() -> f64;
+}
+
 /// A program that passed the gate.
 #[wasm_bindgen]
-pub struct Compiled(Program);
+pub struct Compiled {
+    program: Program,
+    limits: Limits,
+}
 
 #[wasm_bindgen]
 impl Compiled {
     /// Compiles a batch request that has no inputs.
     #[wasm_bindgen(constructor)]
     pub fn new(request: &str) -> Result<Compiled, String> {
-        let request = Request::from_json(request).map_err(malformed)?;
-        request.compile().map(Compiled).map_err(refused)
+        let defaults =
+            Options::new().clock(|| Duration::try_from_secs_f64(now() / 1000.0).unwrap_or_default());
+        let request = Request::from_json_with_defaults(request, &defaults).map_err(malformed)?;
+        Ok(Compiled { program: request.compile().map_err(refused)?, limits: *request.limits() })
     }
 
     /// The inputs that the program reads, as JSON.
     pub fn names(&self) -> String {
-        json(&self.0.names().collect::<Vec<_>>())
+        json(&self.program.names().collect::<Vec<_>>())
     }
 
     /// The gate's warnings, as JSON.
     pub fn warnings(&self) -> String {
-        json(&self.0.warnings())
+        json(&self.program.warnings())
     }
 
-    /// The batch response.
-    pub fn run(&self, inputs: &str) -> String {
-        json(&Response::from(self.outcome(inputs)))
+    /// The batch response. `inputs` is a tape, or the rest of the one that `reader` has begun.
+    pub fn run(&self, inputs: String, reader: Option<Reader>) -> String {
+        json(&Response::from(self.outcome(inputs, reader)))
     }
 
     /// The answer, as a tape.
-    pub fn evaluate(&self, inputs: &str) -> Result<String, String> {
-        let outcome = self.outcome(inputs);
+    pub fn evaluate(&self, inputs: String, reader: Option<Reader>) -> Result<String, String> {
+        let outcome = self.outcome(inputs, reader);
         let stdout = outcome.stdout().to_owned();
         outcome.into_value().map(|value| tape::write(&value)).map_err(|error| failure(error, &stdout))
     }
 
-    fn outcome(&self, inputs: &str) -> Outcome {
-        tape::read(inputs).map_or_else(Outcome::from, |inputs| self.0.run(&inputs))
+    fn outcome(&self, tape: String, reader: Option<Reader>) -> Outcome {
+        let inputs = reader.unwrap_or_default().finish(tape, &self.limits);
+        inputs.map_or_else(Outcome::from, |inputs| self.program.run(&inputs))
     }
 }
 

@@ -9,26 +9,34 @@
 //! | `"text"` | a str, as JSON |
 //! | `b00ff` | bytes |
 //! | `[`, `(`, `<`, `{` | opens a list, tuple, set or dict |
+//! | `[3` | opens a list or tuple of this length (results only) |
 //! | `m` | opens a dict with a key that is not a str (results only) |
 //! | `)` | closes the innermost container |
 //! | `^2` | the container this many levels up (results only) |
 //! | `?range` | a value of a type that JavaScript lacks (results only) |
+//! | `!` | all of a result whose keys would collide too often in JavaScript |
 //! | `="name"` | ends an input, and names it |
+//! | `J{"n": 6}` | all the inputs, as JSON, to the end of the tape |
 
 use std::fmt::{self, Write};
-use std::mem;
 
-use noexec::{BigInt, Container, Error, Inputs, Items, Value, ValueBuilder, View};
+use noexec::{Container, Items, Value, View};
+
+use crate::collisions;
 
 pub fn write(value: &Value) -> String {
     let mut tape = String::new();
     let mut unfinished: Vec<Items> = Vec::new();
     let mut next = Some(value.view());
+    let mut budget = collisions::Budget::new();
     loop {
         match next {
             Some(view) => {
                 write_line(&mut tape, &view).expect("writing to a String cannot fail");
-                if let View::Container(_, items) = view {
+                if let View::Container(kind, items) = view {
+                    if !budget.covers(kind, &items) {
+                        return "!".to_owned();
+                    }
                     unfinished.push(items);
                 }
             }
@@ -54,10 +62,11 @@ fn write_line(tape: &mut String, view: &View) -> fmt::Result {
         View::Str(text) => tape.write_str(&crate::json(text)),
         View::Bytes(bytes) => {
             tape.push('b');
-            bytes.iter().try_for_each(|byte| write!(tape, "{byte:02x}"))
+            let digits = bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]);
+            tape.extend(digits.filter_map(|digit| char::from_digit(digit.into(), 16)));
+            Ok(())
         }
-        View::Container(Container::List, _) => tape.write_char('['),
-        View::Container(Container::Tuple, _) => tape.write_char('('),
+        View::Container(Container::List | Container::Tuple, items) => write!(tape, "[{}", items.len()),
         View::Container(Container::Set | Container::FrozenSet, _) => tape.write_char('<'),
         View::Container(Container::Dict, items) => {
             let only_str_keys = items.clone().step_by(2).all(|key| matches!(key, View::Str(_)));
@@ -66,52 +75,4 @@ fn write_line(tape: &mut String, view: &View) -> fmt::Result {
         View::Cycle(_, up) => write!(tape, "^{up}"),
         other => write!(tape, "?{}", other.type_name()),
     }
-}
-
-pub fn read(tape: &str) -> Result<Inputs, Error> {
-    let unreadable = || Error::request("the inputs could not be read");
-    let mut inputs = Inputs::new();
-    let mut builder = ValueBuilder::new();
-    for line in tape.lines() {
-        if let Some(name) = line.strip_prefix('=') {
-            inputs.insert(unquote(name).ok_or_else(unreadable)?, mem::take(&mut builder).finish()?);
-        } else {
-            read_line(&mut builder, line).ok_or_else(unreadable)?;
-        }
-    }
-    Ok(inputs)
-}
-
-fn read_line(builder: &mut ValueBuilder, line: &str) -> Option<()> {
-    match line.split_at_checked(1)? {
-        ("N", _) => builder.push(View::None),
-        ("T", _) => builder.push(View::Bool(true)),
-        ("F", _) => builder.push(View::Bool(false)),
-        ("i", hex) => match i64::from_str_radix(hex, 16) {
-            Ok(int) => builder.push(View::Int(int)),
-            Err(_) => builder.push(View::BigInt(&BigInt::parse_bytes(hex.as_bytes(), 16)?)),
-        },
-        ("f", float) => builder.push(View::Float(float.parse().ok()?)),
-        ("c", parts) => {
-            let (real, imag) = parts.split_once(' ')?;
-            builder.push(View::Complex(real.parse().ok()?, imag.parse().ok()?))
-        }
-        ("\"", _) => builder.push(View::Str(&unquote(line)?)),
-        ("b", hex) => builder.push(View::Bytes(&unhex(hex)?)),
-        ("[", _) => builder.open(Container::List),
-        ("(", _) => builder.open(Container::Tuple),
-        ("<", _) => builder.open(Container::Set),
-        ("{", _) => builder.open(Container::Dict),
-        (")", _) => builder.close(),
-        _ => return None,
-    };
-    Some(())
-}
-
-fn unquote(json: &str) -> Option<String> {
-    serde_json::from_str(json).ok()
-}
-
-fn unhex(hex: &str) -> Option<Vec<u8>> {
-    (0..hex.len()).step_by(2).map(|at| u8::from_str_radix(hex.get(at..at + 2)?, 16).ok()).collect()
 }

@@ -150,3 +150,32 @@ test("describe and grammar follow the profile", () => {
     assert.throws(() => grammar(profile), { kind: "request" });
   }
 });
+
+test("a timeout ends a run, keeps what was printed, and starts again with each run", () => {
+  const options = { profile: "script", limits: { fuel: 2n ** 63n }, timeout: 0.02 };
+  const code = "print('before')\nwhile True: pass";
+  const program = compile(code, options);
+  for (const { error, stdout } of [run(code, options), program.run(), program.run()]) {
+    assert.deepEqual([error.kind, error.diagnostics[0].code, stdout], ["limit", "timeout", "before\n"]);
+  }
+  assert.throws(() => evaluate(code, options), { kind: "limit" });
+  assert.equal(evaluate("sum(i for i in range(10**6))", { ...calc, timeout: 3600 }), 499999500000);
+});
+
+test("a timeout is a number above zero", () => {
+  for (const timeout of [0, -1, NaN, "1"]) assert.equal(run("1", { timeout }).error.kind, "request");
+});
+
+test("large inputs that are refused, or whose code is, leave nothing in the engine", () => {
+  const rows = new Array(100_000).fill(1);
+  const churn = (rounds) => {
+    for (let n = 0; n < rounds; n++) {
+      assert.equal(run("1", { ...calc, inputs: { rows, bad: undefined } }).error.kind, "request");
+      assert.equal(run("1 +", { ...calc, inputs: { rows } }).error.kind, "syntax");
+    }
+  };
+  churn(2);
+  const before = engineBytes();
+  churn(30);
+  assert.ok(engineBytes() - before < 1 << 20);
+});

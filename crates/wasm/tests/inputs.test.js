@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { inspect } from "node:util";
 import { runInNewContext } from "node:vm";
-import { Complex, evaluate, Float, run } from "../pkg/node.js";
+import { Complex, evaluate, Float, JsonInputs, run } from "../pkg/node.js";
 
 const calc = (inputs, limits) => ({ profile: "calc", inputs, limits });
 const nested = (depth) => Array.from({ length: depth }).reduce((inner) => [inner], 1);
@@ -72,7 +72,9 @@ for (const [x, message] of REFUSED) {
 
 const EQUAL_IN_PYTHON = [
   [1, true],
+  [true, 1],
   [1, 1n],
+  [new Float(-0), 0],
   [2 ** 60, 2n ** 60n],
   [new Float(0), false],
   [0.5, new Complex(0.5, 0)],
@@ -125,4 +127,42 @@ test("a getter may throw, or call noexec", () => {
   const getter = (get) => Object.defineProperty({}, "x", { enumerable: true, get });
   assert.throws(() => run("x", calc(getter(() => decodeURI("%")))), URIError);
   assert.equal(evaluate("x + 1", calc(getter(() => evaluate("2 * 3")))), 7);
+});
+
+test("inputs that cross in pieces arrive whole and in order", () => {
+  const rows = Array.from({ length: 5000 }, (_, n) => [
+    n,
+    "é😀\n".repeat(n % 100),
+    new Uint8Array(n % 300).fill(n),
+  ]);
+  const keyed = new Map(rows.map((row) => [row, new Set(["k".repeat(300)])]));
+  const inputs = { first: 1, rows, keyed, last: "z".repeat(1000) };
+  assert.deepEqual(evaluate("[first, rows, last]", calc(inputs)), [1, rows, inputs.last]);
+  assert.equal(evaluate("[list(key) for key in keyed] == rows", calc(inputs)), true);
+  keyed.set([...rows[0]], 0);
+  assert.throws(() => evaluate("1", calc(inputs)), { message: /would merge/ });
+});
+
+test("a getter may pass large inputs of its own", () => {
+  const xs = new Array(10_000).fill(1);
+  const inputs = Object.defineProperty({ xs }, "n", {
+    enumerable: true,
+    get: () => evaluate("sum(xs)", calc({ xs })),
+  });
+  assert.equal(evaluate("n + sum(xs)", calc(inputs)), 20_000);
+});
+
+test("text counts against the memory limit by its bytes", () => {
+  const x = "語".repeat(1 << 20);
+  assert.throws(() => evaluate("1", calc({ x }, { memory: 1 << 20 })), {
+    message: /larger than the memory limit/,
+  });
+});
+
+test("JSON text keeps its order, its ints and its floats", () => {
+  const json = new JsonInputs('{"d": {"10": 100000000000000000001,\n "2": 2.0}}');
+  assert.equal(run("d", calc(json)).repr, "{'10': 100000000000000000001, '2': 2.0}");
+  for (const text of ["{n", "[1]", '{"s": "\ud800"}', 1]) {
+    assert.equal(run("1", calc(new JsonInputs(text))).error.kind, "request");
+  }
 });

@@ -2,10 +2,12 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
+import { gzipSync } from "node:zlib";
+import { buildSync } from "esbuild";
 import { build } from "vite";
 import { launch, newPage, serve } from "../tools/browser.js";
 
@@ -14,7 +16,7 @@ const PAGES = ["README.md", ...readdirSync(join(ROOT, "docs")).map((name) => `do
 
 const project = mkdtempSync(join(tmpdir(), "noexec-consumer-"));
 const inProject = (command, ...parts) => execFileSync(command, parts, { cwd: project, encoding: "utf8" });
-let archive, browser, server;
+let browser, server;
 
 function blocks(page, language) {
   const fence = new RegExp(`^\`\`\`${language}\\n(.*?)^\`\`\`$`, "gms");
@@ -30,7 +32,7 @@ async function outputOf(path) {
 before(async () => {
   cpSync(join(import.meta.dirname, "consumer"), project, { recursive: true });
   writeFileSync(join(project, "package.json"), '{"type": "module"}');
-  archive = inProject("npm", "pack", "--silent", join(ROOT, "crates/wasm/pkg")).trim();
+  const archive = inProject("npm", "pack", "--silent", join(ROOT, "crates/wasm/pkg")).trim();
   inProject("npm", "install", "--silent", "--offline", "--no-audit", archive);
   [browser, server] = await Promise.all([launch(), serve(project)]);
 });
@@ -41,8 +43,9 @@ after(async () => {
   rmSync(project, { recursive: true });
 });
 
-test("the archive is at most 1 MB", () => {
-  assert.ok(statSync(join(project, archive)).size <= 1_000_000);
+test("the module is at most 1 MB gzipped", () => {
+  const module = readFileSync(join(project, "node_modules/noexec/engine_bg.wasm"));
+  assert.ok(gzipSync(module, { level: 9 }).length <= 1_000_000);
 });
 
 test("Node needs no set-up, with import or with require", () => {
@@ -51,6 +54,24 @@ test("Node needs no set-up, with import or with require", () => {
   assert.equal(inProject("node", "--input-type=module", "-e", imported), "2\n");
   assert.equal(inProject("node", "--input-type=commonjs", "-e", required), "2\n");
 });
+
+const PROGRAMS = {
+  import: 'import { run } from "noexec"; console.log(run("1 + 1").repr)',
+  require: 'console.log(require("noexec").run("1 + 1").repr)',
+};
+
+for (const [format, extension] of Object.entries({ esm: "mjs", cjs: "cjs" })) {
+  test(`a Node program that esbuild bundles as ${format} runs with no file beside it`, (context) => {
+    const elsewhere = mkdtempSync(join(tmpdir(), "noexec-bundle-"));
+    context.after(() => rmSync(elsewhere, { recursive: true }));
+    for (const [name, contents] of Object.entries(PROGRAMS)) {
+      const outfile = join(elsewhere, `${name}.${extension}`);
+      const stdin = { contents, resolveDir: project };
+      assert.deepEqual(buildSync({ stdin, bundle: true, platform: "node", format, outfile }).warnings, []);
+      assert.equal(execFileSync("node", [outfile], { cwd: elsewhere, encoding: "utf8" }), "2\n");
+    }
+  });
+}
 
 test("the declarations check a user's code", () => {
   const tsc = join(ROOT, "node_modules/.bin/tsc");

@@ -24,7 +24,8 @@ test("malformed requests get the native responses", () => {
   const requests = [
     { code: "1", profile: "everything" },
     { code: "1", profile: 2 },
-    { code: "1", timeout: 5, id: "kept" },
+    { code: "1", deadline: 5, id: "kept" },
+    { code: "1", timeout: 0 },
     { code: "1", entry: "a.b" },
     { code: "1", limits: { time: 1 } },
     { code: "1", limits: { fuel: -1 } },

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { test } from "node:test";
 import { Complex, evaluate } from "../pkg/node.js";
 
@@ -88,4 +89,31 @@ for (const [code, message] of LOSSY) {
 
 test("no value is an error, unlike None", () => {
   assert.throws(() => evaluate("# nothing"), { name: "NoexecError", kind: "runtime", type: "NameError" });
+});
+
+/** Ints whose hashes in V8 end in 16 zero bits, made by undoing its mixing function step by step. */
+const COLLIDING_INTS = `
+def unfold(value, shift):
+    return value ^ (value >> shift) ^ (value >> 2 * shift) if shift > 10 else unfold(value ^ (value >> shift), 2 * shift)
+def key(hash):
+    hash = unfold(hash, 16) * pow(2057, -1, 2**32) % 2**32
+    hash = unfold(hash, 4) * pow(5, -1, 2**32) % 2**32
+    return ((unfold(hash, 12) + 1) * pow(32767, -1, 2**32) + 2**31) % 2**32 - 2**31
+{key(i << 16) for i in range(30000)}`;
+
+test("keys that would take JavaScript quadratic time are refused, and as many others are not", () => {
+  const shifted = ["{i << 64 for i in range(10**5)}", "[{i << 64: 0 for i in range(2000)}] * 50"];
+  for (const code of [...shifted, COLLIDING_INTS]) {
+    assert.throws(() => evaluate(code, script), { kind: "limit", message: /collide/ });
+  }
+  for (const key of ["i", "i / 7", "i << 32", "2**64 + i"]) {
+    assert.equal(evaluate(`{${key} for i in range(10**5)}`, script).size, 10 ** 5);
+  }
+});
+
+test("keys that look like indices do not each take an array", () => {
+  const entry = JSON.stringify(new URL("../pkg/node.js", import.meta.url));
+  const program = `import(${entry}).then(({ evaluate }) => console.log(evaluate("[{'1000': 1}] * 50000").at(-1)))`;
+  const printed = execFileSync("node", ["--max-old-space-size=64", "-e", program], { encoding: "utf8" });
+  assert.equal(printed, "{ '1000': 1 }\n");
 });

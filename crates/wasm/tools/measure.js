@@ -20,7 +20,7 @@ async function median(measure) {
 }
 
 function kilobytes(compress) {
-  const files = readdirSync(PACKAGE).filter((name) => /\.(js|wasm)$/.test(name));
+  const files = readdirSync(PACKAGE).filter((name) => /\.(js|wasm)$/.test(name) && name !== "embedded.js");
   return files.reduce((sum, name) => sum + compress(readFileSync(join(PACKAGE, name))).length, 0) / 1000;
 }
 

@@ -1,3 +1,8 @@
 //! Naming the engine is enough to export its functions.
 
 use noexec_wasm as _;
+
+mod allocator;
+
+#[global_allocator]
+static ALLOCATOR: allocator::GrowingInPlace = allocator::GrowingInPlace;
