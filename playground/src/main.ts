@@ -1,21 +1,20 @@
 import { button, element, find } from "./dom.js";
-import { fromFragment, toFragment } from "./draft.js";
+import { toFragment } from "./draft.js";
 import { EXAMPLES, FIRST_EXAMPLE, type Example } from "./examples.js";
 import { Form } from "./form.js";
+import { moveOn, recall, remember, showInAddress } from "./history.js";
 import type { Reply } from "./messages.js";
 import { showBusy, showReply } from "./report.js";
 import { Runner } from "./runner.js";
 import { setUpTheme } from "./theme.js";
 
-/** Browsers throttle changes of address. */
-const ADDRESS_DELAY_MS = 400;
 const CONFIRMATION_MS = 1600;
 
 const form = new Form(evaluateDraft);
 const runner = new Runner(show);
 const share = find("#share", HTMLButtonElement);
 const chips = new Map(EXAMPLES.map((example) => [example, chip(example)]));
-let addressTimer: number | undefined;
+let isUntouched = true;
 
 function evaluateDraft(): void {
   const { draft } = form;
@@ -24,9 +23,8 @@ function evaluateDraft(): void {
   const fragment = toFragment(draft);
   for (const [example, chip] of chips)
     chip.setAttribute("aria-current", String(toFragment(example.draft) === fragment));
-  clearTimeout(addressTimer);
-  const isUntouched = location.hash === "" && fragment === toFragment(FIRST_EXAMPLE.draft);
-  if (!isUntouched) addressTimer = setTimeout(updateAddress, ADDRESS_DELAY_MS);
+  isUntouched &&= location.hash === "" && fragment === toFragment(FIRST_EXAMPLE.draft);
+  if (!isUntouched) remember(draft);
 }
 
 function show(reply: Reply): void {
@@ -37,6 +35,7 @@ function show(reply: Reply): void {
 
 function chip({ title, refused, draft }: Example): HTMLButtonElement {
   return button(refused ? "chip refused" : "chip", title, () => {
+    moveOn(form.draft, draft);
     form.draft = draft;
   });
 }
@@ -46,16 +45,12 @@ function chipGroup(label: string, refused: boolean): HTMLElement {
   return element("div", "group", element("h2", "", label), ...members);
 }
 
-function updateAddress(): void {
-  history.replaceState(null, "", toFragment(form.draft));
-}
-
-function loadAddress(): void {
-  form.draft = fromFragment(location.hash) ?? FIRST_EXAMPLE.draft;
+function loadEntry(): void {
+  form.draft = recall() ?? FIRST_EXAMPLE.draft;
 }
 
 async function copyLink(): Promise<void> {
-  updateAddress();
+  showInAddress(form.draft);
   try {
     await navigator.clipboard.writeText(location.href);
     share.textContent = "Copied";
@@ -68,5 +63,5 @@ async function copyLink(): Promise<void> {
 setUpTheme(find("#theme", HTMLButtonElement));
 find("#examples", HTMLElement).append(chipGroup("Runs", false), chipGroup("Refuses", true));
 share.addEventListener("click", () => void copyLink());
-addEventListener("hashchange", loadAddress);
-loadAddress();
+addEventListener("popstate", loadEntry);
+loadEntry();

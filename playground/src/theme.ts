@@ -1,9 +1,11 @@
+import { withStorage } from "./storage.js";
+
 const STORAGE_KEY = "noexec-theme";
 
 /** The theme follows the system until `toggle` is pressed. */
 export function setUpTheme(toggle: HTMLButtonElement): void {
   const system = matchMedia("(prefers-color-scheme: dark)");
-  let chosen = withStorage((storage) => storage.getItem(STORAGE_KEY));
+  let chosen = withStorage("localStorage", (storage) => storage.getItem(STORAGE_KEY));
   const isDark = (): boolean => (chosen ? chosen === "dark" : system.matches);
   const apply = (): void => {
     document.documentElement.dataset["theme"] = isDark() ? "dark" : "light";
@@ -12,20 +14,11 @@ export function setUpTheme(toggle: HTMLButtonElement): void {
   toggle.addEventListener("click", () => {
     const theme = isDark() ? "light" : "dark";
     chosen = theme;
-    withStorage((storage) => {
+    withStorage("localStorage", (storage) => {
       storage.setItem(STORAGE_KEY, theme);
     });
     apply();
   });
   system.addEventListener("change", apply);
   apply();
-}
-
-/** A browser that blocks site data throws on any use of storage. The choice then lasts for this visit. */
-function withStorage<T>(use: (storage: Storage) => T): T | undefined {
-  try {
-    return use(localStorage);
-  } catch {
-    return undefined;
-  }
 }

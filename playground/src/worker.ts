@@ -1,6 +1,5 @@
-import { check, defaultLimits, describe, init, run, type Inputs, type Options, type Response } from "noexec";
+import { check, defaultLimits, describe, init, JsonInputs, run, type Options, type Response } from "noexec";
 import { PROFILES, type Draft } from "./draft.js";
-import { parseInputs } from "./json-inputs.js";
 import type { Evaluation, Reply, Trouble } from "./messages.js";
 
 /** Laying out megabytes of text would freeze the page. */
@@ -18,13 +17,10 @@ addEventListener("message", ({ data }: MessageEvent<Draft>) => {
 });
 
 function reply(draft: Draft): Reply {
-  let inputs: Inputs;
-  try {
-    inputs = draft.profile === "strict" ? {} : parseInputs(draft.inputs);
-  } catch (error) {
-    return trouble("The inputs cannot be read as JSON", error);
-  }
   const { code, profile, markdown } = draft;
+  // In a batch request too, `null` means no inputs.
+  const hasInputs = profile !== "strict" && !["", "null"].includes(draft.inputs.trim());
+  const inputs = hasInputs ? new JsonInputs(draft.inputs) : undefined;
   return evaluation(code, { profile, markdown, inputs, entry: draft.entry.trim() || undefined });
 }
 

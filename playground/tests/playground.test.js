@@ -99,7 +99,85 @@ test("reads inputs exactly, and reports bad ones", async () => {
   await open({ code: "(n + 1, x)", profile: "calc", inputs: '{"n": 100000000000000000000, "x": 2.0}' });
   assert.deepEqual(await settled(".value"), ["(100000000000000000001, 2.0)"]);
   await page.getByLabel("Inputs, as JSON").fill("{n");
-  assert.deepEqual(await settled("#report .message"), ["The inputs cannot be read as JSON"]);
+  assert.deepEqual(await settled("#status"), ["Bad request"]);
+  assert.match((await settled("#report .message"))[0], /JSON/);
+});
+
+test("inputs keep their order", async () => {
+  await open({ code: "list(d)", profile: "calc", inputs: '{"d": {"10": "a", "2": "b"}}' });
+  assert.deepEqual(await settled(".value"), ["['10', '2']"]);
+});
+
+/** Stops the page's timers, so that whatever happens next happens straight after the last edit. */
+const stopTimers = () => page.evaluate(() => (window.setTimeout = () => 0));
+
+async function shows(value) {
+  await page.locator(".value").getByText(value, { exact: true }).waitFor();
+}
+
+async function writeDraft() {
+  await page.getByRole("radio", { name: "calc" }).press("Space");
+  await page.getByLabel("Inputs, as JSON").fill('{"n": 6}');
+  await page.getByLabel("Entry").fill("ans");
+  await page.getByLabel("Markdown reply").check();
+  await page.getByLabel("Python code").fill("Here:\n```python\nans = n * 7\n```");
+  await shows("42");
+}
+
+for (const [start, fields] of Object.entries({ "the bare page": undefined, "a link": { code: "1" } })) {
+  test(`a reload straight after typing on ${start} keeps the draft`, async () => {
+    await open(fields);
+    await stopTimers();
+    await writeDraft();
+    await page.reload();
+    assert.deepEqual(await settled(".value"), ["42"]);
+  });
+}
+
+test("Back returns from an example to the draft, and Forward to the edited example", async () => {
+  await open();
+  await stopTimers();
+  await writeDraft();
+  await press("Big integers");
+  await page.getByLabel("Python code").fill("2 ** 5");
+  await shows("32");
+  await page.goBack();
+  await shows("42");
+  await page.goForward();
+  await shows("32");
+});
+
+test("a link opened in the same tab shows what it says, and Back returns to the draft", async () => {
+  await open({ code: "1" });
+  await stopTimers();
+  await writeDraft();
+  await open({ code: "2" });
+  await shows("2");
+  await page.goBack();
+  await shows("42");
+  await page.goto("about:blank");
+  await open({ code: "1" });
+  assert.deepEqual(await settled(".value"), ["1"]);
+});
+
+test("with storage blocked, the address still keeps the draft", async () => {
+  await page.addInitScript(() =>
+    Object.defineProperty(window, "sessionStorage", { get: () => decodeURI("%") }),
+  );
+  await open();
+  await writeDraft();
+  await press("Big integers");
+  await page.goBack();
+  await page.reload();
+  await shows("42");
+});
+
+test("a link from release 0.1.0 opens", async () => {
+  const fragment =
+    "code=Sure%3A%0A%60%60%60python%0Aans+%3D+s+%2B+%27%23%26%25%2B%C3%A9%27%0A%60%60%60" +
+    "&profile=calc&inputs=%7B%22s%22%3A+%22%F0%9F%98%80%22%7D&entry=ans&markdown=true";
+  await page.goto(`${server.url}dist/#${fragment}`);
+  assert.deepEqual(await settled(".value"), ["'😀#&%+é'"]);
 });
 
 test("keeps what was printed before an exception", async () => {
