@@ -3,7 +3,7 @@
 use num_bigint::BigInt;
 use smallvec::SmallVec;
 
-use super::{Container, Node, Opaque, Value, View};
+use super::{Container, Node, Opaque, Piece, Value, View};
 use crate::error::Error;
 use crate::limits::MAX_VALUE_DEPTH;
 
@@ -133,14 +133,14 @@ impl ValueBuilder {
                 i64::try_from(value).map_or_else(|_| Node::BigInt(Box::new(value.clone())), Node::Int)
             }
             View::Float(value) => Node::Float(value),
-            View::Complex(re, im) => Node::Complex(re, im),
+            View::Complex(re, im) => Node::Complex(Box::new((re, im))),
             View::Str(value) => {
                 text.push_str(value);
-                Node::Str(text.len() - value.len(), text.len())
+                Node::Str(Piece::ending_at(text.len(), value.len()))
             }
             View::Bytes(value) => {
                 bytes.extend_from_slice(value);
-                Node::Bytes(bytes.len() - value.len(), bytes.len())
+                Node::Bytes(Piece::ending_at(bytes.len(), value.len()))
             }
             View::Container(..) | View::Range(..) | View::Cycle(..) | View::Opaque(..) => {
                 return self.fail("a range, a cycle or an opaque value is not plain data");
@@ -153,7 +153,10 @@ impl ValueBuilder {
     fn add(&mut self, node: Node) {
         let nodes = &mut self.value.0.nodes;
         if let Some(Node::Container { len, .. }) = self.open.last().map(|&parent| &mut nodes[parent]) {
-            *len += 1;
+            *len = len.wrapping_add(1);
+            if *len == 0 {
+                self.mistake.get_or_insert("a container has too many items");
+            }
         } else if !nodes.is_empty() {
             self.mistake.get_or_insert("more than one value was built");
         }

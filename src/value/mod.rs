@@ -10,6 +10,7 @@ mod view;
 mod weight;
 
 use std::fmt;
+use std::ops::Range;
 
 use num_bigint::BigInt;
 use smallvec::SmallVec;
@@ -33,6 +34,7 @@ pub struct Value {
     depth: usize,
 }
 
+/// Two words, as a large answer or input is millions of them.
 #[derive(Clone, Debug)]
 enum Node {
     None,
@@ -40,13 +42,13 @@ enum Node {
     Int(i64),
     BigInt(Box<BigInt>),
     Float(f64),
-    Complex(f64, f64),
-    Str(usize, usize),
-    Bytes(usize, usize),
+    Complex(Box<(f64, f64)>),
+    Str(Piece),
+    Bytes(Piece),
     /// Its `len` items follow it, and fill the `extent` nodes that start with it.
     Container {
         kind: Container,
-        len: usize,
+        len: u32,
         extent: usize,
     },
     Range(Box<[i128; 3]>),
@@ -55,6 +57,27 @@ enum Node {
         up: usize,
     },
     Opaque(Box<Opaque>),
+}
+
+/// The start and the end of a part of a buffer, in seven bytes each, which leaves room for a node's tag.
+#[derive(Clone, Copy, Debug)]
+struct Piece([[u8; 7]; 2]);
+
+impl Piece {
+    /// The last `len` bytes before `end`.
+    #[inline]
+    fn ending_at(end: usize, len: usize) -> Self {
+        Piece([end - len, end].map(|place| {
+            let [low @ .., _] = (place as u64).to_le_bytes();
+            low
+        }))
+    }
+
+    #[inline]
+    fn range(self) -> Range<usize> {
+        let [start, end] = self.0.map(|[a, b, c, d, e, f, g]| u64::from_le_bytes([a, b, c, d, e, f, g, 0]));
+        start as usize..end as usize
+    }
 }
 
 /// What is kept of a value that means nothing outside its run.

@@ -34,7 +34,7 @@ pub(super) fn charge(value: &Value, meter: &Meter) -> Result<()> {
         } else if stride == 1 {
             in_key_until = index + extent;
         }
-        let members = value.children(index, len).step_by(stride);
+        let members = value.children(index, len as usize).step_by(stride);
         // The hash of a str is keyed, and the usual key.
         if !members.clone().all(|member| matches!(value.nodes[member], Node::Str(..))) {
             let keys: Result<Vec<Key>> =

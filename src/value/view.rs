@@ -121,11 +121,11 @@ impl Value {
             Node::Int(value) => View::Int(value),
             Node::BigInt(ref value) => View::BigInt(value),
             Node::Float(value) => View::Float(value),
-            Node::Complex(re, im) => View::Complex(re, im),
-            Node::Str(start, end) => View::Str(&self.text[start..end]),
-            Node::Bytes(start, end) => View::Bytes(&self.bytes[start..end]),
+            Node::Complex(ref parts) => View::Complex(parts.0, parts.1),
+            Node::Str(piece) => View::Str(&self.text[piece.range()]),
+            Node::Bytes(piece) => View::Bytes(&self.bytes[piece.range()]),
             Node::Container { kind, len, .. } => {
-                View::Container(kind, Items { value: self, next: index + 1, left: len })
+                View::Container(kind, Items { value: self, next: index + 1, left: len as usize })
             }
             Node::Range(ref range) => View::Range(range[0], range[1], range[2]),
             Node::Cycle { kind, up } => View::Cycle(kind, up),

@@ -1,6 +1,6 @@
 //! The memory that a host needs for its copy of an answer.
 //!
-//! A run shares what appears twice, and a host does not; `{1, 2, 3, 4, 5}` is 15 bytes of output and 744 of
+//! A run shares what appears twice, and a host does not; `{1, 2, 3, 4, 5}` is 15 bytes of output and 728 of
 //! CPython. Each size here is the larger of 64-bit CPython's and V8's, so one verdict serves every interface.
 
 use super::{Container, Node, Value, View, tables};
@@ -14,7 +14,7 @@ const BYTES_PER_OUTPUT_BYTE: u64 = 14;
 /// Touching fresh memory is most of the time that a large copy takes.
 const BYTES_PER_FUEL: u64 = 16;
 /// A node of the [`Value`], which lives until the host has its copy.
-const NODE_BYTES: u64 = 24;
+const NODE_BYTES: u64 = 16;
 const _: () = assert!(size_of::<Node>() as u64 <= NODE_BYTES);
 /// V8 gives an array room for 17 items at its first push.
 const SHORT_ARRAY_BYTES: u64 = 184;
@@ -52,7 +52,7 @@ fn object_bytes(view: &View<'_>) -> u64 {
         View::Int(value) => int_bytes(u64::from(u64::BITS - value.unsigned_abs().leading_zeros())),
         View::BigInt(value) => 64 + 2 * int_bytes(value.bits()),
         View::Float(_) => 32,
-        View::Complex(..) => 72,
+        View::Complex(..) => 32 + 72,
         // Both hosts share the shortest strings.
         View::Str(text) if text.len() <= 1 => 0,
         View::Str(text) if text.is_ascii() => block(49 + text.len() as u64),

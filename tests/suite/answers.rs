@@ -53,6 +53,7 @@ fn ordinary_large_answers_are_returned() {
     for answer in [
         "list(range(1_000_000))",
         "[{'id': i, 'name': f'row {i}', 'score': i / 8} for i in range(50_000)]",
+        "[[0] * 5000] * 550",
         "set(range(300_000))",
         "{(x, y): 0 for x in range(-150, 150) for y in range(-150, 150)}",
         "{frozenset(x - 6 for x in range(13) if bits >> x & 1) for bits in range(2 ** 13)}",
