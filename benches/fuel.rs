@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Value as Json, json};
 
-const USAGE: &str = "usage: fuel [prices | quick | sources | cases | scale] [part of a name]...";
+const USAGE: &str = "usage: fuel [prices | quick | sources | cases | scale | interfaces] [part of a name]...";
 const STACK_BYTES: usize = 256 << 10;
 /// Copies of an operation in one turn of its loop, so that the loop's own cost hardly counts.
 const UNROLLED: usize = 8;
@@ -44,6 +44,7 @@ fn main() {
         "sources" => survey(sources(is_chosen)),
         "cases" => survey(cases().into_iter().filter(|(name, _)| is_chosen(name))),
         "scale" => scale(),
+        "interfaces" => interfaces(parts),
         "child" => thread::Builder::new().stack_size(STACK_BYTES).spawn(serve).unwrap().join().unwrap(),
         _ => panic!("{USAGE}"),
     }
@@ -116,6 +117,13 @@ fn scale() {
         println!("{HEADINGS}\n{}\n{}", small.row(shape), large.row(shape));
         println!("{time:.1} times the time, {memory:.1} times the memory\n");
     }
+}
+
+/// Hands over to the script that can start the other interfaces. It measures the library through `child`.
+fn interfaces(arguments: &[String]) {
+    let mut script = Command::new("python3");
+    script.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/benches/fuel/interfaces.py"));
+    assert!(script.arg(env::current_exe().unwrap()).args(arguments).status().unwrap().success());
 }
 
 fn sources(is_chosen: impl Fn(&str) -> bool) -> impl Iterator<Item = (String, String)> {
