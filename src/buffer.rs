@@ -97,6 +97,10 @@ impl<T: Weighed> Buffer<T> {
         self.0.truncate(len);
     }
 
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
     pub fn retain(&mut self, keep: impl FnMut(&T) -> bool) {
         self.0.retain(keep);
     }
@@ -106,10 +110,10 @@ impl<T: Weighed> Buffer<T> {
         meter.release(self.bytes());
     }
 
-    /// Gives up spare room, once most of it is spare.
+    /// Gives up spare room, once most of it is spare. A block stays, which tells a sort that its list was used.
     pub fn trim(&mut self) {
         if self.0.len() < self.0.capacity() / 4 {
-            self.0.shrink_to(self.0.len() * 2);
+            self.0.shrink_to((self.0.len() * 2).max(1));
         }
     }
 

@@ -3,7 +3,8 @@
 #[cfg(test)]
 mod tests;
 
-use crate::lang::{Builtin, Feature, MathMember, Method, Type};
+use crate::lang::Feature;
+use crate::library::{self, Declared};
 use crate::profile::Profile;
 
 const STRICT: &str = "\
@@ -18,7 +19,9 @@ pub fn describe(profile: Profile) -> String {
         Profile::Calc => {
             "Write Python assignments and expressions. The answer is `result`, or else the final expression."
         }
-        Profile::Script => "Write a Python program. The answer is `result`, or else the final expression.",
+        Profile::Script | Profile::Full => {
+            "Write a Python program. The answer is `result`, or else the final expression."
+        }
     };
     let mut lines = vec![task.to_owned(), STRICT.to_owned()];
     let mut list = |title: &str, items: Vec<&str>, separator: &str| {
@@ -33,9 +36,9 @@ pub fn describe(profile: Profile) -> String {
     list("Builtins", builtins(profile).collect(), " ");
     let math =
         if profile == Profile::Calc { "Math, as `sqrt` or `math.sqrt`" } else { "Math, as `math.sqrt`" };
-    list(math, MathMember::all().map(MathMember::name).collect(), " ");
+    list(math, names(math_members()).collect(), " ");
     if profile == Profile::Calc {
-        list("Methods", methods(profile).collect(), " ");
+        list("Methods", names(methods(profile)).collect(), " ");
         list("Not allowed", features(|lowest| lowest == Some(Profile::Script)), "; ");
     } else {
         list(
@@ -56,7 +59,7 @@ pub fn grammar(profile: Profile) -> Option<&'static str> {
     match profile {
         Profile::Strict => Some(include_str!("../grammar/strict.gbnf")),
         Profile::Calc => Some(include_str!("../grammar/calc.gbnf")),
-        Profile::Script => None,
+        Profile::Script | Profile::Full => None,
     }
 }
 
@@ -66,14 +69,22 @@ fn features(is_listed: impl Fn(Option<Profile>) -> bool) -> Vec<&'static str> {
 
 /// The builtin functions and classes, apart from exceptions.
 fn builtins(profile: Profile) -> impl Iterator<Item = &'static str> {
-    let functions =
-        Builtin::ALL.iter().filter(|function| function.profile() <= profile).map(|function| function.name());
-    let classes = Type::ALL.iter().filter(|class| class.profile().is_some_and(|lowest| lowest <= profile));
-    let mut names: Vec<_> = functions.chain(classes.map(|class| class.name())).collect();
-    names.sort_unstable();
-    names.into_iter()
+    let all = library::builtins().iter().map(|&(_, builtin)| builtin);
+    names(all.filter(move |builtin| builtin.profile <= profile && !builtin.is_exception))
 }
 
-fn methods(profile: Profile) -> impl Iterator<Item = &'static str> {
-    Method::ALL.iter().filter(move |method| method.profile() <= profile).map(|method| method.name())
+/// The functions, then the constants.
+fn math_members() -> impl Iterator<Item = Declared> {
+    let mut all: Vec<_> =
+        library::module("math").into_iter().flat_map(library::members).map(|(_, member)| member).collect();
+    all.sort_unstable_by_key(|member| (!member.is_callable, member.name));
+    all.into_iter()
+}
+
+fn methods(profile: Profile) -> impl Iterator<Item = Declared> {
+    library::attributes().iter().copied().filter(move |method| method.profile <= profile)
+}
+
+fn names(rows: impl Iterator<Item = Declared>) -> impl Iterator<Item = &'static str> {
+    rows.map(|row| row.name)
 }

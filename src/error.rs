@@ -1,5 +1,6 @@
 //! Errors and warnings, as hosts and models read them.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};
@@ -189,18 +190,22 @@ impl Serialize for Diagnostic {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct Error {
     kind: ErrorKind,
-    exception: Option<&'static str>,
+    exception: Option<Cow<'static, str>>,
     diagnostics: Vec<Diagnostic>,
 }
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, source: &str, findings: Vec<Finding>) -> Self {
-        let exception = (kind == ErrorKind::Syntax).then_some("SyntaxError");
+        let exception = (kind == ErrorKind::Syntax).then_some("SyntaxError".into());
         Error { kind, exception, diagnostics: locate(source, findings) }
     }
 
-    pub(crate) fn raised(exception: &'static str, source: &str, findings: Vec<Finding>) -> Self {
-        Error { exception: Some(exception), ..Error::new(ErrorKind::Runtime, source, findings) }
+    pub(crate) fn raised(
+        exception: impl Into<Cow<'static, str>>,
+        source: &str,
+        findings: Vec<Finding>,
+    ) -> Self {
+        Error { exception: Some(exception.into()), ..Error::new(ErrorKind::Runtime, source, findings) }
     }
 
     /// An error of kind `request`, for a host that finds a request malformed before it reaches the library.
@@ -215,7 +220,7 @@ impl Error {
 
     /// The class of Python exception, for `runtime` and `syntax` errors.
     pub fn exception(&self) -> Option<&str> {
-        self.exception
+        self.exception.as_deref()
     }
 
     /// The first diagnostic's message. For a `runtime` error this is CPython's `str(exception)`.
@@ -231,7 +236,7 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(exception) = self.exception {
+        if let Some(exception) = &self.exception {
             write!(f, "{exception}{}", if self.message().is_empty() { "" } else { ": " })?;
         }
         for (index, diagnostic) in self.diagnostics.iter().enumerate() {

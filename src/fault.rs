@@ -16,9 +16,6 @@ pub(crate) enum Cause {
     Raise(Exception, String),
     /// The exception object in this heap slot. The program can catch it.
     Throw(u32),
-    /// An operation needs every item of the iterator in this heap slot, which only the VM can run. The VM
-    /// gathers the items and tries again, so the operation must not have changed anything yet.
-    Drain(u32),
     /// A budget ran out.
     Limit(Limit),
     /// A value is nested past a fixed bound.

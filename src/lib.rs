@@ -9,7 +9,7 @@
 #![warn(missing_docs)]
 
 mod buffer;
-mod builtins;
+mod call;
 mod compile;
 mod describe;
 mod error;
@@ -17,6 +17,7 @@ mod fault;
 mod front;
 mod heap;
 mod lang;
+mod library;
 mod limits;
 mod meter;
 mod num;
@@ -26,6 +27,7 @@ mod outcome;
 mod profile;
 mod program;
 mod protocol;
+mod registry;
 mod span;
 mod text;
 mod value;

@@ -1,6 +1,7 @@
 //! What a host chooses before compiling.
 
 use core::time::Duration;
+use std::sync::Arc;
 
 use crate::error::Error;
 use crate::limits::{Limit, Limits};
@@ -17,6 +18,24 @@ pub struct Options {
     /// Zero stands for any number that is not above zero.
     pub(crate) timeout: Option<Duration>,
     clock: Option<Clock>,
+}
+
+/// What a run is told of the world. Nothing else reaches it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Settings {
+    pub profile: Profile,
+    /// The text that `input()` and `sys.stdin` read.
+    pub stdin: Option<Arc<str>>,
+    pub now: Option<Now>,
+    /// Of `random`, until the program seeds it.
+    pub seed: i64,
+}
+
+/// A moment, and the offset from UTC of the zone that counts as local.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Now {
+    pub unix_microseconds: i64,
+    pub offset_seconds: i32,
 }
 
 impl Options {
@@ -82,7 +101,27 @@ impl Options {
         self
     }
 
-    pub(crate) fn check_timeout(&self) -> Result<(), Error> {
+    pub(crate) fn settings(&self) -> Settings {
+        Settings { profile: self.profile, ..Settings::default() }
+    }
+
+    /// Refuses options that no source could run under.
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        let is_built = match self.profile {
+            Profile::Strict => true,
+            Profile::Calc | Profile::Script => cfg!(feature = "script"),
+            Profile::Full => cfg!(feature = "full"),
+        };
+        if !is_built {
+            return Err(Error::request(format!(
+                "this build of noexec leaves out the {} profile",
+                self.profile
+            )));
+        }
+        self.check_timeout()
+    }
+
+    fn check_timeout(&self) -> Result<(), Error> {
         match (self.timeout, self.clock) {
             (Some(Duration::ZERO), _) => Err(Error::request("`timeout` must be a number of seconds above 0")),
             (Some(_), None) => Err(Error::request("`timeout` needs a clock, and this host has set none")),

@@ -16,11 +16,13 @@ pub enum Profile {
     Calc,
     /// Adds functions, loops, exceptions, mutation and a captured `print`.
     Script,
+    /// Adds classes, generators, `with`, `match` and the pure part of the standard library.
+    Full,
 }
 
 impl Profile {
     /// Every profile, narrowest first.
-    pub const ALL: &[Profile] = &[Profile::Strict, Profile::Calc, Profile::Script];
+    pub const ALL: &[Profile] = &[Profile::Strict, Profile::Calc, Profile::Script, Profile::Full];
 
     /// The name that requests and flags use.
     pub fn name(self) -> &'static str {
@@ -28,6 +30,7 @@ impl Profile {
             Profile::Strict => "strict",
             Profile::Calc => "calc",
             Profile::Script => "script",
+            Profile::Full => "full",
         }
     }
 }
@@ -44,7 +47,9 @@ impl FromStr for Profile {
     fn from_str(name: &str) -> Result<Self, Error> {
         let found = Profile::ALL.iter().find(|profile| profile.name() == name);
         found.copied().ok_or_else(|| {
-            Error::request(format!("unknown profile {name:?}; the profiles are strict, calc and script"))
+            Error::request(format!(
+                "unknown profile {name:?}; the profiles are strict, calc, script and full"
+            ))
         })
     }
 }

@@ -1,16 +1,17 @@
 //! Compile once, run many times.
 
 use std::fmt;
+use std::sync::Arc;
 
 use crate::error::{Diagnostic, Error, locate};
-use crate::fault::Fault;
-use crate::lang::Exception;
-use crate::lang::bytecode::Bytecode;
+use crate::heap::Heap;
+use crate::lang::bytecode::Unit;
 use crate::meter::{Cancel, Meter};
 use crate::options::Options;
 use crate::outcome::Outcome;
+use crate::registry::REGISTRY;
 use crate::value::{Inputs, Value};
-use crate::vm::{Failure, Vm};
+use crate::vm::{self, Answered, Failure};
 use crate::{compile, front};
 
 /// Evaluates `strict` source under the default limits.
@@ -28,7 +29,7 @@ pub fn eval(source: &str) -> Result<Value, Error> {
 ///
 /// Passing the gate never makes it safe to hand the text to Python's `exec`.
 pub fn check(source: &str, options: &Options) -> Result<Vec<Diagnostic>, Error> {
-    options.check_timeout()?;
+    options.check()?;
     Ok(locate(source, front::admit(source, options)?.warnings))
 }
 
@@ -45,19 +46,19 @@ pub fn check(source: &str, options: &Options) -> Result<Vec<Diagnostic>, Error> 
 pub struct Program {
     source: Box<str>,
     options: Options,
-    bytecode: Bytecode,
+    unit: Arc<Unit>,
     warnings: Vec<Diagnostic>,
 }
 
 impl Program {
     /// Gates and compiles a source.
     pub fn compile(source: &str, options: &Options) -> Result<Program, Error> {
-        options.check_timeout()?;
+        options.check()?;
         let admitted = front::admit(source, options)?;
         Ok(Program {
             source: source.into(),
             options: options.clone(),
-            bytecode: compile::compile(admitted.tree),
+            unit: Arc::new(compile::compile(admitted.tree)),
             warnings: locate(source, admitted.warnings),
         })
     }
@@ -66,7 +67,7 @@ impl Program {
     ///
     /// An input may also stand in for a builtin, such as `max` or `e`. Those names are not listed.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.bytecode.variables.iter().filter(|variable| variable.input).map(|variable| &*variable.name)
+        self.unit.variables.iter().filter(|variable| variable.input).map(|variable| &*variable.name)
     }
 
     /// Admitted code that probably does not mean what its author thought.
@@ -85,37 +86,35 @@ impl Program {
     }
 
     fn run_metered(&self, inputs: &Inputs, cancel: Option<Cancel>) -> Outcome {
-        let mut vm =
-            Vm::new(&self.bytecode, Meter::new(self.options.limits, self.options.start_clock(cancel)));
-        let exported = vm.run(inputs);
-        let explain = |fault| self.explain(&vm, fault, inputs);
-        let (result, unprintable) = match exported {
-            Ok(Some(exported)) => (Ok(Some(exported.value)), exported.unprintable.map(explain)),
+        let meter = Meter::new(self.options.limits, self.options.start_clock(cancel));
+        let mut heap = Heap::new(meter, &REGISTRY, self.options.settings());
+        let (result, unprintable) = match vm::run(&mut heap, &self.unit, inputs) {
+            Ok(Some(Answered { value, unprintable })) => {
+                (Ok(Some(value)), unprintable.map(|failure| self.explain(failure, inputs)))
+            }
             Ok(None) => (Ok(None), None),
-            Err(fault) => (Err(explain(fault)), None),
+            Err(failure) => (Err(self.explain(*failure, inputs)), None),
         };
         Outcome {
             result,
             unprintable,
-            usage: vm.heap.meter.usage(),
-            stdout: vm.heap.printed,
+            usage: heap.meter.usage(),
+            stdout: heap.printed,
             warnings: self.warnings.clone(),
         }
     }
 
     #[cold]
-    fn explain(&self, vm: &Vm, fault: Fault, inputs: &Inputs) -> Error {
-        let Failure { kind, exception, mut findings } = vm.report(fault);
+    fn explain(&self, failure: Failure, inputs: &Inputs) -> Error {
+        let Failure { kind, exception, mut findings, missing } = failure;
         let Some(class) = exception else { return Error::new(kind, &self.source, findings) };
-        if let (Exception::NameError, Some(first)) = (class, findings.first_mut())
-            && let Some(name) =
-                first.message.strip_prefix("name '").and_then(|rest| rest.strip_suffix("' is not defined"))
-        {
+        if let Some(((name, known), first)) = missing.zip(findings.first_mut()) {
             let is_entry = first.span.is_none();
-            first.hint = front::suggest(name, vm.candidate_names().chain(inputs.names()), &self.options)
-                .or_else(|| is_entry.then(|| format!("the answer is read from `{name}`, so define it")));
+            first.hint =
+                front::suggest(&name, known.iter().map(|name| &**name).chain(inputs.names()), &self.options)
+                    .or_else(|| is_entry.then(|| format!("the answer is read from `{name}`, so define it")));
         }
-        Error::raised(class.name(), &self.source, findings)
+        Error::raised(class, &self.source, findings)
     }
 }
 

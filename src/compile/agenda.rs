@@ -4,7 +4,7 @@ use super::Compiler;
 use super::assembler::Label;
 use super::displays::Display;
 use super::functions::Loop;
-use crate::lang::bytecode::{Instruction, Reg};
+use crate::lang::bytecode::{Instruction, NO_REG, Reg};
 use crate::lang::tree::{Call, Comprehension, ExprId, Function, NameId};
 use crate::lang::{BinaryOp, CompareOp};
 use crate::span::Span;
@@ -56,6 +56,8 @@ pub(super) enum Job<'t> {
     StoreAll(&'t [ExprId]),
     StoreName(NameId),
     StoreSubscript,
+    /// Reads a slice of a container, from the three bounds above it.
+    Slice,
     Delete(ExprId),
 
     Display(Display<'t>),
@@ -64,7 +66,7 @@ pub(super) enum Job<'t> {
         index: usize,
         is_packed: bool,
     },
-    LoadReceiver(ExprId),
+    LoadMethod(ExprId),
     Function(&'t Function),
     Comprehension(&'t Comprehension),
     /// Starts the loop of a clause whose iterator is in `iterator`.
@@ -138,15 +140,16 @@ impl<'t> Compiler<'t> {
                     from,
                 });
             }
+            Job::Slice => self.slice(),
             Job::Delete(target) => self.delete(target),
             Job::Display(step) => self.display(step),
             Job::Keywords { call, index, is_packed } => self.keyword(call, index, is_packed),
-            Job::LoadReceiver(callee) => self.load_receiver(callee),
+            Job::LoadMethod(callee) => self.load_method(callee),
             Job::Function(function) => self.function(function),
             Job::Comprehension(comprehension) => self.comprehension(comprehension),
             Job::Clause { of, index, iterator, result } => self.clause(of, index, iterator, result),
             Job::EndLoop(cycle) => self.end_loop(cycle),
-            Job::Yield => self.out.consume(|[value]| Instruction::Yield { value }),
+            Job::Yield => self.out.consume(|[value]| Instruction::Yield { to: NO_REG, value }),
             Job::EndLambda(function) => self.end_function(function),
             Job::EndGenerator(comprehension) => self.end_generator(comprehension),
             Job::At(span) => self.out.span = span,

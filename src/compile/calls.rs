@@ -3,18 +3,13 @@
 use super::Compiler;
 use super::agenda::Job::{self, At, Evaluate, EvaluateAll, Finish, Own};
 use super::displays::Display;
-use crate::lang::Method;
 use crate::lang::bytecode::{Instruction, Shape};
-use crate::lang::tree::{Attribute, Call, Constant, ExprId, ExprKind};
+use crate::lang::tree::{Call, Constant, ExprId, ExprKind};
 
 enum Form {
-    Positional,
+    Plain,
     /// `object.method(…)`, which needs no bound method.
-    Method {
-        object: ExprId,
-        method: Method,
-    },
-    Keywords,
+    Method(ExprId),
     /// With `*` or `**`.
     Packed,
 }
@@ -27,43 +22,41 @@ impl<'t> Compiler<'t> {
             return Form::Packed;
         }
         match self.expr(call.callee).kind {
-            _ if !call.keywords.is_empty() => Form::Keywords,
-            ExprKind::Attribute(object, Attribute::Method(method)) if !method.is_field() => {
-                Form::Method { object, method }
-            }
-            _ => Form::Positional,
+            ExprKind::Attribute(object, _) => Form::Method(object),
+            _ => Form::Plain,
         }
     }
 
+    /// The argument of `f(*iterable)`, which is not looked into until the keywords have been evaluated.
+    fn lone_iterable(&self, call: &Call) -> Option<ExprId> {
+        if let [only] = call.arguments[..] { self.is_starred(only).then_some(only) } else { None }
+    }
+
     pub(super) fn plan_call(&mut self, id: ExprId, call: &'t Call) {
-        let (arguments, span) = (&call.arguments[..], self.out.span);
-        match self.form(call) {
-            Form::Method { object, .. } => self.plan(&[
-                Evaluate(object),
-                Job::LoadReceiver(call.callee),
-                EvaluateAll(arguments),
-                Finish(id),
-            ]),
-            Form::Positional | Form::Keywords => {
-                let keywords = Job::Keywords { call, index: 0, is_packed: false };
-                self.plan(&[Evaluate(call.callee), Own, EvaluateAll(arguments), keywords, Finish(id)]);
+        let (arguments, span, form) = (&call.arguments[..], self.out.span, self.form(call));
+        self.plan(&[Job::Keywords { call, index: 0, is_packed: matches!(form, Form::Packed) }, Finish(id)]);
+        match form {
+            Form::Method(object) => {
+                self.plan(&[Evaluate(object), Job::LoadMethod(call.callee), EvaluateAll(arguments)])
             }
+            Form::Plain => self.plan(&[Evaluate(call.callee), Own, EvaluateAll(arguments)]),
             Form::Packed => {
-                let keywords = Job::Keywords { call, index: 0, is_packed: true };
-                self.plan(&[Job::Display(Display::Build(Shape::Dict, 0)), keywords, Finish(id)]);
-                match *arguments {
-                    [only] if self.is_starred(only) => self.plan(&[Evaluate(only), Own]),
-                    _ => self.plan_sequence(Shape::List, arguments),
+                self.plan(&[Job::Display(Display::Build(Shape::Dict, 0))]);
+                match self.lone_iterable(call) {
+                    Some(only) => self.plan(&[Evaluate(only), Own]),
+                    None => self.plan_sequence(Shape::List, arguments),
                 }
                 self.plan(&[Evaluate(call.callee), Own, At(span)]);
             }
         }
     }
 
-    pub(super) fn load_receiver(&mut self, callee: ExprId) {
-        if let ExprKind::Attribute(_, Attribute::Method(method)) = self.expr(callee).kind {
+    pub(super) fn load_method(&mut self, callee: ExprId) {
+        if let ExprKind::Attribute(_, name) = &self.expr(callee).kind {
             self.out.span = self.expr(callee).span;
-            self.out.apply(|to, [object]| Instruction::LoadReceiver { to, object, method });
+            let attribute = self.attribute(name);
+            self.out.apply(|callee, [object]| Instruction::LoadMethod { callee, object, attribute });
+            self.out.push_slot();
         }
     }
 
@@ -87,18 +80,26 @@ impl<'t> Compiler<'t> {
 
     pub(super) fn finish_call(&mut self, call: &Call) {
         let (count, keywords) = (call.arguments.len() as u32, call.keywords.len() as u32);
-        let places = (1 + count + 2 * keywords) as usize;
-        match self.form(call) {
-            Form::Positional => self.out.produce(places, |to, _| Instruction::Call { to, callee: to, count }),
-            Form::Method { method, .. } => {
-                self.out.produce(places, |to, _| Instruction::CallMethod { to, receiver: to, method, count })
+        let form = self.form(call);
+        let is_method = matches!(form, Form::Method(_));
+        let places = (1 + u32::from(is_method) + count + 2 * keywords) as usize;
+        match form {
+            Form::Packed => {
+                if self.lone_iterable(call).is_some() {
+                    self.out.emit(Instruction::GatherArguments { callee: self.out.slot(2) });
+                }
+                self.out.produce(3, |callee, _| Instruction::CallPacked { callee })
             }
-            Form::Keywords => self.out.produce(places, |callee, _| Instruction::CallWithKeywords {
+            _ if keywords > 0 => self.out.produce(places, |callee, _| Instruction::CallWithKeywords {
+                is_method,
                 callee,
                 count,
                 keywords,
             }),
-            Form::Packed => self.out.produce(3, |callee, _| Instruction::CallPacked { callee }),
+            Form::Plain => self.out.produce(places, |to, _| Instruction::Call { to, callee: to, count }),
+            Form::Method(_) => {
+                self.out.produce(places, |to, _| Instruction::CallMethod { to, callee: to, count })
+            }
         }
     }
 }

@@ -97,10 +97,15 @@ impl<'t> Compiler<'t> {
         }
     }
 
-    pub(super) fn plan_slice(&mut self, bounds: &[Option<ExprId>; 3]) {
+    pub(super) fn plan_bounds(&mut self, bounds: &[Option<ExprId>; 3]) {
         let [start, stop, step] =
             bounds.map(|bound| bound.map_or(Job::Display(Display::AbsentBound), Evaluate));
-        self.plan(&[start, Own, stop, Own, step, Own, Job::Display(Display::Build(Shape::Slice, 3))]);
+        self.plan(&[start, Own, stop, Own, step, Own]);
+    }
+
+    pub(super) fn slice(&mut self) {
+        let (container, bounds) = (self.out.register(3), self.out.slot(2));
+        self.out.produce(4, |to, _| Instruction::Slice { to, container, bounds });
     }
 
     pub(super) fn display(&mut self, step: Display<'t>) {

@@ -4,7 +4,7 @@ use super::Compiler;
 use super::agenda::Job::Evaluate;
 use super::assembler::Label;
 use super::statements::Block;
-use crate::lang::bytecode::{Instruction, NO_REG, Reg, Region};
+use crate::lang::bytecode::{Instruction, Reg, Region};
 use crate::lang::tree::{Handler, Stmt};
 
 impl<'t> Compiler<'t> {
@@ -98,6 +98,6 @@ impl<'t> Compiler<'t> {
     }
 
     fn raise_again(&mut self, exception: Reg) {
-        self.out.emit(Instruction::Raise { exception, cause: NO_REG });
+        self.out.emit(Instruction::Reraise { exception });
     }
 }

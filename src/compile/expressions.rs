@@ -3,6 +3,7 @@
 use super::Compiler;
 use super::agenda::Job::{self, At, Bind, Evaluate, EvaluateAll, Finish, Jump, Own, Pop};
 use super::assembler::Label;
+use super::displays::Display;
 use crate::lang::bytecode::{Instruction, NO_REG, Shape};
 use crate::lang::tree::{Constant, Element, Expr, ExprId, ExprKind};
 use crate::lang::{BinaryOp, CompareOp, UnaryOp};
@@ -21,10 +22,8 @@ impl<'t> Compiler<'t> {
             ExprKind::Named(name, value) => {
                 self.plan(&[Evaluate(value), Own, Job::Pick(0), Job::StoreName(name)])
             }
-            ExprKind::MathModule => self.out.produce(0, |to, _| Instruction::LoadMath { to, member: None }),
-            ExprKind::Math(member) => {
-                self.out.produce(0, |to, _| Instruction::LoadMath { to, member: Some(member) })
-            }
+            ExprKind::Module(module) => self.import(module),
+            ExprKind::Member(member) => self.out.produce(0, |to, _| Instruction::LoadMember { to, member }),
             ExprKind::Unary(UnaryOp::Minus, operand)
                 if let ExprKind::Constant(Constant::Int(value @ 0..)) = self.expr(operand).kind =>
             {
@@ -34,6 +33,11 @@ impl<'t> Compiler<'t> {
                 self.plan(&[Evaluate(operand), Finish(id)])
             }
             ExprKind::Starred(operand) => self.plan(&[Evaluate(operand)]),
+            ExprKind::Subscript(container, key) if let ExprKind::Slice(bounds) = &self.expr(key).kind => {
+                self.plan(&[At(*span), Job::Slice]);
+                self.plan_bounds(bounds);
+                self.plan(&[Evaluate(container)]);
+            }
             ExprKind::Binary(left, _, right) | ExprKind::Subscript(left, right) => {
                 self.plan(&[Evaluate(left), Evaluate(right), Finish(id)]);
             }
@@ -68,7 +72,10 @@ impl<'t> Compiler<'t> {
             ExprKind::Tuple(ref items) => self.plan_sequence(Shape::Tuple, items),
             ExprKind::Set(ref items) => self.plan_set(items, false),
             ExprKind::Dict(ref entries) => self.plan_dict(entries),
-            ExprKind::Slice(ref bounds) => self.plan_slice(bounds),
+            ExprKind::Slice(ref bounds) => {
+                self.plan(&[Job::Display(Display::Build(Shape::Slice, 3))]);
+                self.plan_bounds(bounds);
+            }
             ExprKind::Template(ref parts) => self.plan(&[EvaluateAll(parts), Finish(id)]),
             ExprKind::Field { value, spec, .. } => {
                 self.plan(&[Finish(id)]);
@@ -100,7 +107,8 @@ impl<'t> Compiler<'t> {
         let Expr { kind, span } = self.expr(id);
         self.out.span = *span;
         match *kind {
-            ExprKind::Attribute(_, attribute) => {
+            ExprKind::Attribute(_, ref name) => {
+                let attribute = self.attribute(name);
                 self.out.apply(|to, [object]| Instruction::Attribute { to, object, attribute })
             }
             ExprKind::Unary(op, _) => self.out.apply(|to, [operand]| Instruction::Unary { op, to, operand }),

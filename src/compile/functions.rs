@@ -94,6 +94,7 @@ impl<'t> Compiler<'t> {
         let scope = self.scope(of.scope);
         if let Element::Generator(_) = of.element {
             self.begin_code(scope, "<genexpr>", ".");
+            self.out.code.is_generator = true;
             // The VM puts the iterator in the generator's first temporary.
             let iterator = self.out.push_slot();
             return self

@@ -13,7 +13,8 @@ mod statements;
 mod targets;
 mod variables;
 
-use crate::lang::bytecode::{Bytecode, Code, Instruction, Reg};
+use crate::lang::ModuleId;
+use crate::lang::bytecode::{Code, Home, Instruction, Reg, Unit};
 use crate::lang::tree::{Answer, Constant, StmtKind, Tree};
 use crate::span::Span;
 use agenda::Job;
@@ -29,6 +30,8 @@ struct Compiler<'t> {
     enclosing: Vec<Assembler>,
     finished: Vec<Code>,
     constants: Vec<Constant>,
+    attributes: Vec<Box<str>>,
+    imports: Vec<ModuleId>,
     places: Places,
     agenda: Vec<Job<'t>>,
     blocks: Vec<Block>,
@@ -36,27 +39,35 @@ struct Compiler<'t> {
     folding: Option<Reg>,
 }
 
-pub(crate) fn compile(tree: Tree) -> Bytecode {
-    let globals = tree.scopes.first().map_or(&[][..], |module| &module.variables);
+pub(crate) fn compile(tree: Tree) -> Unit {
+    let is_shared = |variable: &u32| tree.variables[*variable as usize].shared;
+    let all = tree.scopes.first().map_or(&[][..], |module| &module.variables);
+    let (globals, unshared): (Vec<_>, Vec<_>) = all.iter().copied().partition(is_shared);
     let mut compiler = Compiler {
         tree: &tree,
-        out: Assembler::new(globals.len()),
+        out: Assembler::new(unshared.len()),
         enclosing: Vec::new(),
         finished: Vec::with_capacity(1),
         constants: Vec::new(),
+        attributes: Vec::new(),
+        imports: Vec::new(),
         places: Places::new(tree.variables.len()),
         agenda: Vec::with_capacity(16),
         blocks: Vec::new(),
         folding: None,
     };
-    compiler.places.assign(globals, 0);
+    compiler.places.assign(&globals, 0);
+    compiler.places.assign(&unshared, 0);
     compiler.module();
-    let Compiler { out, mut finished, constants, places, .. } = compiler;
-    finished.push(out.finish());
-    let result =
-        if let Answer::ResultOrLast(variable) = tree.answer { Some(places.register(variable)) } else { None };
-    let globals = tree.scopes.into_iter().next().map(|module| module.variables).unwrap_or_default();
-    Bytecode { codes: finished, constants, variables: tree.variables, globals, result }
+    let Compiler { out, finished: mut codes, constants, attributes, imports, places, .. } = compiler;
+    codes.push(out.finish());
+    let result = match tree.answer {
+        Answer::ResultOrLast(variable) if is_shared(&variable) => Some(Home::Slot(places.register(variable))),
+        Answer::ResultOrLast(variable) => Some(Home::Register(places.register(variable))),
+        Answer::Last | Answer::Variable(_) | Answer::Call(_) => None,
+    };
+    let variables = tree.variables;
+    Unit { codes, constants, variables, globals, unshared, attributes, result, imports, is_library: false }
 }
 
 impl Compiler<'_> {
@@ -77,9 +88,7 @@ impl Compiler<'_> {
             (&(Answer::Variable(variable) | Answer::Call(variable)), _) => {
                 self.block(body);
                 self.out.span = Span::default();
-                let register = self.places.register(variable);
-                self.out.emit(Instruction::Check { register, variable });
-                self.out.push_alias(register);
+                self.load_entry(variable);
                 if matches!(answer, Answer::Call(_)) {
                     self.out.own();
                     self.out.produce(1, |to, _| Instruction::Call { to, callee: to, count: 0 });
@@ -87,6 +96,18 @@ impl Compiler<'_> {
             }
         }
         self.out.consume(|[value]| Instruction::Return { value });
+    }
+
+    fn attribute(&mut self, name: &str) -> u32 {
+        self.attributes.push(name.into());
+        self.attributes.len() as u32 - 1
+    }
+
+    fn import(&mut self, module: ModuleId) {
+        if !self.imports.contains(&module) {
+            self.imports.push(module);
+        }
+        self.out.produce(0, |to, _| Instruction::Import { to, module });
     }
 
     fn constant(&mut self, constant: Constant) -> u32 {

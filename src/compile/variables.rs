@@ -6,6 +6,7 @@ use crate::lang::tree::{NameId, VariableId};
 
 #[derive(Clone, Copy, Default)]
 struct Place {
+    /// For a shared global, its slot.
     register: Reg,
     /// Whether the code being written captured it from an outer function.
     is_free: bool,
@@ -70,7 +71,7 @@ impl Places {
 enum Storage {
     Register,
     Cell,
-    /// A register of the module, seen from a function.
+    /// A slot of the globals.
     Global,
 }
 
@@ -79,7 +80,7 @@ impl Compiler<'_> {
         let id = self.tree.uses[name as usize];
         let storage = match &self.tree.variables[id as usize] {
             variable if variable.captured => Storage::Cell,
-            variable if variable.scope == 0 && !self.enclosing.is_empty() => Storage::Global,
+            variable if variable.shared => Storage::Global,
             _ => Storage::Register,
         };
         (id, self.places.of[id as usize], storage)
@@ -92,16 +93,12 @@ impl Compiler<'_> {
     pub(super) fn load_name(&mut self, name: NameId) {
         let (variable, Place { register, is_free, is_known }, storage) = self.locate(name);
         let facts = &self.tree.variables[variable as usize];
-        let load_global = |to, _| Instruction::LoadGlobal { to, global: register };
         match storage {
             Storage::Cell => {
                 self.out.produce(0, |to, _| Instruction::LoadCell { to, cell: register, variable, is_free })
             }
-            Storage::Global => self.out.produce(0, load_global),
+            Storage::Global => self.out.produce(0, |to, _| Instruction::LoadGlobal { to, global: register }),
             Storage::Register if is_known && !facts.volatile => self.out.push_alias(register),
-            Storage::Register if facts.scope == 0 && (facts.volatile || facts.predefined.is_some()) => {
-                self.out.produce(0, load_global);
-            }
             Storage::Register => {
                 self.out.emit(Instruction::Check { register, variable });
                 self.places.learn(variable);
@@ -110,6 +107,21 @@ impl Compiler<'_> {
                     self.out.own();
                 }
             }
+        }
+    }
+
+    /// Pushes the global that the host named. A builtin of that name does not count.
+    pub(super) fn load_entry(&mut self, variable: VariableId) {
+        let (register, facts) = (self.places.register(variable), &self.tree.variables[variable as usize]);
+        if !facts.shared {
+            self.out.emit(Instruction::Check { register, variable });
+            return self.out.push_alias(register);
+        }
+        self.out.produce(0, |to, _| Instruction::LoadGlobal { to, global: register });
+        if facts.predefined.is_some() {
+            // Deleting is what tells a bound global from a predefined one.
+            self.out.emit(Instruction::DeleteGlobal { global: register });
+            self.out.emit(Instruction::StoreGlobal { global: register, from: self.out.slot(0) });
         }
     }
 

@@ -4,9 +4,9 @@
 
 use std::fmt::Write;
 
-use super::{builtins, describe, features, methods};
+use super::{builtins, describe, features, math_members, methods, names};
 use crate::front::WITHHELD;
-use crate::lang::{Exception, Feature, MathMember, Method};
+use crate::lang::{Exception, Feature};
 use crate::profile::Profile;
 
 const KEYWORDS: &str = "and as assert async await break class continue def del elif else except finally for from \
@@ -40,14 +40,15 @@ fn the_language_page_lists_the_tables() {
     check("docs/language.md", "generated: syntax", &syntax);
 
     let added = builtins(Profile::Script).filter(|name| builtins(Profile::Calc).all(|other| other != *name));
-    let script_methods = Method::ALL.iter().filter(|method| method.profile() == Profile::Script);
+    let script_methods = methods(Profile::Script).filter(|method| method.profile == Profile::Script);
+    let exceptions = Exception::ALL.iter().filter(|class| class.row().0 == Profile::Script);
     let rows = [
         ("Builtins | calc", quoted(builtins(Profile::Calc))),
-        ("`math` | calc", quoted(MathMember::all().map(MathMember::name))),
-        ("Methods and fields | calc", quoted(methods(Profile::Calc))),
+        ("`math` | calc", quoted(names(math_members()))),
+        ("Methods and fields | calc", quoted(names(methods(Profile::Calc)))),
         ("Builtins | script", quoted(added)),
-        ("Exception classes | script", quoted(Exception::ALL.iter().map(|class| class.name()))),
-        ("Methods and fields | script", quoted(script_methods.map(|method| method.name()))),
+        ("Exception classes | script", quoted(exceptions.map(|class| class.name()))),
+        ("Methods and fields | script", quoted(names(script_methods))),
     ];
     let rows: String = rows.iter().map(|(title, names)| format!("| {title} | {names} |\n")).collect();
     check(
@@ -59,14 +60,12 @@ fn the_language_page_lists_the_tables() {
 
 #[test]
 fn the_calc_grammar_has_the_tables_and_the_literals_of_strict() {
-    let is_function = |member: &MathMember| matches!(member, MathMember::Function(_));
-    let calc_methods = || Method::ALL.iter().filter(|method| method.profile() == Profile::Calc);
     let mut text = [
         rule("builtin", builtins(Profile::Calc)),
-        rule("math-function", MathMember::all().filter(is_function).map(MathMember::name)),
-        rule("math-constant", MathMember::all().filter(|member| !is_function(member)).map(MathMember::name)),
-        rule("method", calc_methods().filter(|method| !method.is_field()).map(|method| method.name())),
-        rule("data-attribute", calc_methods().filter(|method| method.is_field()).map(|method| method.name())),
+        rule("math-function", names(math_members().filter(|member| member.is_callable))),
+        rule("math-constant", names(math_members().filter(|member| !member.is_callable))),
+        rule("method", names(methods(Profile::Calc).filter(|method| method.is_callable))),
+        rule("data-attribute", names(methods(Profile::Calc).filter(|method| !method.is_callable))),
     ]
     .concat();
     let refused = WITHHELD

@@ -1,8 +1,8 @@
 //! The host's choice of which value is the answer.
 
-use super::gate::is_dunder;
 use super::lexer::identifier;
 use crate::error::Error;
+use crate::lang::is_dunder;
 
 /// `name` or `name()`.
 pub(super) struct Entry {

@@ -5,8 +5,9 @@ use std::cmp::Reverse;
 use rustpython_parser::ast::{Expr, Stmt};
 
 use super::libraries::{Library, is_everyday_word};
-use super::names::predefined_names;
-use crate::lang::{Feature, MathMember, Method};
+use super::names::{math_member, math_names, predefined_names};
+use crate::lang::Feature;
+use crate::library;
 use crate::options::Options;
 use crate::profile::Profile;
 
@@ -47,13 +48,13 @@ fn for_name<'a>(name: &str, known: impl Iterator<Item = &'a str>, profile: Profi
         return None;
     }
     let in_math = |member: &str| {
-        format!("did you mean `{}{member}`?", if profile == Profile::Script { "math." } else { "" })
+        format!("did you mean `{}{member}`?", if profile >= Profile::Script { "math." } else { "" })
     };
     let lowercase = name.to_ascii_lowercase();
     if let Some(member) = math_synonym(&lowercase) {
         return Some(in_math(member));
     }
-    if profile == Profile::Script && MathMember::named(name).is_some() {
+    if profile >= Profile::Script && math_member(name).is_some() {
         return Some(in_math(name));
     }
     if let Some(hint) = idiom(&lowercase) {
@@ -61,19 +62,18 @@ fn for_name<'a>(name: &str, known: impl Iterator<Item = &'a str>, profile: Profi
     }
     let candidates =
         known.take(MAX_CANDIDATES).chain(predefined_names(profile).map(|name| -> &'a str { name }));
-    did_you_mean(name, candidates)
-        .or_else(|| MathMember::named(&lowercase).map(|member| in_math(member.name())))
+    did_you_mean(name, candidates).or_else(|| math_member(&lowercase).map(|(_, member)| in_math(member.name)))
 }
 
 /// For an attribute that is no method, as in `np.sqrt` or `xs.length`. `root` starts its path, and nothing binds it.
 pub(super) fn for_method(name: &str, root: Option<&str>, has_class: bool, profile: Profile) -> String {
-    let in_math = MathMember::named(math_synonym(name).unwrap_or(name));
+    let in_math = math_member(math_synonym(name).unwrap_or(name));
     let instead = in_math
-        .map(|member| format!("write `math.{}`", member.name()))
+        .map(|(_, member)| format!("write `math.{}`", member.name))
         .or_else(|| idiom(name).map(str::to_owned))
         .or_else(|| as_builtin(name));
-    let methods = Method::ALL.iter().filter(|method| method.profile() <= profile);
-    let nearest = did_you_mean(name, methods.map(|method| method.name()));
+    let methods = library::attributes().iter().filter(|method| method.profile <= profile);
+    let nearest = did_you_mean(name, methods.map(|method| method.name));
     // `string.lenght` is more likely a slip on an input than a use of the module.
     let root = root.filter(|root| !is_everyday_word(root) || (instead.is_none() && nearest.is_none()));
     if let Some(root) = root
@@ -110,8 +110,8 @@ pub(super) fn for_statement(statement: &Stmt) -> Option<&'static str> {
         Stmt::Expr(bare) => match &*bare.value {
             Expr::Constant(_) => "remove it; a comment starts with `#`",
             Expr::Call(call) => {
-                let method = Method::named(&call.func.as_attribute_expr()?.attr)?;
-                (method.profile() == Profile::Script).then_some(Feature::MUTATING_METHOD.hint)?
+                let method = library::attribute(&call.func.as_attribute_expr()?.attr)?;
+                (method.profile == Profile::Script).then_some(Feature::MUTATING_METHOD.hint)?
             }
             _ => return None,
         },
@@ -122,7 +122,7 @@ pub(super) fn for_statement(statement: &Stmt) -> Option<&'static str> {
 pub(super) fn for_math_member(name: &str) -> Option<String> {
     let synonym = math_synonym(name).map(|member| format!("did you mean `{member}`?"));
     let instead = synonym.or_else(|| idiom(name).map(str::to_owned)).or_else(|| as_builtin(name));
-    instead.or_else(|| did_you_mean(name, MathMember::all().map(MathMember::name)))
+    instead.or_else(|| did_you_mean(name, math_names()))
 }
 
 /// What to write in `strict`, which has no calls.

@@ -11,10 +11,10 @@
 //! last
 //! ```
 
+use crate::lang::CompareOp;
 use crate::lang::tree::{
     Answer, Constant, Expr, ExprId, ExprKind, NameId, Stmt, StmtKind, Tree, Variable, VariableId,
 };
-use crate::lang::{Builtin, CompareOp, Predefined};
 use crate::span::Span;
 
 pub(super) const ENTRY: &str = "<shown>";
@@ -52,8 +52,9 @@ fn note_printing(tree: &mut Tree, printed: NameId) {
     for index in 0..tree.exprs.len() {
         if let ExprKind::Call(call) = &tree.exprs[index].kind
             && let Expr { kind: ExprKind::Name(name), span } = tree.exprs[call.callee as usize]
-            && tree.variables[tree.uses[name as usize] as usize].predefined
-                == Some(Predefined::Function(Builtin::Print))
+            && let variable = &tree.variables[tree.uses[name as usize] as usize]
+            && variable.predefined.is_some()
+            && &*variable.name == "print"
         {
             let callee = call.callee as usize;
             tree.exprs.push(Expr { kind: ExprKind::Name(name), span });
@@ -69,6 +70,7 @@ fn hidden_global(tree: &mut Tree) -> NameId {
         name: "<a hidden variable>".into(),
         scope: 0,
         captured: false,
+        shared: true,
         volatile: true,
         predefined: None,
         input: false,

@@ -8,8 +8,8 @@ use crate::buffer::Weighed;
 use crate::fault::Result;
 use crate::meter::Meter;
 
-/// A slot's mark, and its place in the list of slots.
-const BOOKKEEPING_BYTES: u64 = 5;
+/// A slot's mark, its era, and its place in the list of slots.
+const BOOKKEEPING_BYTES: u64 = 9;
 
 /// A handle to a heap object. Equal handles are the same object.
 pub(crate) struct Id<T>(u32, PhantomData<fn() -> T>);
@@ -52,12 +52,14 @@ impl<T> fmt::Debug for Id<T> {
     }
 }
 
-/// An object that owns memory outside its slot.
-pub(crate) trait Owner {
-    /// Gives up memory that is no longer needed, and returns the bytes still owned.
-    fn settle(&mut self) -> u64 {
+/// An object that may hold memory outside its slot.
+pub(crate) trait Holding {
+    fn bytes(&self) -> u64 {
         0
     }
+
+    /// Gives up memory that is no longer needed.
+    fn shrink(&mut self) {}
 
     /// Moves what it owns to new blocks of the same size.
     fn relocate(&mut self) {}
@@ -68,11 +70,16 @@ pub(crate) trait Owner {
 pub(crate) struct Census {
     pub held: u64,
     pub vacant: u64,
+    pub freed: u64,
 }
 
 impl Census {
     pub fn and(self, other: Census) -> Census {
-        Census { held: self.held + other.held, vacant: self.vacant + other.vacant }
+        Census {
+            held: self.held + other.held,
+            vacant: self.vacant + other.vacant,
+            freed: self.freed + other.freed,
+        }
     }
 }
 
@@ -83,6 +90,9 @@ pub(crate) struct Arena<T> {
     marks: Vec<bool>,
     /// The vacant slots; during a collection, the marked ones that are not yet traced.
     listed: Vec<u32>,
+    /// The scope that each object was made in. Only inner scopes write here: an entry that is stale or missing
+    /// is below the era of any scope to come.
+    eras: Vec<u32>,
 }
 
 impl<T: Default + Weighed> Arena<T> {
@@ -107,14 +117,27 @@ impl<T: Default + Weighed> Arena<T> {
         Ok(Id::from_slot(slot))
     }
 
+    pub fn stamp(&mut self, id: Id<T>, era: u32) {
+        self.eras.resize(self.objects.len(), 0);
+        self.eras[id.0 as usize] = era;
+    }
+
     pub fn slots(&self) -> u64 {
         self.objects.len() as u64
     }
 
-    pub fn begin_marking(&mut self) {
-        self.marks = vec![false; self.objects.len()];
+    /// Marks the objects that are older than `era`.
+    pub fn begin_marking(&mut self, era: u32) {
+        self.marks = vec![era > 0; self.objects.len()];
+        if era > 0 {
+            self.marks.iter_mut().zip(&self.eras).for_each(|(mark, &born)| *mark = born < era);
+            self.listed.iter().for_each(|&vacant| self.marks[vacant as usize] = false);
+        }
         self.listed.clear();
         self.listed.reserve_exact(self.objects.len());
+        if era > 0 {
+            self.listed.extend((0..).zip(&self.marks).filter_map(|(slot, &is_old)| is_old.then_some(slot)));
+        }
     }
 
     #[inline]
@@ -130,15 +153,23 @@ impl<T: Default + Weighed> Arena<T> {
     }
 }
 
-impl<T: Default + Weighed + Owner> Arena<T> {
+impl<T: Default + Weighed + Holding> Arena<T> {
     pub fn relocate(&mut self) {
         self.objects.iter_mut().for_each(T::relocate);
     }
 
-    pub fn sweep(&mut self) -> Census {
+    pub fn sweep(&mut self, era: u32) -> Census {
+        let before = match era {
+            0 => 0,
+            _ => {
+                self.objects.capacity() as u64 * Self::SLOT_BYTES
+                    + self.objects.iter().map(T::bytes).sum::<u64>()
+            }
+        };
         let marks = std::mem::take(&mut self.marks);
         let len = marks.iter().rposition(|&marked| marked).map_or(0, |last| last + 1);
         self.objects.truncate(len);
+        self.eras.truncate(if era == 0 { 0 } else { len });
         if len < self.objects.capacity() / 4 {
             self.objects.shrink_to(len * 2);
         }
@@ -148,15 +179,18 @@ impl<T: Default + Weighed + Owner> Arena<T> {
         // Backwards, so that the lowest slots are reused first and the highest can be cut off.
         for (slot, object) in self.objects.iter_mut().enumerate().rev() {
             if marks[slot] {
-                owned += object.settle();
+                object.shrink();
+                owned += object.bytes();
             } else {
                 *object = T::default();
                 self.listed.push(slot as u32);
             }
         }
         let capacity = self.objects.capacity();
+        let held = capacity as u64 * Self::SLOT_BYTES + owned;
         Census {
-            held: capacity as u64 * Self::SLOT_BYTES + owned,
+            held,
+            freed: before.saturating_sub(held),
             vacant: (capacity - len + self.listed.len()) as u64 * Self::SLOT_BYTES,
         }
     }

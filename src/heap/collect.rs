@@ -1,14 +1,27 @@
-//! The mark-and-sweep collector. The VM runs it between instructions, when it knows every root.
+//! The mark-and-sweep collector.
+//!
+//! A collection is asked for by whoever holds a [`Scope`], at a point where it can name the values that it needs.
+//! Objects older than the scope are all kept, so the natives and VMs that wait below it need name nothing.
 
-use super::{Heap, Id, IterState, Object, Val};
-use crate::buffer::Weighed;
-use crate::fault::Result;
+use super::{
+    Bound, Boxed, DefinedClass, Dict, Function, Generator, Heap, Id, Instance, Iter, IterState, Linked,
+};
+use super::{Raised, Seq, Set, Stored, Val};
+use crate::fault::{Cause, Result};
 use crate::limits::Limit;
 
 /// Garbage that is not worth a collection.
 const MIN_INTERVAL_BYTES: u64 = 256 << 10;
 /// A heap that was never larger than this leaves no holes worth closing.
 const MIN_HOLES_BYTES: u64 = 16 << 20;
+
+/// The right to free the objects that were made since it began.
+pub(crate) struct Scope {
+    /// Zero for the scope of a whole run.
+    era: u32,
+    /// Bytes in use at which its next collection is due.
+    collect_at: u64,
+}
 
 /// Receives the roots of a collection.
 pub(crate) struct Marker<'a> {
@@ -18,30 +31,80 @@ pub(crate) struct Marker<'a> {
 }
 
 impl Heap {
-    #[inline]
-    pub fn is_collection_due(&self) -> bool {
-        self.meter.held() > self.collect_at + self.vacant
+    /// The scope of the outermost VM.
+    pub fn whole_scope(&self) -> Scope {
+        self.scope_of(0)
     }
 
-    /// Frees all that `mark_roots` cannot reach. The caller holds `outside` bytes beyond the heap.
-    pub fn collect(&mut self, mark_roots: impl FnOnce(&mut Marker), outside: u64) -> Result<()> {
+    /// Runs work that can free its own garbage as it goes, with [`Heap::tidy`].
+    pub fn scoped<T>(&mut self, work: impl FnOnce(&mut Heap, &mut Scope) -> Result<T>) -> Result<T> {
+        self.last_era = self.last_era.checked_add(1).ok_or(Cause::Nesting)?;
+        let outer = std::mem::replace(&mut self.era, self.last_era);
+        let result = work(self, &mut self.scope_of(self.era));
+        self.era = outer;
+        result
+    }
+
+    /// The next collection comes when the data has doubled, or half of the remaining room is used.
+    fn scope_of(&self, era: u32) -> Scope {
+        let used = self.meter.held() - self.vacant;
+        let limit = if era == 0 { self.meter.limit(Limit::Memory) } else { self.meter.ceiling() };
+        let room = limit.saturating_sub(self.meter.held());
+        Scope { era, collect_at: used + used.max(MIN_INTERVAL_BYTES).min(room / 2) }
+    }
+
+    /// Marks a point at which the holder of `scope` could collect, and says whether it should.
+    #[inline(always)]
+    pub fn safe_point(&self, scope: &Scope) -> bool {
+        if scope.era == 0 {
+            self.meter.allow_for_garbage();
+        }
+        #[cfg(test)]
+        if super::stress::is_on() {
+            return true;
+        }
+        self.meter.held() > scope.collect_at + self.vacant
+    }
+
+    /// Collects if it is time to. Of the objects made in `scope`, only those that `mark_roots` reaches are kept.
+    #[inline]
+    pub fn tidy(&mut self, scope: &mut Scope, mark_roots: impl Fn(&mut Marker)) -> Result<()> {
+        if self.safe_point(scope) { self.collect(scope, &mark_roots, 0) } else { Ok(()) }
+    }
+
+    /// The outermost VM holds `outside` bytes beyond the heap.
+    #[cold]
+    pub fn collect(
+        &mut self,
+        scope: &mut Scope,
+        mark_roots: &dyn Fn(&mut Marker),
+        outside: u64,
+    ) -> Result<()> {
         self.meter.charge(32 + self.arenas.slots())?;
         self.high_water = self.high_water.max(self.meter.held());
-        self.arenas.begin_marking();
-        let characters = std::mem::take(&mut self.characters);
+        self.arenas.begin_marking(scope.era);
         let mut marker = Marker { heap: self, visits: 0 };
-        marker.mark_all(&characters);
+        marker.mark_own_roots();
         mark_roots(&mut marker);
         while marker.trace_some() {}
         let visits = marker.visits;
-        self.characters = characters;
-        let census = self.arenas.sweep();
-        self.meter.set_held(census.held + self.characters.bytes() + outside);
+        let census = self.arenas.sweep(scope.era);
         self.vacant = census.vacant;
-        self.schedule_collection();
         // The one charge that follows its work, which is unknown until done. The memory limit bounds it.
         self.meter.charge(visits / 2)?;
-        self.close_holes()
+        if scope.era == 0 {
+            self.last_era = 0;
+            // Counting afresh also forgets the scratch space that was dropped without being discarded.
+            self.meter.set_held(
+                census.held + self.characters.bytes() + super::Holding::bytes(&self.symbols) + outside,
+            )?;
+            self.close_holes()?;
+        } else {
+            self.meter.release(census.freed);
+            self.vacant = self.vacant.min(self.meter.held());
+        }
+        *scope = self.scope_of(scope.era);
+        Ok(())
     }
 
     /// Survivors of a much larger heap keep the allocator's free space in small holes. A program that left some
@@ -54,13 +117,6 @@ impl Heap {
             self.high_water = 0;
         }
         Ok(())
-    }
-
-    /// The next collection comes when the live data has doubled, or half of the remaining room is used.
-    pub(super) fn schedule_collection(&mut self) {
-        let live = self.meter.held() - self.vacant;
-        let room = self.meter.limit(Limit::Memory).saturating_sub(self.meter.held());
-        self.collect_at = live + live.max(MIN_INTERVAL_BYTES).min(room / 2);
     }
 }
 
@@ -84,41 +140,93 @@ impl Marker<'_> {
             Val::Bytes(id) => self.keep(id),
             Val::List(id) | Val::Tuple(id) | Val::Slice(id) => self.keep(id),
             Val::Dict(id) => self.keep(id),
-            Val::View(_, id) => self.keep(id),
             Val::Set(id) | Val::FrozenSet(id) => self.keep(id),
-            Val::Range(id) => self.keep(id),
             Val::Iterator(id) => self.keep(id),
+            Val::Generator(id) => self.keep(id),
             Val::Exception(id) => self.keep(id),
             Val::Function(id) => self.keep(id),
-            Val::BoundMethod(_, id) | Val::Cell(id) => self.keep(id),
-            Val::Unbound | Val::None | Val::Bool(_) | Val::Int(_) | Val::Float(_) => {}
-            Val::Builtin(_) | Val::Math(_) | Val::Descriptor(..) | Val::MathModule => {}
-            Val::Type(_) | Val::ExceptionClass(_) => {}
+            Val::Bound(id) => self.keep(id),
+            Val::Class(id) => self.keep(id),
+            Val::Instance(id) => self.keep(id),
+            Val::Object(id) => self.keep(id),
+            Val::Cell(id) => self.keep(id),
+            Val::Unbound | Val::None | Val::NotImplemented | Val::Ellipsis => {}
+            Val::Bool(_)
+            | Val::Int(_)
+            | Val::Float(_)
+            | Val::Native(_)
+            | Val::NativeClass(_)
+            | Val::Module(_) => {}
         }
     }
 
-    pub fn keep<T: Object>(&mut self, id: Id<T>) {
+    pub fn keep<T: Stored>(&mut self, id: Id<T>) {
         self.visits += 2;
         T::arena_mut(&mut self.heap.arenas).mark(id);
+    }
+
+    pub fn keep_any<T: Stored>(&mut self, id: Option<Id<T>>) {
+        id.into_iter().for_each(|id| self.keep(id));
+    }
+
+    fn mark_own_roots(&mut self) {
+        for index in 0..self.heap.characters.len() {
+            self.mark(self.heap.characters[index]);
+        }
+        for index in 0..self.heap.symbols.len() {
+            self.mark(self.heap.symbols.positions()[index].key);
+        }
+        for index in 0..self.heap.singletons.len() {
+            self.keep(self.heap.singletons[index].1);
+        }
+        for index in 0..self.heap.imported.len() {
+            self.keep(self.heap.imported[index].1);
+        }
     }
 
     /// Marks the contents of marked objects, and says whether there were any.
     fn trace_some(&mut self) -> bool {
         let before = self.visits;
-        self.trace_each(|marker, seq: &super::Seq| marker.mark_all(seq));
-        self.trace_each(|marker, &dict: &Id<super::Dict>| marker.keep(dict));
+        self.trace_each(|marker, seq: &Seq| marker.mark_all(seq));
         self.trace_each(|marker, &cell: &Val| marker.mark(cell));
-        self.trace_each(|marker, set: &super::Set| {
-            set.places().iter().for_each(|member| marker.mark(member.key))
-        });
-        self.trace_each(|marker, dict: &super::Dict| {
+        self.trace_each(|marker, set: &Set| set.places().iter().for_each(|place| marker.mark(place.key)));
+        self.trace_each(|marker, dict: &Dict| {
             dict.positions().iter().for_each(|entry| marker.mark_all(&[entry.key, entry.value]));
         });
-        self.trace_each(|marker, iter: &super::Iter| marker.trace_iterator(iter.state));
-        self.trace_each(|marker, raised: &super::Raised| marker.keep(raised.args));
-        self.trace_each(|marker, function: &super::Function| {
-            marker.keep(function.qualified_name);
+        self.trace_each(|marker, instance: &Instance| {
+            marker.mark_all(&[instance.class.value(), instance.base]);
+            marker.mark_all(&instance.fields);
+        });
+        self.trace_each(|marker, boxed: &Boxed| boxed.object.trace(marker));
+        self.trace_each(|marker, iter: &Iter| marker.trace_iterator(iter.state));
+        self.trace_each(|marker, bound: &Bound| marker.mark_all(&[bound.function, bound.receiver]));
+        self.trace_each(|marker, generator: &Generator| {
+            marker.keep(generator.linked);
+            marker.mark_all(&generator.registers);
+        });
+        self.trace_each(|marker, raised: &Raised| {
+            marker.keep(raised.args);
+            marker.keep_any(raised.instance);
+            marker.keep_any(raised.cause);
+            marker.keep_any(raised.context);
+            marker.keep_any(raised.attributes);
+            raised.trace.iter().for_each(|location| marker.keep(location.source));
+        });
+        self.trace_each(|marker, function: &Function| {
+            marker.keep(function.linked);
             marker.keep(function.closure);
+            marker.keep_any(function.attributes);
+        });
+        self.trace_each(|marker, class: &DefinedClass| {
+            [class.name, class.qualified_name].into_iter().for_each(|name| marker.keep(name));
+            [class.namespace, class.fields].into_iter().for_each(|table| marker.keep(table));
+            [class.bases, class.order].into_iter().for_each(|classes| marker.keep(classes));
+            marker.keep_any(class.meta);
+        });
+        self.trace_each(|marker, linked: &Linked| {
+            marker.keep_any(linked.globals);
+            marker.mark_all(&linked.constants);
+            linked.caches.iter().for_each(|cache| marker.mark(cache.found));
         });
         while let Some(id) = self.heap.arenas.strs.untraced() {
             self.heap.trace_str(id);
@@ -126,7 +234,7 @@ impl Marker<'_> {
         self.visits > before
     }
 
-    fn trace_each<T: Object + Weighed>(&mut self, trace: impl Fn(&mut Self, &T)) {
+    fn trace_each<T: Stored>(&mut self, trace: impl Fn(&mut Self, &T)) {
         while let Some(id) = T::arena_mut(&mut self.heap.arenas).untraced() {
             let object = std::mem::take(&mut self.heap[id]);
             self.visits += 2;
@@ -135,23 +243,14 @@ impl Marker<'_> {
         }
     }
 
-    pub fn trace_iterator(&mut self, state: IterState) {
+    fn trace_iterator(&mut self, state: IterState) {
         match state {
             IterState::Finished | IterState::Count { .. } => {}
-            IterState::Gathered { seq, after } => self.mark_all(&[Val::List(seq), Val::Iterator(after)]),
             IterState::Seq { seq, .. } | IterState::ReversedSeq { seq, .. } => self.keep(seq),
             IterState::Str { text, .. } => self.keep(text),
             IterState::Bytes { bytes, .. } => self.keep(bytes),
-            IterState::Range { range, .. } => self.keep(range),
             IterState::Dict { dict, .. } => self.keep(dict),
             IterState::Set { set, .. } => self.keep(set),
-            IterState::Zip { sources, .. } => self.keep(sources),
-            IterState::Enumerate { source, count: value } | IterState::Filter { source, function: value } => {
-                self.mark_all(&[Val::Iterator(source), value]);
-            }
-            IterState::Map { function, sources } => self.mark_all(&[function, Val::Tuple(sources)]),
-            IterState::Calls { function, sentinel } => self.mark_all(&[function, Val::Cell(sentinel)]),
-            IterState::Generator { registers, .. } => self.keep(registers),
         }
     }
 }

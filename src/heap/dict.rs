@@ -1,7 +1,7 @@
 //! The table behind a dict. It grows and compacts when CPython's does, which iteration can observe.
 
 use super::Val;
-use super::arena::Owner;
+use super::arena::Holding;
 use crate::buffer::{Buffer, Weighed, weighs};
 use crate::fault::Result;
 use crate::meter::{Access, Meter};
@@ -10,14 +10,14 @@ const NEVER_USED: u32 = u32::MAX;
 const REMOVED: u32 = u32::MAX - 1;
 
 /// A removed entry has an unbound key.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub(crate) struct Entry {
     pub hash: u64,
     pub key: Val,
     pub value: Val,
 }
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub(crate) struct Dict {
     /// In insertion order.
     entries: Buffer<Entry>,
@@ -32,12 +32,28 @@ pub(crate) struct Dict {
 
 weighs!(Entry = 40, Dict = 64);
 
-/// The places where a hash may live, in order. It visits every place in the end.
-fn places(hash: u64, size: usize) -> impl Iterator<Item = usize> {
-    let mask = size as u64 - 1;
-    let next =
-        move |&(place, perturb): &(u64, u64)| Some(((place * 5 + 1 + (perturb >> 5)) & mask, perturb >> 5));
-    std::iter::successors(Some((hash & mask, hash)), next).map(|(place, _)| place as usize)
+/// A walk over the places where a hash may live. It visits every place in the end, and holds no borrow, so
+/// comparing keys along the way can run the program's code.
+#[derive(Clone, Copy)]
+pub(crate) struct Search {
+    hash: u64,
+    place: u64,
+    perturb: u64,
+}
+
+impl Search {
+    #[inline]
+    pub fn new(hash: u64) -> Self {
+        Search { hash, place: hash, perturb: hash }
+    }
+
+    #[inline]
+    fn next_place(&mut self, size: usize) -> usize {
+        let place = self.place & (size as u64 - 1);
+        self.perturb >>= 5;
+        self.place = place * 5 + 1 + self.perturb;
+        place as usize
+    }
 }
 
 /// Pays for looking at one place of a table, whose places are `bytes` apart.
@@ -80,18 +96,11 @@ impl Dict {
         Ok(None)
     }
 
-    /// The position of the entry with this hash whose key `matches`.
-    #[inline]
-    pub fn find(
-        &self,
-        meter: &Meter,
-        hash: u64,
-        mut matches: impl FnMut(Val) -> Result<bool>,
-    ) -> Result<Option<usize>> {
-        if self.len == 0 {
-            return Ok(None);
-        }
-        for place in places(hash, self.index.len()) {
+    /// The position and the key of the next entry that has the hash.
+    #[inline(always)]
+    pub fn candidate(&self, meter: &Meter, search: &mut Search) -> Result<Option<(usize, Val)>> {
+        while self.len > 0 {
+            let place = search.next_place(self.index.len());
             charge_probe(meter, self.name, place, u32::BYTES)?;
             let position = self.index[place];
             if position == NEVER_USED {
@@ -99,11 +108,29 @@ impl Dict {
             }
             let Some(entry) = self.entries.get(position as usize) else { continue };
             charge_probe(meter, self.name, position as usize, Entry::BYTES)?;
-            if entry.hash == hash && matches(entry.key)? {
-                return Ok(Some(position as usize));
+            if entry.hash == search.hash {
+                return Ok(Some((position as usize, entry.key)));
             }
         }
         Ok(None)
+    }
+
+    /// The position of the entry with this hash whose key `matches`.
+    #[inline]
+    pub fn find(&self, meter: &Meter, hash: u64, matches: impl Fn(Val) -> bool) -> Result<Option<usize>> {
+        let mut search = Search::new(hash);
+        while let Some((position, key)) = self.candidate(meter, &mut search)? {
+            if matches(key) {
+                return Ok(Some(position));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Changes whenever a key is added or removed, or the table is rebuilt.
+    #[inline]
+    pub fn state(&self) -> [u32; 3] {
+        [self.len, self.usable, self.name]
     }
 
     #[inline]
@@ -167,21 +194,24 @@ impl Dict {
         hash: u64,
         wanted: impl Fn(u32) -> bool,
     ) -> Result<usize> {
-        let mut found = 0;
-        for place in places(hash, index.len()) {
+        let mut search = Search::new(hash);
+        loop {
+            let place = search.next_place(index.len());
             charge_probe(meter, self.name, place, u32::BYTES)?;
-            found = place;
             if wanted(index[place]) {
-                break;
+                return Ok(place);
             }
         }
-        Ok(found)
     }
 }
 
-impl Owner for Dict {
-    fn settle(&mut self) -> u64 {
-        self.entries.settle() + self.index.bytes()
+impl Holding for Dict {
+    fn bytes(&self) -> u64 {
+        self.entries.bytes() + self.index.bytes()
+    }
+
+    fn shrink(&mut self) {
+        self.entries.trim();
     }
 
     fn relocate(&mut self) {

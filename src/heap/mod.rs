@@ -4,44 +4,65 @@
 //! and cycles cannot leak.
 
 mod arena;
+mod class;
+pub(crate) mod classes;
 mod collect;
 mod dict;
+mod linked;
+mod native;
+mod object;
 mod objects;
+mod raised;
 mod set;
+mod signature;
+#[cfg(test)]
+pub(crate) mod stress;
 mod string;
+mod task;
 mod val;
 
+use std::any::TypeId;
 use std::cell::Cell;
 use std::ops::{Index, IndexMut};
 
 use num_bigint::BigInt;
 
 use crate::buffer::{Buffer, Weighed};
-use crate::fault::{Cause, Fault, Result};
-use crate::lang::{Exception, Type};
+use crate::fault::{Cause, Result};
 use crate::meter::{Access, Meter};
 use crate::num::Complex;
-use arena::Arena;
+use crate::options::Settings;
 pub(crate) use arena::Id;
-pub(crate) use collect::Marker;
-pub(crate) use dict::{Dict, Entry};
-pub(crate) use objects::{Bytes, Function, Iter, IterState, Raised, Range, Seq};
-pub(crate) use set::{Member, Probe, Set};
+use arena::{Arena, Holding};
+pub(crate) use class::{Class, DefinedClass, Instance, Symbol};
+pub(crate) use collect::{Marker, Scope};
+pub(crate) use dict::{Dict, Entry, Search};
+pub(crate) use linked::{AttributeCache, Linked};
+pub(crate) use native::{
+    Args, Collection, Keyword, Member, Module, NativeClass, Owner, Registry, Role, Table,
+};
+pub(crate) use native::{is_listed, natives, run_native};
+pub(crate) use object::{Boxed, Handle, Object};
+pub(crate) use objects::{Bound, Bytes, Function, Generator, Iter, IterState, Part, Progress, Seq};
+pub(crate) use raised::{Location, Raised};
+pub(crate) use set::{Hashed, Probe, Set, SetSearch};
+pub(crate) use signature::{Coercion, MAX_PARAMETERS, Signature};
 use string::LongText;
-pub(crate) use string::Str;
-pub(crate) use val::{Val, View};
+pub(crate) use string::{Str, hash_bytes, mix_hash};
+pub(crate) use task::{Reply, Resumption, Step, Task, Want};
+pub(crate) use val::Val;
 
 /// Fuel for making, sweeping and freeing one object.
 const OBJECT_FUEL: u64 = 8;
 
-/// Levels of native recursion, which only comparing frozensets inside frozensets needs.
+/// Levels of native recursion: special methods that containers call, and frozensets inside frozensets.
 const MAX_NATIVE_DEPTH: u32 = 64;
 
 /// Objects in lower slots are few enough to stay in the processor's cache.
 const CACHED_SLOTS: u32 = 4096;
 
 /// A kind of heap object.
-pub(crate) trait Object: Default + Weighed {
+pub(crate) trait Stored: Default + Weighed {
     /// Tells its arena from the others, for `Meter::charge_access`.
     const KIND: u64;
     fn arena(arenas: &Arenas) -> &Arena<Self>;
@@ -57,7 +78,7 @@ macro_rules! arenas {
         #[allow(non_camel_case_types)]
         enum Kind { $($field,)* }
 
-        $(impl Object for $type {
+        $(impl Stored for $type {
             const KIND: u64 = (Kind::$field as u64 + 1) << 33;
             #[inline]
             fn arena(arenas: &Arenas) -> &Arena<Self> { &arenas.$field }
@@ -66,10 +87,10 @@ macro_rules! arenas {
         })*
 
         impl Arenas {
-            fn begin_marking(&mut self) { $(self.$field.begin_marking();)* }
+            fn begin_marking(&mut self, era: u32) { $(self.$field.begin_marking(era);)* }
             fn slots(&self) -> u64 { 0 $(+ self.$field.slots())* }
             fn relocate(&mut self) { $(self.$field.relocate();)* }
-            fn sweep(&mut self) -> arena::Census { arena::Census::default() $(.and(self.$field.sweep()))* }
+            fn sweep(&mut self, era: u32) -> arena::Census { arena::Census::default() $(.and(self.$field.sweep(era)))* }
         }
     };
 }
@@ -82,58 +103,94 @@ arenas! {
     bytes: Bytes,
     seqs: Seq,
     dicts: Dict,
-    views: Id<Dict>,
     sets: Set,
-    ranges: Range,
     iters: Iter,
     functions: Function,
     cells: Val,
     exceptions: Raised,
+    generators: Generator,
+    methods: Bound,
+    classes: DefinedClass,
+    instances: Instance,
+    objects: Boxed,
+    units: Linked,
 }
 
 pub(crate) struct Heap {
     pub meter: Meter,
+    pub registry: &'static Registry,
+    pub settings: Settings,
     /// What the program has printed. The output limit bounds it.
     pub printed: String,
+    /// The containers whose `repr` is under way.
+    pub printing: Seq,
+    /// The modules whose sources have begun to run.
+    pub imported: Vec<(&'static Module, Id<Linked>)>,
+    /// Goes up when a class is made or changed, which voids what was cached about any class.
+    pub class_epoch: u64,
+    /// VMs that wait for the running one.
+    pub reentries: u32,
+    /// Natives and iterators that are running inside one another, in place of handing a step to the VM.
+    pub shortcuts: u32,
     arenas: Arenas,
     /// The one-character ASCII strings made so far, by code.
     characters: Buffer<Val>,
+    symbols: Dict,
+    singletons: Vec<(TypeId, Id<Boxed>)>,
     /// Bytes that are held as vacant slots.
     vacant: u64,
-    /// Bytes in use at which the next collection is due.
-    collect_at: u64,
+    /// The era of the innermost scope, and the highest one so far.
+    era: u32,
+    last_era: u32,
     /// The most bytes that a collection has started with, since the objects were last moved.
     high_water: u64,
     nans: Cell<u64>,
+    serials: u32,
     /// Levels of native recursion under way.
-    depth: Cell<u32>,
-    /// Iterators that the current instruction has used up, with their states from before.
-    consumed: Vec<(Id<Iter>, IterState)>,
+    depth: u32,
 }
 
 impl Heap {
-    pub fn new(meter: Meter) -> Self {
-        let mut heap = Heap {
+    pub fn new(meter: Meter, registry: &'static Registry, settings: Settings) -> Self {
+        Heap {
             meter,
+            registry,
+            settings,
             printed: String::new(),
+            printing: Seq::default(),
+            imported: Vec::new(),
+            class_epoch: 0,
+            reentries: 0,
+            shortcuts: 0,
             arenas: Arenas::default(),
             characters: Buffer::default(),
+            symbols: Dict::default(),
+            singletons: Vec::new(),
             vacant: 0,
-            collect_at: 0,
+            era: 0,
+            last_era: 0,
             high_water: 0,
             nans: Cell::new(0),
-            depth: Cell::new(0),
-            consumed: Vec::new(),
-        };
-        heap.schedule_collection();
-        heap
+            serials: 0,
+            depth: 0,
+        }
+    }
+
+    /// A number for an object that hashes by identity. A slot's number would make a set's order depend on when
+    /// the collector ran, and so on the memory limit.
+    pub fn new_serial(&mut self) -> u32 {
+        self.serials = self.serials.wrapping_add(1);
+        self.serials
     }
 
     /// Gives a slot to an object whose buffers are already paid for.
     #[inline]
-    pub fn add<T: Object>(&mut self, object: T) -> Result<Id<T>> {
+    pub fn add<T: Stored>(&mut self, object: T) -> Result<Id<T>> {
         self.meter.charge(OBJECT_FUEL)?;
         let id = T::arena_mut(&mut self.arenas).add(&self.meter, &mut self.vacant, object)?;
+        if self.era > 0 {
+            T::arena_mut(&mut self.arenas).stamp(id, self.era);
+        }
         if id.slot() >= CACHED_SLOTS {
             self.meter.note_fresh(T::KIND, id.slot().into());
         }
@@ -142,7 +199,7 @@ impl Heap {
 
     /// Pays for reaching an object, which may be far from those that were used lately.
     #[inline]
-    fn charge_reach<T: Object>(&self, id: Id<T>) {
+    fn charge_reach<T: Stored>(&self, id: Id<T>) {
         if id.slot() >= CACHED_SLOTS {
             std::hint::cold_path();
             self.meter.charge_access(Access::Object, T::KIND, id.slot().into());
@@ -151,7 +208,7 @@ impl Heap {
 
     /// Pays for reading at a byte offset that the program chose, in what an object holds.
     #[inline]
-    pub fn charge_offset<T: Object>(&self, id: Id<T>, offset: usize) {
+    pub fn charge_offset<T: Stored>(&self, id: Id<T>, offset: usize) {
         // The first bytes are paid for with the object.
         if offset >= 64 {
             self.meter.charge_access(Access::Read, contents(id), offset as u64 / 64);
@@ -174,7 +231,7 @@ impl Heap {
 
     /// An object to change, and the meter to pay for the change.
     #[inline]
-    pub fn edit<T: Object>(&mut self, id: Id<T>) -> (&mut T, &Meter) {
+    pub fn edit<T: Stored>(&mut self, id: Id<T>) -> (&mut T, &Meter) {
         self.charge_reach(id);
         (&mut T::arena_mut(&mut self.arenas)[id], &self.meter)
     }
@@ -236,114 +293,47 @@ impl Heap {
         self.new_tuple(Seq::copied(&self.meter, items)?)
     }
 
-    pub fn new_exception(&mut self, class: Exception, arguments: &[Val]) -> Result<Id<Raised>> {
-        let args = self.add(Seq::copied(&self.meter, arguments)?)?;
-        self.add(Raised { class, args, trace: Buffer::default() })
+    /// Adds to what the program has printed.
+    pub fn print(&mut self, text: &str) -> Result<()> {
+        self.meter.charge_output(text.len() as u64)?;
+        self.meter.charge(2 + text.len() as u64 / 8)?;
+        self.printed.push_str(text);
+        Ok(())
     }
 
-    /// The fault that raises `KeyError(key)`.
-    pub fn key_error(&mut self, key: Val) -> Fault {
-        self.throw(Exception::KeyError, &[key])
+    pub fn new_dict(&mut self) -> Result<Id<Dict>> {
+        self.add(Dict::default())
     }
 
-    /// The fault that raises `class(*arguments)`.
-    pub fn throw(&mut self, class: Exception, arguments: &[Val]) -> Fault {
-        self.new_exception(class, arguments).map_or_else(|fault| fault, |id| Cause::Throw(id.slot()).into())
+    pub fn new_iterator(&mut self, class: &'static NativeClass, state: IterState) -> Result<Val> {
+        let serial = self.new_serial();
+        self.add(Iter { class, state, serial }).map(Val::Iterator)
+    }
+
+    pub fn bind(&mut self, function: Val, receiver: Val) -> Result<Val> {
+        self.add(Bound { function, receiver }).map(Val::Bound)
     }
 
     /// Runs work that may come back here, if the native stack has room for it.
-    pub fn nested<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
-        if self.depth.get() == MAX_NATIVE_DEPTH {
+    #[inline]
+    pub fn nested<T>(&mut self, work: impl FnOnce(&mut Heap) -> Result<T>) -> Result<T> {
+        if self.depth == MAX_NATIVE_DEPTH {
             return Err(Cause::Nesting.into());
         }
-        self.depth.set(self.depth.get() + 1);
-        let result = work();
-        self.depth.set(self.depth.get() - 1);
+        self.depth += 1;
+        let result = work(self);
+        self.depth -= 1;
         result
-    }
-
-    /// Leaves a lazy iterator's items with it, for the operation that is about to start again.
-    pub fn hold_gathered(&mut self, iterator: Id<Iter>, seq: Id<Seq>) -> Result<()> {
-        let after = self.add(Iter { ..self[iterator] })?;
-        self[iterator].state = IterState::Gathered { seq, after };
-        Ok(())
-    }
-
-    /// Notes an iterator's state before it is used up, in case the instruction has to start again.
-    pub fn remember(&mut self, iterator: Id<Iter>) -> Result<()> {
-        self.meter.reserve(96)?;
-        self.consumed.push((iterator, self[iterator].state));
-        Ok(())
-    }
-
-    /// Puts back the iterators that the current instruction has used up.
-    pub fn rewind_iterators(&mut self) {
-        while let Some((iterator, state)) = self.consumed.pop() {
-            self[iterator].state = state;
-        }
-    }
-
-    /// Makes final what the current instruction did to iterators.
-    #[inline]
-    pub fn commit_iterators(&mut self) {
-        if !self.consumed.is_empty() {
-            self.release_gathered();
-        }
-    }
-
-    #[cold]
-    fn release_gathered(&mut self) {
-        for (iterator, state) in std::mem::take(&mut self.consumed) {
-            if let IterState::Gathered { after, .. } = state {
-                self[iterator].state = self[after].state;
-            }
-        }
-    }
-
-    /// `type(value)`, or the class of an exception as the error.
-    pub fn class_of(&self, value: Val) -> Result<Type, Exception> {
-        Ok(match value {
-            Val::None | Val::Unbound | Val::Cell(_) => Type::None,
-            Val::Bool(_) => Type::Bool,
-            Val::Int(_) | Val::BigInt(_) => Type::Int,
-            Val::Float(_) => Type::Float,
-            Val::Complex(_) => Type::Complex,
-            Val::Str(_) => Type::Str,
-            Val::Bytes(_) => Type::Bytes,
-            Val::List(_) => Type::List,
-            Val::Tuple(_) => Type::Tuple,
-            Val::Dict(_) => Type::Dict,
-            Val::Set(_) => Type::Set,
-            Val::FrozenSet(_) => Type::FrozenSet,
-            Val::Range(_) => Type::Range,
-            Val::Slice(_) => Type::Slice,
-            Val::View(View::Keys, _) => Type::DictKeys,
-            Val::View(View::Values, _) => Type::DictValues,
-            Val::View(View::Items, _) => Type::DictItems,
-            Val::Iterator(id) => self[id].class,
-            Val::Function(_) => Type::Function,
-            Val::Builtin(_) | Val::Math(_) | Val::BoundMethod(..) => Type::BuiltinFunction,
-            Val::Descriptor(_, method) if method.is_static() => Type::BuiltinFunction,
-            Val::Descriptor(..) => Type::MethodDescriptor,
-            Val::Type(_) | Val::ExceptionClass(_) => Type::Class,
-            Val::MathModule => Type::Module,
-            Val::Exception(id) => return Err(self[id].class),
-        })
-    }
-
-    /// `type(value).__name__`.
-    pub fn type_name(&self, value: Val) -> &'static str {
-        self.class_of(value).map_or_else(Exception::name, Type::name)
     }
 }
 
 /// The meter's name for the array that an object holds.
 #[inline]
-fn contents<T: Object>(id: Id<T>) -> u64 {
+fn contents<T: Stored>(id: Id<T>) -> u64 {
     T::KIND | 1 << 32 | u64::from(id.slot())
 }
 
-impl<T: Object> Index<Id<T>> for Heap {
+impl<T: Stored> Index<Id<T>> for Heap {
     type Output = T;
 
     #[inline]
@@ -353,7 +343,7 @@ impl<T: Object> Index<Id<T>> for Heap {
     }
 }
 
-impl<T: Object> IndexMut<Id<T>> for Heap {
+impl<T: Stored> IndexMut<Id<T>> for Heap {
     #[inline]
     fn index_mut(&mut self, id: Id<T>) -> &mut T {
         self.charge_reach(id);

@@ -2,76 +2,46 @@
 
 use num_bigint::BigInt;
 
-use super::arena::Owner;
-use super::{Dict, Id, Set, Str, Val, View};
+use super::arena::Holding;
+use super::{Dict, Id, Linked, NativeClass, Set, Str, Val, classes};
 use crate::buffer::{Buffer, Weighed, block_bytes, weighs};
-use crate::lang::{Exception, Type};
 use crate::num::Complex;
-use crate::span::Span;
 
 /// The items of a list or a tuple.
 pub(crate) type Seq = Buffer<Val>;
 pub(crate) type Bytes = Buffer<u8>;
 
-weighs!(BigInt = 32, Complex = 16, Seq = 24, Bytes = 24, Span = 8, Id<Dict> = 4);
-weighs!(Range = 48, Iter = 40, Function = 16, Raised = 32);
+weighs!(BigInt = 32, Complex = 16, Seq = 24, Bytes = 24);
+weighs!(Iter = 48, Function = 24, Bound = 32, Generator = 48);
 
 pub(super) fn int_bytes(value: &BigInt) -> u64 {
     block_bytes(value.bits().div_ceil(64), 8)
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Range {
-    pub start: i128,
-    pub stop: i128,
-    pub step: i128,
+/// Which part of a dict a view or an iterator gives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Part {
+    Keys,
+    Values,
+    Items,
 }
 
-impl Range {
-    /// No field is larger than this, so sums and differences of fields cannot overflow.
-    pub const BOUND: i128 = 1 << 124;
-
-    pub fn is_empty(&self) -> bool {
-        if self.step > 0 { self.start >= self.stop } else { self.start <= self.stop }
-    }
-
-    pub fn len(&self) -> i128 {
-        if self.is_empty() { 0 } else { ((self.stop - self.start).abs() - 1) / self.step.abs() + 1 }
-    }
-
-    /// The item at an index below `len`.
-    pub fn item(&self, index: i128) -> i128 {
-        self.start + index * self.step
-    }
-
-    pub fn index_of(&self, item: i128) -> Option<i128> {
-        let offset = item.checked_sub(self.start)?;
-        let index = offset.checked_div(self.step)?;
-        (offset % self.step == 0 && (0..self.len()).contains(&index)).then_some(index)
-    }
-}
-
-#[derive(Debug)]
+/// An iterator over a core container, which never runs the program's code.
 pub(crate) struct Iter {
-    pub class: Type,
+    pub class: &'static NativeClass,
     pub state: IterState,
+    pub serial: u32,
 }
 
 impl Default for Iter {
     fn default() -> Self {
-        Iter { class: Type::Generator, state: IterState::Finished }
+        Iter { class: &classes::OBJECT, state: IterState::Finished, serial: 0 }
     }
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum IterState {
     Finished,
-    /// The VM has run a lazy iterator to its end, for an operation that is about to take these items.
-    Gathered {
-        seq: Id<Seq>,
-        /// The state to go back to: a `zip` or a `map` that has ended asks its sources again.
-        after: Id<Iter>,
-    },
     Seq {
         seq: Id<Seq>,
         next: u32,
@@ -93,20 +63,16 @@ pub(crate) enum IterState {
         end: u32,
         reversed: bool,
     },
-    /// A range whose items and step fit 64 bits.
+    /// Ints that fit 64 bits, a step apart.
     Count {
         next: i64,
         step: i64,
         left: u64,
     },
-    Range {
-        range: Id<Range>,
-        seen: u64,
-    },
     /// `size` is the dict's when iteration began.
     Dict {
         dict: Id<Dict>,
-        view: View,
+        part: Part,
         position: u32,
         size: u32,
         left: u32,
@@ -117,65 +83,63 @@ pub(crate) enum IterState {
         position: u32,
         size: u32,
     },
-    // The rest depend on other iterators or on calls, so only the VM can advance them.
-    Enumerate {
-        source: Id<Iter>,
-        count: Val,
-    },
-    Zip {
-        sources: Id<Seq>,
-        strict: bool,
-    },
-    Map {
-        function: Val,
-        sources: Id<Seq>,
-    },
-    Filter {
-        function: Val,
-        source: Id<Iter>,
-    },
-    /// `iter(function, sentinel)`, with the sentinel in a cell.
-    Calls {
-        function: Val,
-        sentinel: Id<Val>,
-    },
-    Generator {
-        code: u32,
-        registers: Id<Seq>,
-        resume_at: u32,
-        running: bool,
-    },
 }
 
-/// A function that the program defined.
-#[derive(Clone, Copy, Debug, Default)]
+/// A function written in Python.
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Function {
-    /// Which code of the program it runs.
+    pub linked: Id<Linked>,
+    /// Which code of the unit it runs.
     pub code: u32,
-    pub qualified_name: Id<Str>,
     /// The cells that it captured, then the default of each parameter that has one.
     pub closure: Id<Seq>,
+    /// Keyed by symbols.
+    pub attributes: Option<Id<Dict>>,
+    pub serial: u32,
 }
 
-/// An exception object.
-#[derive(Debug)]
-pub(crate) struct Raised {
-    pub class: Exception,
-    pub args: Id<Seq>,
-    /// Where it was first raised, then the nearest callers.
-    pub trace: Buffer<Span>,
+/// A method with its receiver, such as `xs.count`.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Bound {
+    pub function: Val,
+    pub receiver: Val,
 }
 
-impl Default for Raised {
-    fn default() -> Self {
-        Raised { class: Exception::Root, args: Id::default(), trace: Buffer::default() }
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Progress {
+    Unstarted,
+    Suspended,
+    Running,
+    #[default]
+    Finished,
+}
+
+#[derive(Default)]
+pub(crate) struct Generator {
+    pub linked: Id<Linked>,
+    pub code: u32,
+    pub resume_at: u32,
+    /// The register for what it is sent.
+    pub sent_to: u32,
+    pub progress: Progress,
+    /// The live registers of its frame. Empty while it runs.
+    pub registers: Seq,
+    pub serial: u32,
+}
+
+impl Generator {
+    pub fn finish(&mut self) {
+        (self.progress, self.registers) = (Progress::Finished, Seq::default());
     }
 }
 
-impl<T: Weighed> Owner for Buffer<T> {
-    fn settle(&mut self) -> u64 {
+impl<T: Weighed> Holding for Buffer<T> {
+    fn bytes(&self) -> u64 {
+        Buffer::bytes(self)
+    }
+
+    fn shrink(&mut self) {
         self.trim();
-        self.bytes()
     }
 
     fn relocate(&mut self) {
@@ -183,8 +147,8 @@ impl<T: Weighed> Owner for Buffer<T> {
     }
 }
 
-impl Owner for BigInt {
-    fn settle(&mut self) -> u64 {
+impl Holding for BigInt {
+    fn bytes(&self) -> u64 {
         int_bytes(self)
     }
 
@@ -193,15 +157,14 @@ impl Owner for BigInt {
     }
 }
 
-impl Owner for Raised {
-    fn settle(&mut self) -> u64 {
-        self.trace.bytes()
+impl Holding for Generator {
+    fn bytes(&self) -> u64 {
+        self.registers.bytes()
     }
 }
 
-impl Owner for Complex {}
-impl Owner for Function {}
-impl Owner for Id<Dict> {}
-impl Owner for Iter {}
-impl Owner for Range {}
-impl Owner for Val {}
+impl Holding for Bound {}
+impl Holding for Complex {}
+impl Holding for Function {}
+impl Holding for Iter {}
+impl Holding for Val {}

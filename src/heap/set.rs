@@ -1,7 +1,9 @@
 //! The table behind a set. Its layout is CPython's, because that layout is the order of iteration.
 
+use std::cell::Cell;
+
 use super::Val;
-use super::arena::Owner;
+use super::arena::Holding;
 use super::dict::charge_probe;
 use crate::buffer::{Buffer, Weighed, weighs};
 use crate::fault::Result;
@@ -10,14 +12,33 @@ use crate::meter::Meter;
 const MIN_SIZE: usize = 8;
 /// Neighbours tried before jumping elsewhere.
 const LINEAR_PROBES: usize = 9;
-const NEVER_USED: Member = Member { hash: 0, key: Val::Unbound };
+const NEVER_USED: Hashed = Hashed { hash: 0, key: Val::Unbound };
 /// No key has the hash -1.
-const REMOVED: Member = Member { hash: u64::MAX, key: Val::Unbound };
+const REMOVED: Hashed = Hashed { hash: u64::MAX, key: Val::Unbound };
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Member {
+/// A key with its hash.
+#[derive(Clone, Copy)]
+pub(crate) struct Hashed {
     pub hash: u64,
     pub key: Val,
+}
+
+/// A walk over the places where a hash may live. Start a new one if the table has changed.
+#[derive(Clone, Copy)]
+pub(crate) struct SetSearch {
+    hash: u64,
+    /// The first of the neighbours being tried, and how many have been.
+    start: u64,
+    tried: usize,
+    perturb: u64,
+    reusable: Option<usize>,
+}
+
+impl SetSearch {
+    #[inline]
+    pub fn new(hash: u64) -> Self {
+        SetSearch { hash, start: hash, tried: 0, perturb: hash, reusable: None }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -26,10 +47,10 @@ pub(crate) enum Probe {
     Vacant(usize),
 }
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub(crate) struct Set {
     /// Empty stands for `MIN_SIZE` unused places.
-    table: Buffer<Member>,
+    table: Buffer<Hashed>,
     len: u32,
     /// Places ever used since the table was built.
     fill: u32,
@@ -37,9 +58,12 @@ pub(crate) struct Set {
     finger: u32,
     /// What the meter knows the table by.
     name: u32,
+    edits: u32,
+    /// The hash of a frozenset, or zero until it is needed.
+    pub hash: Cell<u64>,
 }
 
-weighs!(Member = 24, Set = 40);
+weighs!(Hashed = 24, Set = 56);
 
 impl Set {
     pub fn len(&self) -> usize {
@@ -47,18 +71,18 @@ impl Set {
     }
 
     /// Every place, vacant ones included.
-    pub fn places(&self) -> &[Member] {
+    pub fn places(&self) -> &[Hashed] {
         &self.table
     }
 
     /// The members, after paying to pass over the whole table.
-    pub fn members(&self, meter: &Meter) -> Result<impl Iterator<Item = Member>> {
+    pub fn members(&self, meter: &Meter) -> Result<impl Iterator<Item = Hashed>> {
         meter.charge(1 + self.table.len() as u64)?;
         Ok(self.table.iter().copied().filter(|member| !member.key.is_unbound()))
     }
 
     /// The first member at or after `position`, which is moved past it.
-    pub fn next_member(&self, meter: &Meter, position: &mut usize) -> Result<Option<Member>> {
+    pub fn next_member(&self, meter: &Meter, position: &mut usize) -> Result<Option<Hashed>> {
         while let Some(&member) = self.table.get(*position) {
             meter.charge(1)?;
             *position += 1;
@@ -69,47 +93,49 @@ impl Set {
         Ok(None)
     }
 
-    /// Finds the member with this hash whose key `matches`, or the place where it would go.
-    #[inline]
-    pub fn probe(
-        &self,
-        meter: &Meter,
-        hash: u64,
-        mut matches: impl FnMut(Val) -> Result<bool>,
-    ) -> Result<Probe> {
+    /// Finds the next member that has the hash, or else the place where one would go.
+    #[inline(always)]
+    pub fn probe(&self, meter: &Meter, search: &mut SetSearch) -> Result<Probe> {
         if self.table.is_empty() {
-            return Ok(Probe::Vacant(hash as usize % MIN_SIZE));
+            return Ok(Probe::Vacant(search.hash as usize % MIN_SIZE));
         }
         let mask = self.table.len() - 1;
-        let (mut start, mut perturb, mut reusable) = (hash as usize & mask, hash, None);
         loop {
-            charge_probe(meter, self.name, start, Member::BYTES)?;
+            let start = search.start as usize & mask;
+            charge_probe(meter, self.name, start, Hashed::BYTES)?;
             let last = if start + LINEAR_PROBES <= mask { start + LINEAR_PROBES } else { start };
-            for place in start..last + 1 {
-                let member = self.table[place];
+            for place in start + search.tried..last + 1 {
+                let member = &self.table[place];
                 if !member.key.is_unbound() {
-                    if member.hash == hash && matches(member.key)? {
+                    if member.hash == search.hash {
+                        search.tried = place + 1 - start;
                         return Ok(Probe::Found(place));
                     }
                 } else if member.hash == REMOVED.hash {
-                    reusable = Some(place);
+                    search.reusable = Some(place);
                 } else {
-                    return Ok(Probe::Vacant(reusable.unwrap_or(place)));
+                    return Ok(Probe::Vacant(search.reusable.unwrap_or(place)));
                 }
             }
             meter.charge(4)?;
-            perturb >>= 5;
-            start = ((start as u64 * 5 + 1 + perturb) & mask as u64) as usize;
+            search.perturb >>= 5;
+            (search.start, search.tried) = (start as u64 * 5 + 1 + search.perturb, 0);
         }
     }
 
+    /// Changes whenever a member is added or removed, or the table is replaced.
+    #[inline]
+    pub fn state(&self) -> [u32; 3] {
+        [self.len, self.edits, self.name]
+    }
+
     /// Fills the place that `probe` gave. If that fails, the set is unchanged.
-    pub fn occupy(&mut self, meter: &Meter, place: usize, member: Member) -> Result<()> {
+    pub fn occupy(&mut self, meter: &Meter, place: usize, member: Hashed) -> Result<()> {
         if self.table.is_empty() {
             self.table = Buffer::filled(meter, NEVER_USED, MIN_SIZE as u64)?;
         }
         let before = std::mem::replace(&mut self.table[place], member);
-        self.len += 1;
+        (self.len, self.edits) = (self.len + 1, self.edits.wrapping_add(1));
         if before.hash == REMOVED.hash {
             return Ok(());
         }
@@ -125,7 +151,7 @@ impl Set {
 
     pub fn remove(&mut self, place: usize) {
         self.table[place] = REMOVED;
-        self.len -= 1;
+        (self.len, self.edits) = (self.len - 1, self.edits.wrapping_add(1));
     }
 
     pub fn pop(&mut self, meter: &Meter) -> Result<Option<Val>> {
@@ -145,7 +171,7 @@ impl Set {
 
     /// Takes another table's contents. The position of `pop` stays, as in CPython.
     pub fn replace(&mut self, other: Set) {
-        *self = Set { finger: self.finger, ..other };
+        *self = Set { finger: self.finger, edits: self.edits.wrapping_add(1), ..other };
     }
 
     /// Grows once, before `count` members are merged in.
@@ -175,20 +201,10 @@ impl Set {
         other.members(meter)?.try_for_each(|member| self.add_distinct(meter, member))
     }
 
-    /// The same members in the same places.
-    pub fn duplicate(&self, meter: &Meter) -> Result<Set> {
-        Ok(Set { table: Buffer::copied(meter, &self.table)?, name: meter.name_array(), ..*self })
-    }
-
     /// Rebuilds the table if many removals have cluttered it.
     pub fn tidy(&mut self, meter: &Meter) -> Result<()> {
         let is_cluttered = (self.fill - self.len) as usize > (self.size() - 1) / 4;
         if is_cluttered { self.rebuild(meter, self.roomy_size()) } else { Ok(()) }
-    }
-
-    /// Whether `count` more members go in without any allocation.
-    pub fn has_room_for(&self, count: usize) -> bool {
-        !self.table.is_empty() && !self.is_crowded_by(count)
     }
 
     fn size(&self) -> usize {
@@ -207,15 +223,21 @@ impl Set {
     fn rebuild(&mut self, meter: &Meter, places: u64) -> Result<()> {
         let size = (places + 1).next_power_of_two().max(MIN_SIZE as u64);
         let table = Buffer::filled(meter, NEVER_USED, size)?;
-        let mut rebuilt = Set { table, finger: self.finger, len: 0, fill: 0, name: meter.name_array() };
+        let mut rebuilt = Set { table, name: meter.name_array(), ..Set::default() };
+        (rebuilt.finger, rebuilt.edits) = (self.finger, self.edits.wrapping_add(1));
         self.members(meter)?.try_for_each(|member| rebuilt.add_distinct(meter, member))?;
         std::mem::replace(self, rebuilt).table.discard(meter);
         Ok(())
     }
 
     /// Adds a member known to be absent, to a table that has room and no removals.
-    fn add_distinct(&mut self, meter: &Meter, member: Member) -> Result<()> {
-        let (Probe::Vacant(place) | Probe::Found(place)) = self.probe(meter, member.hash, |_| Ok(false))?;
+    fn add_distinct(&mut self, meter: &Meter, member: Hashed) -> Result<()> {
+        let mut search = SetSearch::new(member.hash);
+        let place = loop {
+            if let Probe::Vacant(place) = self.probe(meter, &mut search)? {
+                break place;
+            }
+        };
         self.table[place] = member;
         self.len += 1;
         self.fill += 1;
@@ -223,8 +245,8 @@ impl Set {
     }
 }
 
-impl Owner for Set {
-    fn settle(&mut self) -> u64 {
+impl Holding for Set {
+    fn bytes(&self) -> u64 {
         self.table.bytes()
     }
 

@@ -6,7 +6,7 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use super::arena::Owner;
+use super::arena::Holding;
 use super::{Heap, Id, Val};
 use crate::buffer::{Buffer, Text, block_bytes, weighs};
 use crate::fault::Result;
@@ -22,7 +22,7 @@ pub(crate) struct Str {
     storage: Storage,
     chars: u32,
     /// Zero until it is needed.
-    pub hash: Cell<u32>,
+    hash: Cell<u32>,
 }
 
 #[derive(Debug)]
@@ -65,7 +65,31 @@ impl LongText {
     }
 }
 
+/// One round of xxHash, which CPython's tuples use too.
+pub(crate) fn mix_hash(state: u64, word: u64) -> u64 {
+    const PRIMES: [u64; 2] = [11_400_714_785_074_694_791, 14_029_467_366_897_019_727];
+    state.wrapping_add(word.wrapping_mul(PRIMES[1])).rotate_left(31).wrapping_mul(PRIMES[0])
+}
+
+/// Not keyed, so that runs repeat. Colliding keys only cost their author fuel: tables charge for each probe.
+pub(crate) fn hash_bytes(meter: &Meter, bytes: &[u8]) -> Result<u32> {
+    meter.charge_bytes(bytes.len() as u64)?;
+    let (words, rest) = bytes.as_chunks::<8>();
+    let last = rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
+    let words = words.iter().map(|&word| u64::from_le_bytes(word)).chain([last]);
+    Ok(((words.fold(bytes.len() as u64, mix_hash) >> 32) as u32).max(1))
+}
+
 impl Heap {
+    #[inline]
+    pub fn hash_str(&self, id: Id<Str>) -> Result<u32> {
+        let cached = &self[id].hash;
+        if cached.get() == 0 {
+            cached.set(hash_bytes(&self.meter, self.str(id).as_bytes())?);
+        }
+        Ok(cached.get())
+    }
+
     #[inline]
     pub fn str(&self, id: Id<Str>) -> &str {
         match &self[id].storage {
@@ -201,8 +225,8 @@ impl Heap {
     }
 }
 
-impl Owner for Str {
-    fn settle(&mut self) -> u64 {
+impl Holding for Str {
+    fn bytes(&self) -> u64 {
         match &self.storage {
             Storage::Short(text) => block_bytes(text.len() as u64, 1),
             Storage::Prefix { .. } => 0,
@@ -210,12 +234,16 @@ impl Owner for Str {
     }
 }
 
-impl Owner for LongText {
-    fn settle(&mut self) -> u64 {
+impl Holding for LongText {
+    fn bytes(&self) -> u64 {
+        self.text.bytes() + self.signposts.bytes()
+    }
+
+    fn shrink(&mut self) {
         let reachable = std::mem::take(&mut self.reachable);
         self.text.trim_to(reachable as usize);
         self.signposts.truncate(self.signposts.partition_point(|&sign| sign < reachable));
-        self.text.bytes() + self.signposts.settle()
+        self.signposts.trim();
     }
 
     fn relocate(&mut self) {

@@ -2,13 +2,15 @@
 
 use num_bigint::BigInt;
 
-use super::{Bytes, Dict, Function, Id, Iter, Raised, Range, Seq, Set, Str};
+use super::{
+    Bound, Boxed, Bytes, Class, DefinedClass, Dict, Function, Generator, Id, Instance, Iter, Member, Module,
+};
+use super::{NativeClass, Raised, Seq, Set, Str};
 use crate::buffer::weighs;
-use crate::lang::{Builtin, Exception, MathFunction, Method, Type};
 use crate::num::Complex;
 
 /// It has no `PartialEq`, `Hash` or `Display` on purpose: those cost fuel, and live in `ops`.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Default)]
 // With a one-byte tag, the other 15 bytes are copied in overlapping pieces, and each piece stalls the processor.
 #[repr(u64)]
 pub(crate) enum Val {
@@ -16,6 +18,8 @@ pub(crate) enum Val {
     #[default]
     Unbound,
     None,
+    NotImplemented,
+    Ellipsis,
     Bool(bool),
     Int(i64),
     /// Make a computed one with `Heap::new_float`.
@@ -30,36 +34,26 @@ pub(crate) enum Val {
     Dict(Id<Dict>),
     Set(Id<Set>),
     FrozenSet(Id<Set>),
-    Range(Id<Range>),
     /// Start, stop and step.
     Slice(Id<Seq>),
-    /// An object of its own, so that each view has an identity.
-    View(View, Id<Id<Dict>>),
     Iterator(Id<Iter>),
+    Generator(Id<Generator>),
     Exception(Id<Raised>),
     Function(Id<Function>),
-    Builtin(Builtin),
-    Math(MathFunction),
-    /// `xs.count`, with a cell that holds the receiver.
-    BoundMethod(Method, Id<Val>),
-    /// `str.upper`.
-    Descriptor(Type, Method),
-    Type(Type),
-    ExceptionClass(Exception),
-    MathModule,
+    Bound(Id<Bound>),
+    /// A builtin function, or a method as its class holds it.
+    Native(&'static Member),
+    NativeClass(&'static NativeClass),
+    Module(&'static Module),
+    Class(Id<DefinedClass>),
+    Instance(Id<Instance>),
+    /// A value of any other native class.
+    Object(Id<Boxed>),
     /// A variable shared with a closure. A program never sees it.
     Cell(Id<Val>),
 }
 
 weighs!(Val = 16);
-
-/// Which part of a dict a view or an iterator gives.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum View {
-    Keys,
-    Values,
-    Items,
-}
 
 impl Val {
     /// The value of an int that fits 64 bits, or of a bool.
@@ -85,6 +79,45 @@ impl Val {
         matches!(self, Val::Unbound)
     }
 
+    /// Whether only its class's special methods say how it behaves. Other values are handled inline.
+    #[inline]
+    pub fn has_protocol(self) -> bool {
+        matches!(self, Val::Class(_) | Val::Instance(_) | Val::Object(_))
+    }
+
+    /// Whether this is a special method of a core class, which does what its operator does inline.
+    #[inline]
+    pub fn is_forward(self) -> bool {
+        matches!(self, Val::Native(Member { role: super::Role::Forward(_), .. }))
+    }
+
+    pub fn as_class(self) -> Option<Class> {
+        match self {
+            Val::NativeClass(class) => Some(Class::Native(class)),
+            Val::Class(id) => Some(Class::Defined(id)),
+            _ => None,
+        }
+    }
+
+    pub fn as_str(self) -> Option<Id<Str>> {
+        if let Val::Str(id) = self { Some(id) } else { None }
+    }
+
+    /// The items of a list or a tuple.
+    #[inline]
+    pub fn as_seq(self) -> Option<Id<Seq>> {
+        if let Val::List(id) | Val::Tuple(id) = self { Some(id) } else { None }
+    }
+
+    pub fn as_dict(self) -> Option<Id<Dict>> {
+        if let Val::Dict(id) = self { Some(id) } else { None }
+    }
+
+    /// The table of a set or a frozenset.
+    pub fn as_set(self) -> Option<Id<Set>> {
+        if let Val::Set(id) | Val::FrozenSet(id) = self { Some(id) } else { None }
+    }
+
     /// A length or a position as a Python int.
     pub fn count(count: usize) -> Val {
         Val::Int(count as i64)
@@ -93,32 +126,35 @@ impl Val {
     /// Whether both are certainly one object, or are inline values with the same bits.
     #[inline]
     pub fn is_identical(self, other: Val) -> bool {
-        match (self, other) {
-            (Val::None, Val::None) | (Val::MathModule, Val::MathModule) => true,
-            (Val::Bool(a), Val::Bool(b)) => a == b,
-            (Val::Int(a), Val::Int(b)) => a == b,
-            (Val::Float(a), Val::Float(b)) => a.to_bits() == b.to_bits(),
-            (Val::BigInt(a), Val::BigInt(b)) => a == b,
-            (Val::Complex(a), Val::Complex(b)) => a == b,
-            (Val::Str(a), Val::Str(b)) => a == b,
-            (Val::Bytes(a), Val::Bytes(b)) => a == b,
-            (Val::List(a), Val::List(b))
-            | (Val::Tuple(a), Val::Tuple(b))
-            | (Val::Slice(a), Val::Slice(b)) => a == b,
-            (Val::Dict(a), Val::Dict(b)) => a == b,
-            (Val::View(_, a), Val::View(_, b)) => a == b,
-            (Val::Set(a), Val::Set(b)) | (Val::FrozenSet(a), Val::FrozenSet(b)) => a == b,
-            (Val::Range(a), Val::Range(b)) => a == b,
-            (Val::Iterator(a), Val::Iterator(b)) => a == b,
-            (Val::Exception(a), Val::Exception(b)) => a == b,
-            (Val::Function(a), Val::Function(b)) => a == b,
-            (Val::Builtin(a), Val::Builtin(b)) => a == b,
-            (Val::Math(a), Val::Math(b)) => a == b,
-            (Val::BoundMethod(_, a), Val::BoundMethod(_, b)) => a == b,
-            (Val::Descriptor(a, first), Val::Descriptor(b, second)) => a == b && first == second,
-            (Val::Type(a), Val::Type(b)) => a == b,
-            (Val::ExceptionClass(a), Val::ExceptionClass(b)) => a == b,
-            _ => false,
+        std::mem::discriminant(&self) == std::mem::discriminant(&other) && self.payload() == other.payload()
+    }
+
+    #[inline(always)]
+    fn payload(self) -> u64 {
+        match self {
+            Val::Unbound | Val::None | Val::NotImplemented | Val::Ellipsis => 0,
+            Val::Bool(value) => value.into(),
+            Val::Int(value) => value as u64,
+            Val::Float(value) => value.to_bits(),
+            Val::Native(member) => std::ptr::from_ref(member).addr() as u64,
+            Val::NativeClass(class) => std::ptr::from_ref(class).addr() as u64,
+            Val::Module(module) => std::ptr::from_ref(module).addr() as u64,
+            Val::BigInt(id) => id.slot().into(),
+            Val::Complex(id) => id.slot().into(),
+            Val::Str(id) => id.slot().into(),
+            Val::Bytes(id) => id.slot().into(),
+            Val::Dict(id) => id.slot().into(),
+            Val::Iterator(id) => id.slot().into(),
+            Val::Generator(id) => id.slot().into(),
+            Val::Exception(id) => id.slot().into(),
+            Val::Function(id) => id.slot().into(),
+            Val::Bound(id) => id.slot().into(),
+            Val::Class(id) => id.slot().into(),
+            Val::Instance(id) => id.slot().into(),
+            Val::Object(id) => id.slot().into(),
+            Val::Cell(id) => id.slot().into(),
+            Val::List(id) | Val::Tuple(id) | Val::Slice(id) => id.slot().into(),
+            Val::Set(id) | Val::FrozenSet(id) => id.slot().into(),
         }
     }
 }

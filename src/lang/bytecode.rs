@@ -1,10 +1,10 @@
 //! The instructions of the register machine, and the code that holds them.
 //!
-//! A frame's registers are its variables, then the cells that it captured, then its temporaries. The
-//! module's variables are the globals. An instruction reads all of its operands before it writes.
+//! A frame's registers are its variables, then the cells that it captured, then its temporaries. An instruction
+//! reads all of its operands before it writes.
 
-use super::tree::{Attribute, Constant, Signature, Variable, VariableId};
-use super::{BinaryOp, CompareOp, Conversion, MathMember, Method, UnaryOp};
+use super::tree::{Constant, Signature, Variable, VariableId};
+use super::{BinaryOp, CompareOp, Conversion, MemberId, ModuleId, UnaryOp};
 use crate::span::Span;
 
 /// A register of the current frame.
@@ -15,16 +15,49 @@ pub(crate) type Address = u32;
 /// Stands for an optional operand that is absent.
 pub(crate) const NO_REG: Reg = Reg::MAX;
 
-#[derive(Debug)]
-pub(crate) struct Bytecode {
-    /// The module's code is the last.
+/// One compiled source. It is immutable, so any number of runs can share it.
+#[derive(Debug, Default)]
+pub(crate) struct Unit {
+    /// The top level's code is the last.
     pub codes: Vec<Code>,
     pub constants: Vec<Constant>,
     pub variables: Vec<Variable>,
-    /// The variable in each of the module's first registers.
+    /// The variable in each slot of the globals, which are in the heap.
     pub globals: Vec<VariableId>,
-    /// A global that is the answer if it is bound when the module returns.
-    pub result: Option<Reg>,
+    /// The variable in each of the top level's first registers: globals that no other code can see.
+    pub unshared: Vec<VariableId>,
+    /// The name that each attribute instruction uses. Each has its own entry, and so its own cache.
+    pub attributes: Vec<Box<str>>,
+    /// A global that is the answer if it is bound when the top level returns.
+    pub result: Option<Home>,
+    /// The modules that it can import.
+    pub imports: Vec<ModuleId>,
+    /// It is part of the standard library, so tracebacks leave it out.
+    pub is_library: bool,
+}
+
+impl Unit {
+    pub fn code_name(&self, code: u32) -> &str {
+        if let Some(Constant::Str(name)) = self.constants.get(self.codes[code as usize].name as usize) {
+            name
+        } else {
+            ""
+        }
+    }
+
+    /// Every global, with where it lives.
+    pub fn homes(&self) -> impl Iterator<Item = (Home, &Variable)> {
+        let homes =
+            (0..).map(Home::Slot).zip(&self.globals).chain((0..).map(Home::Register).zip(&self.unshared));
+        homes.map(|(home, &variable)| (home, &self.variables[variable as usize]))
+    }
+}
+
+/// Where a global lives.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Home {
+    Slot(u32),
+    Register(Reg),
 }
 
 #[derive(Debug, Default)]
@@ -46,6 +79,10 @@ pub(crate) struct Code {
     pub defaults: Vec<u32>,
     /// The number of parameters, if all are positional.
     pub arity: Option<u32>,
+    /// Calling it binds the arguments and makes a generator.
+    pub is_generator: bool,
+    /// The constant that holds the docstring.
+    pub doc: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -113,10 +150,14 @@ pub(crate) enum Instruction {
         to: Reg,
         constant: u32,
     },
-    /// A member of `math`, or the module itself.
-    LoadMath {
+    /// A native of the library, which syntax such as `class` or `with` then calls.
+    LoadMember {
         to: Reg,
-        member: Option<MathMember>,
+        member: MemberId,
+    },
+    Import {
+        to: Reg,
+        module: ModuleId,
     },
 
     /// Raises if the register is unbound.
@@ -124,16 +165,17 @@ pub(crate) enum Instruction {
         register: Reg,
         variable: VariableId,
     },
+    /// An unbound global has its predefined meaning, if any.
     LoadGlobal {
         to: Reg,
-        global: Reg,
+        global: u32,
     },
     StoreGlobal {
-        global: Reg,
+        global: u32,
         from: Reg,
     },
     DeleteGlobal {
-        global: Reg,
+        global: u32,
     },
     /// Moves a register's value into a new cell.
     MakeCell {
@@ -176,15 +218,31 @@ pub(crate) enum Instruction {
         left: Reg,
         right: Reg,
     },
+    /// `attribute` is an index into [`Unit::attributes`].
     Attribute {
         to: Reg,
         object: Reg,
-        attribute: Attribute,
+        attribute: u32,
+    },
+    StoreAttribute {
+        object: Reg,
+        attribute: u32,
+        from: Reg,
+    },
+    DeleteAttribute {
+        object: Reg,
+        attribute: u32,
     },
     Subscript {
         to: Reg,
         container: Reg,
         key: Reg,
+    },
+    /// `container[start:stop:step]`, with no slice object. The three bounds are in consecutive registers.
+    Slice {
+        to: Reg,
+        container: Reg,
+        bounds: Reg,
     },
     StoreSubscript {
         container: Reg,
@@ -248,6 +306,11 @@ pub(crate) enum Instruction {
         when: bool,
         target: Address,
     },
+    /// For a variable of a class body, which may have no value.
+    BranchIfUnbound {
+        register: Reg,
+        target: Address,
+    },
     CompareBranch {
         op: CompareOp,
         when: bool,
@@ -290,13 +353,19 @@ pub(crate) enum Instruction {
         callee: Reg,
         count: u32,
     },
-    /// After the callee come `count` arguments, then a name and a value for each keyword.
+    /// After the callee come `count` arguments, then a name and a value for each keyword. For a method, the
+    /// receiver that `LoadMethod` left comes first, and is not counted.
     CallWithKeywords {
+        is_method: bool,
         callee: Reg,
         count: u32,
         keywords: u32,
     },
-    /// After the callee come an iterable of arguments and a dict of keywords.
+    /// Makes a list of the iterable after the callee of a `CallPacked`. It comes right before the call.
+    GatherArguments {
+        callee: Reg,
+    },
+    /// After the callee come a list or a tuple of arguments and a dict of keywords.
     CallPacked {
         callee: Reg,
     },
@@ -305,29 +374,44 @@ pub(crate) enum Instruction {
         callee: Reg,
         source: Reg,
     },
-    /// Copies the receiver of a call, and raises if it has no such method.
-    LoadReceiver {
-        to: Reg,
+    /// Puts a method in `callee` and its receiver in the next register, which spares a bound method. For any
+    /// other attribute, the next register is left unbound.
+    LoadMethod {
+        callee: Reg,
         object: Reg,
-        method: Method,
+        attribute: u32,
     },
+    /// `count` arguments follow the two registers of a `LoadMethod`.
     CallMethod {
         to: Reg,
-        receiver: Reg,
-        method: Method,
+        callee: Reg,
         count: u32,
     },
     Return {
         value: Reg,
     },
+    /// What the generator is sent goes in `to`, unless that is `NO_REG`.
     Yield {
+        to: Reg,
         value: Reg,
+    },
+    /// One round of `yield from`: sends `value` to the iterator, or throws it in. Jumps with an item in `value`,
+    /// or falls through with what the iterator returned there.
+    Delegate {
+        is_throw: bool,
+        iterator: Reg,
+        value: Reg,
+        target: Address,
     },
 
     /// With no exception, raises the one being handled.
     Raise {
         exception: Reg,
         cause: Reg,
+    },
+    /// Carries on with an exception that a handler or a `finally` did not stop. Its context stays as it is.
+    Reraise {
+        exception: Reg,
     },
     FailAssertion {
         message: Reg,
@@ -361,7 +445,8 @@ impl Instruction {
             | LoadInt { to, .. }
             | LoadFloat { to, .. }
             | LoadConstant { to, .. }
-            | LoadMath { to, .. }
+            | LoadMember { to, .. }
+            | Import { to, .. }
             | LoadGlobal { to, .. }
             | LoadCell { to, .. }
             | Unary { to, .. }
@@ -370,6 +455,7 @@ impl Instruction {
             | Compare { to, .. }
             | Attribute { to, .. }
             | Subscript { to, .. }
+            | Slice { to, .. }
             | Format { to, .. }
             | Build { to, .. }
             | MakeFunction { to, .. }
@@ -386,6 +472,8 @@ impl Instruction {
         match self {
             Jump { target }
             | Branch { target, .. }
+            | BranchIfUnbound { target, .. }
+            | Delegate { target, .. }
             | CompareBranch { target, .. }
             | CompareIntBranch { target, .. }
             | Next { target, .. }

@@ -10,7 +10,7 @@ macro_rules! table {
         impl $table {
             pub const ALL: &[$table] = &[$($table::$variant,)*];
 
-            pub fn name(self) -> &'static str {
+            pub const fn name(self) -> &'static str {
                 match self { $($table::$variant => $name,)* }
             }
 
@@ -23,27 +23,23 @@ macro_rules! table {
         table! { $(#[$doc])* $table { $($variant $name,)* } }
 
         impl $table {
-            pub fn $column(self) -> $type {
+            pub const fn $column(self) -> $type {
                 match self { $($table::$variant => $cell,)* }
             }
         }
     };
 }
 
-mod builtins;
 pub(crate) mod bytecode;
 mod exceptions;
 pub(crate) mod features;
-mod math;
-mod methods;
 mod operators;
+mod predefined;
+mod special;
 pub(crate) mod tree;
-mod types;
 
-pub(crate) use builtins::{Builtin, Predefined};
 pub(crate) use exceptions::Exception;
 pub(crate) use features::*;
-pub(crate) use math::{MathFunction, MathMember};
-pub(crate) use methods::Method;
 pub(crate) use operators::{BinaryOp, CompareOp, Conversion, UnaryOp};
-pub(crate) use types::Type;
+pub(crate) use predefined::{MemberId, ModuleId, Predefined};
+pub(crate) use special::{Reach, Special, is_dunder, is_reachable};

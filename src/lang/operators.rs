@@ -24,9 +24,15 @@ pub(crate) enum BinaryOp {
     BitAnd,
     BitOr,
     BitXor,
+    MatMul,
 }
 
 impl BinaryOp {
+    pub const ALL: [BinaryOp; 13] = {
+        use BinaryOp::*;
+        [Add, Sub, Mul, Div, FloorDiv, Mod, Pow, LShift, RShift, BitAnd, BitOr, BitXor, MatMul]
+    };
+
     pub fn symbol(self) -> &'static str {
         match self {
             BinaryOp::Add => "+",
@@ -41,6 +47,7 @@ impl BinaryOp {
             BinaryOp::BitAnd => "&",
             BinaryOp::BitOr => "|",
             BinaryOp::BitXor => "^",
+            BinaryOp::MatMul => "@",
         }
     }
 }
@@ -60,6 +67,9 @@ pub(crate) enum CompareOp {
 }
 
 impl CompareOp {
+    pub const RICH: [CompareOp; 6] =
+        [CompareOp::Eq, CompareOp::NotEq, CompareOp::Lt, CompareOp::LtEq, CompareOp::Gt, CompareOp::GtEq];
+
     /// The answer of one of the six rich comparisons, for operands in this order or in none.
     #[inline]
     pub fn holds_for(self, order: Option<Ordering>) -> bool {

@@ -1,11 +1,11 @@
-//! The closed tree: all that can pass the gate. It has no way to say "import" or "attribute by name".
+//! The closed tree: all that can pass the gate. A module in it is a place in the registry, never a name.
 //!
 //! Expressions live in one flat list, so dropping them never recurses. Statements nest only by
 //! indentation, which the guard bounds at 100 levels.
 
 use num_bigint::BigInt;
 
-use super::{BinaryOp, CompareOp, Conversion, MathMember, Method, Predefined, UnaryOp};
+use super::{BinaryOp, CompareOp, Conversion, MemberId, ModuleId, Predefined, UnaryOp};
 use crate::span::Span;
 
 /// An index into [`Tree::exprs`].
@@ -50,6 +50,8 @@ pub(crate) struct Variable {
     pub scope: ScopeId,
     /// A function or generator other than its owner uses it. Never set for a global.
     pub captured: bool,
+    /// A global that needs a slot in the heap: other code than the top level's uses it, or it is predefined.
+    pub shared: bool,
     /// It can change in the middle of an expression or become unbound again: it is a target of `:=`, `del`
     /// or `except … as`, or a global that a function assigns.
     pub volatile: bool,
@@ -147,11 +149,11 @@ pub(crate) enum ExprKind {
     Name(NameId),
     /// `name := value`.
     Named(NameId, ExprId),
-    /// What `import math` binds: an inert value whose only attributes are `MathMember`s.
-    MathModule,
-    /// What `from math import …` binds.
-    Math(MathMember),
-    Attribute(ExprId, Attribute),
+    /// What `import` binds.
+    Module(ModuleId),
+    /// A native of the library.
+    Member(MemberId),
+    Attribute(ExprId, Box<str>),
     Unary(UnaryOp, ExprId),
     Binary(ExprId, BinaryOp, ExprId),
     /// Two or more operands.
@@ -190,6 +192,7 @@ pub(crate) enum ExprKind {
 #[derive(Clone, Debug)]
 pub(crate) enum Constant {
     None,
+    Ellipsis,
     Bool(bool),
     Int(i64),
     /// Never a value that fits `Int`.
@@ -198,12 +201,6 @@ pub(crate) enum Constant {
     Imaginary(f64),
     Str(Box<str>),
     Bytes(Box<[u8]>),
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Attribute {
-    Method(Method),
-    Math(MathMember),
 }
 
 #[derive(Debug)]

@@ -60,6 +60,8 @@ pub(crate) struct Meter {
     /// Fuel beyond the slice.
     bank: Cell<u64>,
     held: Cell<u64>,
+    /// The most that can be held until the next safe point.
+    ceiling: Cell<u64>,
     peak: Cell<u64>,
     written: Cell<u64>,
     cache: Cache,
@@ -76,6 +78,7 @@ impl Meter {
             slice: Cell::new(slice),
             bank: Cell::new(fuel - slice),
             held: Cell::new(0),
+            ceiling: Cell::new(limits.get(Limit::Memory)),
             peak: Cell::new(0),
             written: Cell::new(0),
             cache: Cache::default(),
@@ -103,6 +106,12 @@ impl Meter {
         self.slice.get()
     }
 
+    /// Takes what is left of [`Meter::allowance`] back from the VM.
+    #[inline]
+    pub fn set_allowance(&self, fuel: u64) {
+        self.slice.set(fuel);
+    }
+
     #[cold]
     fn charge_from_bank(&self, fuel: u64) -> Result<()> {
         self.heed_cancellation()?;
@@ -126,6 +135,12 @@ impl Meter {
         if self.held.get() >= CACHED_BYTES && !self.cache.is_repeat(array, place) {
             self.charge_wait(access, array, place);
         }
+    }
+
+    /// Pays for a little work where nothing can fail: the run ends at the close of the slice instead.
+    #[inline]
+    pub fn charge_later(&self, fuel: u64) {
+        self.slice.set(self.slice.get().saturating_sub(fuel));
     }
 
     /// The processor goes on while a write is under way, so one costs little wherever it lands.
@@ -187,17 +202,32 @@ impl Meter {
 
     #[inline]
     pub fn has_room(&self, bytes: u64) -> bool {
-        bytes <= MAX_OBJECT_BYTES && self.held.get().saturating_add(bytes) <= self.limit(Limit::Memory)
+        bytes <= MAX_OBJECT_BYTES && self.held.get().saturating_add(bytes) <= self.ceiling.get()
+    }
+
+    /// Any of what is held now may be garbage, which cannot be collected before the next safe point. So the
+    /// step until then can have the whole limit, and the collection after it has the last word.
+    #[inline]
+    pub fn allow_for_garbage(&self) {
+        self.ceiling.set(self.limit(Limit::Memory).saturating_add(self.held.get()));
+    }
+
+    pub fn ceiling(&self) -> u64 {
+        self.ceiling.get()
     }
 
     /// Reserves for a buffer of `unit`-byte items that must hold `needed`, and returns its new capacity.
     pub fn reserve_growth(&self, capacity: u64, needed: u64, unit: u64) -> Result<u64> {
         // Growing by half keeps appends linear. Near the limit, an eighth still does.
-        let fits = |wanted: u64| {
-            wanted.saturating_mul(unit) <= MAX_OBJECT_BYTES && self.has_room((wanted - capacity) * unit)
-        };
-        let roomy = [capacity + capacity / 2 + 4, capacity + capacity / 8].map(|wanted| wanted.max(needed));
-        let wanted = roomy.into_iter().find(|&wanted| fits(wanted)).ok_or(Limit::Memory)?;
+        let [roomy, tight] =
+            [capacity + capacity / 2 + 4, capacity + capacity / 8].map(|wanted| wanted.max(needed));
+        let room = self.limit(Limit::Memory).saturating_sub(self.held.get());
+        let is_roomy =
+            (roomy - capacity).saturating_mul(unit) <= room && roomy.saturating_mul(unit) <= MAX_OBJECT_BYTES;
+        let wanted = if is_roomy { roomy } else { tight };
+        if wanted.saturating_mul(unit) > MAX_OBJECT_BYTES.min(self.limit(Limit::Memory)) {
+            return Err(Limit::Memory.into());
+        }
         self.charge(4 + capacity * unit / 32)?;
         self.reserve((wanted - capacity) * unit)?;
         Ok(wanted)
@@ -214,8 +244,10 @@ impl Meter {
     }
 
     /// Replaces the count of memory held with what the collector found reachable.
-    pub fn set_held(&self, bytes: u64) {
+    pub fn set_held(&self, bytes: u64) -> Result<()> {
         self.held.set(bytes);
+        self.allow_for_garbage();
+        if bytes > self.limit(Limit::Memory) { Err(Limit::Memory.into()) } else { Ok(()) }
     }
 
     /// Pays for text that is about to be printed or returned.
@@ -227,11 +259,6 @@ impl Meter {
         Ok(())
     }
 
-    /// Takes back what was charged since `output_left` gave this amount.
-    pub fn refund_output(&self, left_before: u64) {
-        self.written.set(self.written.get() - (left_before - self.output_left()));
-    }
-
     pub fn output_written(&self) -> u64 {
         self.written.get()
     }
@@ -241,6 +268,9 @@ impl Meter {
     }
 
     pub fn usage(&self) -> Usage {
-        Usage { fuel: self.limit(Limit::Fuel) - self.slice.get() - self.bank.get(), memory: self.peak.get() }
+        Usage {
+            fuel: self.limit(Limit::Fuel) - self.slice.get() - self.bank.get(),
+            memory: self.peak.get().min(self.limit(Limit::Memory)),
+        }
     }
 }

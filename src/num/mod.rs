@@ -9,10 +9,12 @@ pub(crate) mod hash;
 pub(crate) mod hex;
 pub(crate) mod int;
 pub(crate) mod parse;
+mod progression;
 mod repr;
 pub(crate) mod round;
 pub(crate) mod sums;
 
 pub(crate) use complex::Complex;
 pub(crate) use int::{charge_decimal, parse_decimal, push_int_digits};
+pub(crate) use progression::Progression;
 pub(crate) use repr::{push_complex_repr, push_float_repr};

@@ -1,97 +1,163 @@
 //! Sends each unary and binary operator to the type that has it.
 
-use super::{dict, format, number, set, truth, views};
+use super::consume::extend;
+use super::protocols::{to_index, truth};
+use super::special::{call_special, negotiate, settle, special};
+use super::{dict, format, number, set};
 use crate::buffer::{Buffer, Text, Weighed};
 use crate::fault::{Fault, Result};
-use crate::heap::{Heap, Seq, Val, View};
-use crate::lang::{BinaryOp, UnaryOp};
+use crate::heap::{Heap, Seq, Step, Val};
+use crate::lang::{BinaryOp, Special, UnaryOp};
 use crate::meter::Meter;
 
-pub(crate) fn unary(heap: &mut Heap, op: UnaryOp, operand: Val) -> Result<Val> {
-    let symbol = match op {
-        UnaryOp::Not => return Ok(Val::Bool(!truth(heap, operand))),
-        UnaryOp::Plus => "+",
-        UnaryOp::Minus => "-",
-        UnaryOp::Invert => "~",
+pub(crate) fn begin_unary(heap: &mut Heap, op: UnaryOp, operand: Val) -> Result<Step> {
+    let (symbol, method) = match op {
+        UnaryOp::Not => return Ok((!truth(heap, operand)?).into()),
+        UnaryOp::Plus => ("+", Special::Pos),
+        UnaryOp::Minus => ("-", Special::Neg),
+        UnaryOp::Invert => ("~", Special::Invert),
     };
-    number::unary(heap, op, operand)?.ok_or_else(|| {
+    let step = match operand.has_protocol() {
+        true => call_special(heap, operand, method, &[])?,
+        false => number::unary(heap, op, operand)?.map(Step::Value),
+    };
+    step.ok_or_else(|| {
         Fault::type_error(format!("bad operand type for unary {symbol}: '{}'", heap.type_name(operand)))
     })
 }
 
 /// `left op right`.
 pub(crate) fn binary(heap: &mut Heap, op: BinaryOp, left: Val, right: Val) -> Result<Val> {
-    let suffix = if op == BinaryOp::Pow { " or pow()" } else { "" };
-    dispatch(heap, op, left, right)?.ok_or_else(|| unsupported_operands(heap, op, suffix, left, right))
+    begin_binary(heap, op, left, right).and_then(|step| settle(heap, step))
 }
 
-/// `left op= right`, apart from `list +=` and `dict |=`, which are the methods `extend` and `update`.
-pub(crate) fn in_place(heap: &mut Heap, op: BinaryOp, left: Val, right: Val) -> Result<Val> {
-    match (op, left, right) {
-        (BinaryOp::Mul, Val::List(id), _) => {
-            heap[id] = Seq::repeated(&heap.meter, &heap[id], repeat_count(heap, right)?)?;
-            Ok(left)
-        }
-        (_, Val::Set(id), Val::Set(other) | Val::FrozenSet(other)) if let Some(op) = set::Algebra::of(op) => {
-            set::update(heap, op, id, set::Operand::Set(other)).map(|()| left)
-        }
-        // CPython asks the right operand to repeat itself only if the left one is in no way a sequence.
-        (
-            BinaryOp::Mul,
-            Val::Set(_) | Val::FrozenSet(_) | Val::Dict(_) | Val::Range(_) | Val::View(..),
-            _,
-        ) => Err(unsupported_operands(heap, op, "=", left, right)),
-        _ => dispatch(heap, op, left, right)?.ok_or_else(|| unsupported_operands(heap, op, "=", left, right)),
+/// `left op right`.
+pub(crate) fn begin_binary(heap: &mut Heap, op: BinaryOp, left: Val, right: Val) -> Result<Step> {
+    if !left.has_protocol()
+        && !right.has_protocol()
+        && let Some(result) = inline_binary(heap, op, left, right)?
+    {
+        return Ok(result.into());
     }
+    ask(heap, op, [left, right], false)
 }
 
-fn dispatch(heap: &mut Heap, op: BinaryOp, left: Val, right: Val) -> Result<Option<Val>> {
+/// `left op= right`.
+pub(crate) fn begin_in_place(heap: &mut Heap, op: BinaryOp, left: Val, right: Val) -> Result<Step> {
+    if !left.has_protocol() && !right.has_protocol() {
+        if let Some(step) = inline_in_place(heap, op, left, right, left)? {
+            return Ok(step);
+        }
+        if !matches!(
+            (op, left),
+            (BinaryOp::BitOr | BinaryOp::Mul, Val::Dict(_))
+                | (BinaryOp::Mul, Val::Set(_) | Val::FrozenSet(_))
+        ) && let Some(result) = inline_binary(heap, op, left, right)?
+        {
+            return Ok(result.into());
+        }
+    }
+    ask(heap, op, [left, right], true)
+}
+
+/// `divmod(left, right)`.
+pub(crate) fn begin_div_mod(heap: &mut Heap, left: Val, right: Val) -> Result<Step> {
+    if let Some(pair) = number::div_mod(heap, left, right)? {
+        return heap.tuple_of(&pair).map(Step::Value);
+    }
+    negotiate(
+        heap,
+        [left, right],
+        [None, Some(Special::DivMod), Some(Special::ReflectedDivMod)],
+        |heap, left, right| Err(unsupported_operands(heap, "divmod()", left, right)),
+    )
+}
+
+fn ask(heap: &mut Heap, op: BinaryOp, operands: [Val; 2], is_in_place: bool) -> Result<Step> {
+    let [plain, reflected, in_place] = Special::of_operator(op);
+    // CPython asks the right operand to repeat itself only if the left one is in no way a sequence.
+    let may_reflect = !(is_in_place
+        && op == BinaryOp::Mul
+        && is_sequence(operands[1])
+        && special(heap, operands[0], Special::Len)?.is_some());
+    let methods = [is_in_place.then_some(in_place), Some(plain), may_reflect.then_some(reflected)];
+    negotiate(heap, operands, methods, move |heap, left, right| {
+        let (own, other) = (heap.plain(left), heap.plain(right));
+        let (class, given) = (heap.type_name(own), heap.type_name(right));
+        Err(match op {
+            BinaryOp::Add if matches!(own, Val::Bytes(_)) => {
+                Fault::type_error(format!("can't concat {given} to bytes"))
+            }
+            BinaryOp::Add if is_sequence(own) => {
+                Fault::type_error(format!("can only concatenate {class} (not \"{given}\") to {class}"))
+            }
+            BinaryOp::Mul if is_sequence(own) => not_a_count(heap, right),
+            BinaryOp::Mul if is_sequence(other) && may_reflect => not_a_count(heap, left),
+            _ if is_in_place => unsupported_operands(heap, &format!("{}=", op.symbol()), left, right),
+            BinaryOp::Pow => unsupported_operands(heap, "** or pow()", left, right),
+            _ => unsupported_operands(heap, op.symbol(), left, right),
+        })
+    })
+}
+
+fn is_sequence(value: Val) -> bool {
+    matches!(value, Val::Str(_) | Val::Bytes(_) | Val::List(_) | Val::Tuple(_))
+}
+
+/// Changes a list or a set in place and answers with `answer`, if it has this operator.
+pub(crate) fn inline_in_place(
+    heap: &mut Heap,
+    op: BinaryOp,
+    left: Val,
+    right: Val,
+    answer: Val,
+) -> Result<Option<Step>> {
+    match (op, left) {
+        (BinaryOp::Add, Val::List(id)) => return extend(heap, id, right, answer).map(Some),
+        (BinaryOp::Mul, Val::List(id)) => {
+            match repeat_count(heap, right)?.ok_or_else(|| not_a_count(heap, right))? {
+                0 => heap[id].clear(),
+                _ if heap[id].is_empty() => {}
+                times => heap[id] = Seq::repeated(&heap.meter, &heap[id], times)?,
+            }
+        }
+        (_, Val::Set(id)) if let Some((op, other)) = set::Algebra::of(op).zip(heap.plain(right).as_set()) => {
+            set::update(heap, op, id, set::Source::Set(other))?;
+        }
+        _ => return Ok(None),
+    }
+    Ok(Some(answer.into()))
+}
+
+/// `left op right` as the core classes define it, or `None` if they do not.
+#[inline]
+pub(crate) fn inline_binary(heap: &mut Heap, op: BinaryOp, left: Val, right: Val) -> Result<Option<Val>> {
     if left.is_number() && right.is_number() {
         return number::binary(heap, op, left, right);
     }
-    let is_sequence = |value| matches!(value, Val::Str(_) | Val::Bytes(_) | Val::List(_) | Val::Tuple(_));
-    let is_set_like_view = |value| matches!(value, Val::View(View::Keys | View::Items, _));
-    let is_class = |value| matches!(value, Val::Type(_) | Val::ExceptionClass(_));
     let result = match (op, left, right) {
-        (BinaryOp::Add, ..) if is_sequence(left) => concatenate(heap, left, right),
-        (BinaryOp::Mul, ..) if is_sequence(left) => repeat(heap, left, right),
-        (BinaryOp::Mul, ..) if is_sequence(right) => repeat(heap, right, left),
+        (BinaryOp::Add, Val::Str(a), Val::Str(b)) => heap.concatenate(a, b),
+        (BinaryOp::Add, Val::Bytes(a), Val::Bytes(b)) => {
+            heap.new_bytes(joined(&heap.meter, &heap[a], &heap[b])?)
+        }
+        (BinaryOp::Add, Val::List(a), Val::List(b)) => {
+            heap.new_list(joined(&heap.meter, &heap[a], &heap[b])?)
+        }
+        (BinaryOp::Add, Val::Tuple(a), Val::Tuple(b)) => {
+            heap.new_tuple(joined(&heap.meter, &heap[a], &heap[b])?)
+        }
+        (BinaryOp::Mul, ..) if is_sequence(left) => return repeat(heap, left, right),
+        (BinaryOp::Mul, ..) if is_sequence(right) => return repeat(heap, right, left),
         (BinaryOp::Mod, Val::Str(_) | Val::Bytes(_), _) => format::percent(heap, left, right),
         (BinaryOp::BitOr, Val::Dict(first), Val::Dict(second)) => dict::union(heap, first, second),
-        (BinaryOp::BitOr, ..)
-            if [left, right].iter().all(|&side| is_class(side) || matches!(side, Val::None))
-                && (is_class(left) || is_class(right)) =>
-        {
-            Err(Fault::unsupported("a union of types is not supported; use a tuple of types"))
-        }
-        _ => match (set::Algebra::of(op), left, right) {
-            (Some(op), Val::Set(id) | Val::FrozenSet(id), Val::Set(other) | Val::FrozenSet(other)) => {
-                let combined = set::combine(heap, op, id, set::Operand::Set(other))?;
-                set::new_like(heap, left, combined)
-            }
-            (Some(op), ..) if is_set_like_view(left) || is_set_like_view(right) => {
-                views::combine(heap, op, left, right)
+        _ => match (set::Algebra::of(op), left.as_set(), right.as_set()) {
+            (Some(op), Some(id), Some(other)) => {
+                set::combine(heap, op, id, set::Source::Set(other)).map(|id| set::like(left, id))
             }
             _ => return Ok(None),
         },
     };
     result.map(Some)
-}
-
-fn concatenate(heap: &mut Heap, left: Val, right: Val) -> Result<Val> {
-    match (left, right) {
-        (Val::Str(a), Val::Str(b)) => heap.concatenate(a, b),
-        (Val::Bytes(a), Val::Bytes(b)) => heap.new_bytes(joined(&heap.meter, &heap[a], &heap[b])?),
-        (Val::List(a), Val::List(b)) => heap.new_list(joined(&heap.meter, &heap[a], &heap[b])?),
-        (Val::Tuple(a), Val::Tuple(b)) => heap.new_tuple(joined(&heap.meter, &heap[a], &heap[b])?),
-        _ => {
-            let (own, other) = (heap.type_name(left), heap.type_name(right));
-            Err(Fault::type_error(match left {
-                Val::Bytes(_) => format!("can't concat {other} to bytes"),
-                _ => format!("can only concatenate {own} (not \"{other}\") to {own}"),
-            }))
-        }
-    }
 }
 
 fn joined<T: Weighed + Copy>(meter: &Meter, head: &[T], tail: &[T]) -> Result<Buffer<T>> {
@@ -101,8 +167,8 @@ fn joined<T: Weighed + Copy>(meter: &Meter, head: &[T], tail: &[T]) -> Result<Bu
     Ok(items)
 }
 
-fn repeat(heap: &mut Heap, sequence: Val, count: Val) -> Result<Val> {
-    let times = repeat_count(heap, count)?;
+fn repeat(heap: &mut Heap, sequence: Val, count: Val) -> Result<Option<Val>> {
+    let Some(times) = repeat_count(heap, count)? else { return Ok(None) };
     let overflows = |len: usize| (len as u64).saturating_mul(times) > i64::MAX as u64;
     match sequence {
         Val::Str(id) if overflows(heap.char_count(id)) => Err(Fault::overflow("repeated string is too long")),
@@ -111,21 +177,23 @@ fn repeat(heap: &mut Heap, sequence: Val, count: Val) -> Result<Val> {
         Val::Bytes(id) => heap.new_bytes(Buffer::repeated(&heap.meter, &heap[id], times)?),
         Val::List(id) => heap.new_list(Buffer::repeated(&heap.meter, &heap[id], times)?),
         Val::Tuple(id) => heap.new_tuple(Buffer::repeated(&heap.meter, &heap[id], times)?),
-        _ => Err(unsupported_operands(heap, BinaryOp::Mul, "", sequence, count)),
+        _ => return Ok(None),
+    }
+    .map(Some)
+}
+
+fn repeat_count(heap: &mut Heap, count: Val) -> Result<Option<u64>> {
+    match to_index(heap, count)? {
+        Val::BigInt(_) => Err(Fault::overflow("cannot fit 'int' into an index-sized integer")),
+        count => Ok(count.small_int().map(|times| times.max(0) as u64)),
     }
 }
 
-fn repeat_count(heap: &Heap, count: Val) -> Result<u64> {
-    count.small_int().map(|times| times.max(0) as u64).ok_or_else(|| match count {
-        Val::BigInt(_) => Fault::overflow("cannot fit 'int' into an index-sized integer"),
-        _ => Fault::type_error(format!(
-            "can't multiply sequence by non-int of type '{}'",
-            heap.type_name(count)
-        )),
-    })
+fn not_a_count(heap: &Heap, count: Val) -> Fault {
+    Fault::type_error(format!("can't multiply sequence by non-int of type '{}'", heap.type_name(count)))
 }
 
-fn unsupported_operands(heap: &Heap, op: BinaryOp, suffix: &str, left: Val, right: Val) -> Fault {
-    let (symbol, left, right) = (op.symbol(), heap.type_name(left), heap.type_name(right));
-    Fault::type_error(format!("unsupported operand type(s) for {symbol}{suffix}: '{left}' and '{right}'"))
+fn unsupported_operands(heap: &Heap, operator: &str, left: Val, right: Val) -> Fault {
+    let (left, right) = (heap.type_name(left), heap.type_name(right));
+    Fault::type_error(format!("unsupported operand type(s) for {operator}: '{left}' and '{right}'"))
 }

@@ -2,34 +2,89 @@
 
 use std::cmp::Ordering;
 
-use super::{MAX_DATA_DEPTH, contains, dict, number, set, views};
+use super::protocols::truth;
+use super::special::{Handler, handler, negotiate, settle};
+use super::walk::MAX_DATA_DEPTH;
+use super::{number, probe};
 use crate::buffer::{Buffer, weighs};
 use crate::fault::{Fault, Result};
-use crate::heap::{Dict, Heap, Id, Range, Seq, Val};
-use crate::lang::{CompareOp, Exception};
+use crate::heap::{Dict, Hashed, Heap, Id, Probe, Seq, Set, Step, Val};
+use crate::lang::{CompareOp, Exception, Special};
 
-/// `left op right`. The VM handles `in` with an iterator on the right.
-pub(crate) fn compare(heap: &mut Heap, op: CompareOp, left: Val, right: Val) -> Result<bool> {
+/// `left op right`, for one of the six rich comparisons. A special method can answer with any value.
+pub(crate) fn begin_compare(heap: &mut Heap, op: CompareOp, left: Val, right: Val) -> Result<Step> {
+    let Some((left, right)) = inline_operands(heap, op, left, right)? else {
+        return ask(heap, op, left, right);
+    };
     match op {
-        CompareOp::In => contains(heap, right, left),
-        CompareOp::NotIn => contains(heap, right, left).map(|found| !found),
-        CompareOp::Is => identity(heap, left, right),
-        CompareOp::IsNot => identity(heap, left, right).map(|same| !same),
-        _ if views::are_compared_as_sets(left, right) => views::compare(heap, op, left, right),
-        CompareOp::Eq => equal(heap, left, right),
-        CompareOp::NotEq => equal(heap, left, right).map(|equal| !equal),
-        _ => Ok(op.holds_for(order(heap, op, left, right)?)),
+        CompareOp::Eq | CompareOp::NotEq => Ok((equal(heap, left, right)? == (op == CompareOp::Eq)).into()),
+        _ => order(heap, op, left, right),
     }
+}
+
+/// The truth of `left op right`.
+#[inline]
+pub(crate) fn holds(heap: &mut Heap, op: CompareOp, left: Val, right: Val) -> Result<bool> {
+    match (left, right) {
+        (Val::Int(a), Val::Int(b)) => Ok(op.holds_for(Some(a.cmp(&b)))),
+        (Val::Float(a), Val::Float(b)) => Ok(op.holds_for(a.partial_cmp(&b))),
+        _ => begin_compare(heap, op, left, right).and_then(|step| verdict_of(heap, step)),
+    }
+}
+
+#[inline]
+fn verdict_of(heap: &mut Heap, step: Step) -> Result<bool> {
+    settle(heap, step).and_then(|answer| truth(heap, answer))
 }
 
 /// Equality as containers use it: an object is the same as itself, even a NaN.
 #[inline]
-pub(crate) fn same(heap: &Heap, left: Val, right: Val) -> Result<bool> {
+pub(crate) fn same(heap: &mut Heap, left: Val, right: Val) -> Result<bool> {
     match (left, right) {
         (Val::Int(a), Val::Int(b)) => Ok(a == b),
         _ if left.is_identical(right) => Ok(true),
         _ => equal(heap, left, right),
     }
+}
+
+/// The core values to compare, unless a special method has a say.
+#[inline]
+fn inline_operands(heap: &mut Heap, op: CompareOp, left: Val, right: Val) -> Result<Option<(Val, Val)>> {
+    if !left.has_protocol() && !right.has_protocol() {
+        return Ok(Some((left, right)));
+    }
+    let [plain, reflected] = Special::of_comparison(op);
+    Ok(match (handler(heap, left, plain)?, handler(heap, right, reflected)?) {
+        (Handler::Inline(left), Handler::Inline(right)) if are_comparable(op, left, right) => {
+            Some((left, right))
+        }
+        _ => None,
+    })
+}
+
+/// Whether two core values are of kinds that this comparison relates.
+pub(crate) fn are_comparable(op: CompareOp, left: Val, right: Val) -> bool {
+    let is_equality = matches!(op, CompareOp::Eq | CompareOp::NotEq);
+    match (left, right) {
+        (Val::Complex(_), other) | (other, Val::Complex(_)) => is_equality && other.is_number(),
+        (Val::Dict(_), Val::Dict(_)) => is_equality,
+        (Val::Str(_), Val::Str(_)) | (Val::Bytes(_), Val::Bytes(_)) | (Val::Slice(_), Val::Slice(_)) => true,
+        (Val::List(_), Val::List(_)) | (Val::Tuple(_), Val::Tuple(_)) => true,
+        _ => (left.is_number() && right.is_number()) || left.as_set().and(right.as_set()).is_some(),
+    }
+}
+
+fn ask(heap: &mut Heap, op: CompareOp, left: Val, right: Val) -> Result<Step> {
+    let [plain, reflected] = Special::of_comparison(op);
+    negotiate(heap, [left, right], [None, Some(plain), Some(reflected)], move |heap, left, right| match op {
+        CompareOp::Eq | CompareOp::NotEq => Ok(Val::Bool(left.is_identical(right) == (op == CompareOp::Eq))),
+        _ => Err(unordered(heap, op, left, right)),
+    })
+}
+
+fn unordered(heap: &Heap, op: CompareOp, left: Val, right: Val) -> Fault {
+    let (symbol, left, right) = (op.symbol(), heap.type_name(left), heap.type_name(right));
+    Fault::type_error(format!("'{symbol}' not supported between instances of '{left}' and '{right}'"))
 }
 
 /// Two containers of one length, equal up to `position`.
@@ -46,8 +101,7 @@ enum Verdict {
     DependsOn(Pair),
 }
 
-/// `left == right`.
-pub(crate) fn equal(heap: &Heap, left: Val, right: Val) -> Result<bool> {
+fn equal(heap: &mut Heap, left: Val, right: Val) -> Result<bool> {
     match glance(heap, left, right)? {
         Verdict::Known(equal) => Ok(equal),
         Verdict::DependsOn(pair) => {
@@ -59,19 +113,26 @@ pub(crate) fn equal(heap: &Heap, left: Val, right: Val) -> Result<bool> {
     }
 }
 
-fn equal_contents(heap: &Heap, mut pair: Pair, outer: &mut Buffer<Pair>) -> Result<bool> {
+fn equal_contents(heap: &mut Heap, mut pair: Pair, outer: &mut Buffer<Pair>) -> Result<bool> {
     loop {
         heap.meter.charge(2)?;
         let items = match &mut pair {
             Pair::Seqs { left, right, position } => {
                 *position += 1;
-                heap[*left].get(*position - 1).copied().zip(heap[*right].get(*position - 1).copied())
+                match (heap[*left].get(*position - 1), heap[*right].get(*position - 1)) {
+                    (Some(Val::Int(a)), Some(Val::Int(b))) if a == b => continue,
+                    (Some(&a), Some(&b)) => Some((a, b)),
+                    _ if heap[*left].len() != heap[*right].len() => return Ok(false),
+                    _ => None,
+                }
             }
             Pair::Dicts { left, right, position } => match heap[*left].next_entry(&heap.meter, position)? {
-                Some(entry) => match dict::find(heap, &heap[*right], entry.hash, entry.key)? {
-                    Some(found) => Some((entry.value, heap[*right].positions()[found].value)),
-                    None => return Ok(false),
-                },
+                Some(entry) => {
+                    match probe::in_dict(heap, *right, Hashed { hash: entry.hash, key: entry.key }, same)? {
+                        Some(found) => Some((entry.value, heap[*right].positions()[found].value)),
+                        None => return Ok(false),
+                    }
+                }
                 None => None,
             },
         };
@@ -91,15 +152,20 @@ fn equal_contents(heap: &Heap, mut pair: Pair, outer: &mut Buffer<Pair>) -> Resu
     }
 }
 
-fn glance(heap: &Heap, left: Val, right: Val) -> Result<Verdict> {
+fn glance(heap: &mut Heap, left: Val, right: Val) -> Result<Verdict> {
     heap.meter.charge(2)?;
-    let equal_bytes = |a: &[u8], b: &[u8]| -> Result<bool> {
+    let Some((left, right)) = inline_operands(heap, CompareOp::Eq, left, right)? else {
+        return ask(heap, CompareOp::Eq, left, right)
+            .and_then(|step| verdict_of(heap, step))
+            .map(Verdict::Known);
+    };
+    let equal_bytes = |heap: &Heap, a: &[u8], b: &[u8]| -> Result<bool> {
         Ok(a.len() == b.len() && heap.meter.charge(a.len() as u64 / 64).map(|()| a == b)?)
     };
     Ok(Verdict::Known(match (left, right) {
-        (Val::Str(a), Val::Str(b)) => equal_bytes(heap.str(a).as_bytes(), heap.str(b).as_bytes())?,
+        (Val::Str(a), Val::Str(b)) => equal_bytes(heap, heap.str(a).as_bytes(), heap.str(b).as_bytes())?,
         _ if left.is_number() && right.is_number() => number::equal(heap, left, right)?,
-        (Val::Bytes(a), Val::Bytes(b)) => equal_bytes(&heap[a], &heap[b])?,
+        (Val::Bytes(a), Val::Bytes(b)) => equal_bytes(heap, &heap[a], &heap[b])?,
         (Val::List(left), Val::List(right))
         | (Val::Tuple(left), Val::Tuple(right))
         | (Val::Slice(left), Val::Slice(right))
@@ -111,83 +177,90 @@ fn glance(heap: &Heap, left: Val, right: Val) -> Result<Verdict> {
             return Ok(Verdict::DependsOn(Pair::Dicts { left, right, position: 0 }));
         }
         (Val::Set(a) | Val::FrozenSet(a), Val::Set(b) | Val::FrozenSet(b)) => {
-            heap[a].len() == heap[b].len() && heap.nested(|| set::is_subset(heap, &heap[a], &heap[b]))?
+            heap[a].len() == heap[b].len() && heap.nested(|heap| is_subset(heap, a, b))?
         }
-        (Val::Range(a), Val::Range(b)) => {
-            heap.meter.charge(8).map(|()| range_key(&heap[a]) == range_key(&heap[b]))?
+        (Val::Bound(a), Val::Bound(b)) => {
+            heap[a].function.is_identical(heap[b].function) && heap[a].receiver.is_identical(heap[b].receiver)
         }
-        (Val::BoundMethod(first, a), Val::BoundMethod(second, b)) => {
-            first == second && heap[a].is_identical(heap[b])
-        }
-        _ if views::are_compared_as_sets(left, right) => return Err(nested_view()),
         _ => left.is_identical(right),
     }))
 }
 
-/// What decides which items a range has.
-pub(super) fn range_key(range: &Range) -> [i128; 3] {
-    let len = range.len();
-    [len, if len > 0 { range.start } else { 0 }, if len > 1 { range.step } else { 0 }]
-}
-
-/// How two values are ordered; `None` for a NaN, or for sets of which neither contains the other.
-/// `op` only names the operator in an error.
-#[inline]
-pub(crate) fn order(heap: &Heap, op: CompareOp, left: Val, right: Val) -> Result<Option<Ordering>> {
-    match (left, right) {
-        (Val::Int(a), Val::Int(b)) => Ok(Some(a.cmp(&b))),
-        (Val::Float(a), Val::Float(b)) => Ok(a.partial_cmp(&b)),
-        _ => order_any(heap, op, left, right),
+fn is_subset(heap: &mut Heap, small: Id<Set>, large: Id<Set>) -> Result<bool> {
+    let mut position = 0;
+    while let Some(member) = heap[small].next_member(&heap.meter, &mut position)? {
+        if let Probe::Vacant(_) = probe::in_set(heap, large, member, same)? {
+            return Ok(false);
+        }
     }
+    Ok(true)
 }
 
-fn order_any(heap: &Heap, op: CompareOp, mut left: Val, mut right: Val) -> Result<Option<Ordering>> {
+/// How two values are ordered.
+pub(super) enum Order {
+    /// `None` for a NaN, or for sets of which neither contains the other.
+    Known(Option<Ordering>),
+    /// It is as a special method says of these two.
+    Asked(Step),
+}
+
+fn order(heap: &mut Heap, op: CompareOp, left: Val, right: Val) -> Result<Step> {
+    Ok(match find_order(heap, op, left, right)? {
+        Order::Known(order) => op.holds_for(order).into(),
+        Order::Asked(step) => step,
+    })
+}
+
+pub(super) fn find_order(heap: &mut Heap, op: CompareOp, mut left: Val, mut right: Val) -> Result<Order> {
     let is_real = |value: Val| value.is_int() || matches!(value, Val::Float(_));
-    let order_bytes =
-        |a: &[u8], b: &[u8]| heap.meter.charge(a.len().min(b.len()) as u64 / 64).map(|()| Some(a.cmp(b)));
+    let order_bytes = |heap: &Heap, a: &[u8], b: &[u8]| {
+        heap.meter.charge(a.len().min(b.len()) as u64 / 64).map(|()| Order::Known(Some(a.cmp(b))))
+    };
     for _ in 0..MAX_DATA_DEPTH {
         heap.meter.charge(2)?;
-        (left, right) = match (left, right) {
+        let Some(operands) = inline_operands(heap, op, left, right)? else {
+            return ask(heap, op, left, right).map(Order::Asked);
+        };
+        (left, right) = match operands {
+            (Val::Int(a), Val::Int(b)) => return Ok(Order::Known(Some(a.cmp(&b)))),
             // The order of UTF-8 bytes is the order of code points.
-            (Val::Str(a), Val::Str(b)) => return order_bytes(heap.str(a).as_bytes(), heap.str(b).as_bytes()),
-            _ if is_real(left) && is_real(right) => return number::order(heap, left, right),
-            (Val::Bytes(a), Val::Bytes(b)) => return order_bytes(&heap[a], &heap[b]),
+            (Val::Str(a), Val::Str(b)) => {
+                return order_bytes(heap, heap.str(a).as_bytes(), heap.str(b).as_bytes());
+            }
+            (a, b) if is_real(a) && is_real(b) => return number::order(heap, a, b).map(Order::Known),
+            (Val::Bytes(a), Val::Bytes(b)) => return order_bytes(heap, &heap[a], &heap[b]),
             (Val::List(a), Val::List(b))
             | (Val::Tuple(a), Val::Tuple(b))
-            | (Val::Slice(a), Val::Slice(b)) => match first_difference(heap, &heap[a], &heap[b])? {
+            | (Val::Slice(a), Val::Slice(b)) => match first_difference(heap, a, b)? {
                 Some(items) => items,
-                None => return Ok(Some(heap[a].len().cmp(&heap[b].len()))),
+                None => return Ok(Order::Known(Some(heap[a].len().cmp(&heap[b].len())))),
             },
             (Val::Set(a) | Val::FrozenSet(a), Val::Set(b) | Val::FrozenSet(b)) => {
                 let by_size = heap[a].len().cmp(&heap[b].len());
                 let (small, large) = if by_size.is_gt() { (b, a) } else { (a, b) };
-                return Ok(set::is_subset(heap, &heap[small], &heap[large])?.then_some(by_size));
+                return Ok(Order::Known(is_subset(heap, small, large)?.then_some(by_size)));
             }
-            _ if views::are_compared_as_sets(left, right) => return Err(nested_view()),
-            _ => {
-                let (symbol, left, right) = (op.symbol(), heap.type_name(left), heap.type_name(right));
-                return Err(Fault::type_error(format!(
-                    "'{symbol}' not supported between instances of '{left}' and '{right}'"
-                )));
-            }
+            _ => return Err(unordered(heap, op, left, right)),
         };
     }
     Err(too_deep())
 }
 
-fn first_difference(heap: &Heap, left: &[Val], right: &[Val]) -> Result<Option<(Val, Val)>> {
-    for (&a, &b) in left.iter().zip(right) {
+fn first_difference(heap: &mut Heap, left: Id<Seq>, right: Id<Seq>) -> Result<Option<(Val, Val)>> {
+    let mut index = 0;
+    while let Some((&a, &b)) = heap[left].get(index).zip(heap[right].get(index)) {
         heap.meter.charge(1)?;
         if !same(heap, a, b)? {
             return Ok(Some((a, b)));
         }
+        index += 1;
     }
     Ok(None)
 }
 
 /// `left is right`. Whether two equal immutable values are one object is an accident of CPython's caches,
 /// so that question is refused unless the language settles it.
-fn identity(heap: &Heap, left: Val, right: Val) -> Result<bool> {
+pub(crate) fn identity(heap: &mut Heap, left: Val, right: Val) -> Result<bool> {
     let is_accidental = match (left, right) {
         (Val::Int(a), Val::Int(b)) => a == b && !(-5..=256).contains(&a),
         (Val::Float(a), Val::Float(b)) => a.to_bits() == b.to_bits() && !a.is_nan(),
@@ -210,10 +283,4 @@ fn identity(heap: &Heap, left: Val, right: Val) -> Result<bool> {
 
 fn too_deep() -> Fault {
     Fault::raise(Exception::RecursionError, "maximum recursion depth exceeded in comparison")
-}
-
-fn nested_view() -> Fault {
-    Fault::unsupported(
-        "comparing dict views inside a container or a sort is not supported; convert them with set()",
-    )
 }

@@ -1,47 +1,58 @@
 //! The `in` operator.
 
-use super::{dict, format, same, set};
+use super::compare::same;
+use super::consume::{Consumer, consume};
+use super::iterate::is_iterable;
+use super::protocols::truth;
+use super::special::{Handler, handler, invoke, settle};
+use super::{dict, format, set};
 use crate::fault::{Fault, Result};
-use crate::heap::{Heap, Range, Val, View};
+use crate::heap::{Heap, Id, Marker, Seq, Step, Val};
+use crate::lang::Special;
 
-/// `item in container`, for any container but an iterator.
-pub(crate) fn contains(heap: &Heap, container: Val, item: Val) -> Result<bool> {
-    heap.meter.charge(2)?;
-    match container {
-        Val::Dict(id) => Ok(dict::get(heap, id, item)?.is_some()),
-        Val::Set(id) | Val::FrozenSet(id) => Ok(set::find(heap, id, item)?.is_some()),
-        Val::List(id) | Val::Tuple(id) => is_among(heap, heap[id].iter().copied(), item),
-        Val::Str(_) | Val::Bytes(_) => format::contains(heap, container, item),
-        Val::Range(id) => Ok(range_index(heap, &heap[id], item)?.is_some()),
-        Val::View(View::Keys, id) => Ok(dict::get(heap, heap[id], item)?.is_some()),
-        Val::View(View::Values, id) => {
-            is_among(heap, heap[heap[id]].positions().iter().map(|entry| entry.value), item)
+/// `item in container`.
+pub(crate) fn contains(heap: &mut Heap, container: Val, item: Val) -> Result<bool> {
+    let found = begin_contains(heap, container, item).and_then(|step| settle(heap, step))?;
+    Ok(matches!(found, Val::Bool(true)))
+}
+
+/// `item in container`, as a bool.
+pub(crate) fn begin_contains(heap: &mut Heap, container: Val, item: Val) -> Result<Step> {
+    heap.meter.charge(1)?;
+    let plain = match handler(heap, container, Special::Contains)? {
+        Handler::Method(method) => {
+            return invoke(heap, method, container, &[item])?
+                .then(heap, [], |heap, [], found| truth(heap, found).map(Step::from));
         }
-        Val::View(View::Items, id) => match item {
-            Val::Tuple(pair) if let [key, value] = heap[pair][..] => {
-                dict::get(heap, heap[id], key)?.map_or(Ok(false), |found| same(heap, found, value))
-            }
-            _ => Ok(false),
-        },
-        _ => Err(Fault::type_error(format!(
-            "argument of type '{}' is not iterable",
-            heap.type_name(container)
-        ))),
-    }
+        Handler::Inline(plain) => plain,
+        Handler::Missing => container,
+    };
+    let found = match plain {
+        Val::Dict(id) => dict::get(heap, id, item)?.is_some(),
+        Val::Set(id) | Val::FrozenSet(id) => set::find(heap, id, item)?.is_some(),
+        Val::List(id) | Val::Tuple(id) => position(heap, id, 0..usize::MAX, item)?.is_some(),
+        Val::Str(_) | Val::Bytes(_) => format::contains(heap, plain, heap.plain(item))?,
+        _ if is_iterable(heap, container)? => return consume(heap, container, Wanted(item)),
+        _ => {
+            return Err(Fault::type_error(format!(
+                "argument of type '{}' is not iterable",
+                heap.type_name(container)
+            )));
+        }
+    };
+    Ok(found.into())
 }
 
-fn is_among(heap: &Heap, candidates: impl Iterator<Item = Val>, item: Val) -> Result<bool> {
-    position(heap, candidates, item).map(|found| found.is_some())
-}
-
-/// The index of the first candidate that is the same as `item`.
+/// The first index in `among` whose item is the same as `item`. A comparison may change the list.
 pub(crate) fn position(
-    heap: &Heap,
-    candidates: impl Iterator<Item = Val>,
+    heap: &mut Heap,
+    items: Id<Seq>,
+    among: std::ops::Range<usize>,
     item: Val,
 ) -> Result<Option<usize>> {
-    for (index, candidate) in candidates.enumerate() {
+    for index in among {
         heap.meter.charge(1)?;
+        let Some(&candidate) = heap[items].get(index) else { break };
         if same(heap, candidate, item)? {
             return Ok(Some(index));
         }
@@ -49,16 +60,18 @@ pub(crate) fn position(
     Ok(None)
 }
 
-/// Where a range has a number equal to `item`.
-pub(crate) fn range_index(heap: &Heap, range: &Range, item: Val) -> Result<Option<i128>> {
-    heap.meter.charge(6)?;
-    // A float past the ends of i128 saturates to a value that no range reaches.
-    let whole = |value: f64| (value.fract() == 0.0).then_some(value as i128);
-    let item = match item {
-        Val::BigInt(id) => i128::try_from(&heap[id]).ok(),
-        Val::Float(value) => whole(value),
-        Val::Complex(id) if heap[id].im == 0.0 => whole(heap[id].re),
-        _ => item.small_int().map(i128::from),
-    };
-    Ok(item.and_then(|item| range.index_of(item)))
+struct Wanted(Val);
+
+impl Consumer for Wanted {
+    fn take(&mut self, heap: &mut Heap, item: Val) -> Result<Option<Val>> {
+        Ok(same(heap, item, self.0)?.then_some(Val::Bool(true)))
+    }
+
+    fn finish(&mut self, _: &mut Heap) -> Result<Step> {
+        Ok(false.into())
+    }
+
+    fn trace(&self, marker: &mut Marker) {
+        marker.mark(self.0);
+    }
 }

@@ -1,29 +1,38 @@
 //! Dicts, with Python's key equality.
 
-use super::{hash, same};
+use super::compare::same;
+use super::hash::hash;
+use super::probe;
 use crate::fault::Result;
-use crate::heap::{Dict, Entry, Heap, Id, Val};
+use crate::heap::{Dict, Entry, Hashed, Heap, Id, Val};
 
+/// The position of a key's entry.
 #[inline]
-pub(super) fn find(heap: &Heap, dict: &Dict, hash: u64, key: Val) -> Result<Option<usize>> {
-    dict.find(&heap.meter, hash, |candidate| same(heap, candidate, key))
+pub(crate) fn find(heap: &mut Heap, dict: Id<Dict>, wanted: Hashed) -> Result<Option<usize>> {
+    probe::in_dict(heap, dict, wanted, same)
+}
+
+#[inline(always)]
+pub(crate) fn hashed(heap: &mut Heap, key: Val) -> Result<Hashed> {
+    Ok(Hashed { hash: hash(heap, key)?, key })
 }
 
 #[inline]
-pub(crate) fn get(heap: &Heap, dict: Id<Dict>, key: Val) -> Result<Option<Val>> {
-    let dict = &heap[dict];
-    Ok(find(heap, dict, hash(heap, key)?, key)?.map(|position| dict.positions()[position].value))
+pub(crate) fn get(heap: &mut Heap, dict: Id<Dict>, key: Val) -> Result<Option<Val>> {
+    let wanted = hashed(heap, key)?;
+    Ok(probe::in_dict(heap, dict, wanted, same)?.map(|position| heap[dict].positions()[position].value))
 }
 
 /// An equal key that is already there stays, with the new value.
 #[inline]
 pub(crate) fn insert(heap: &mut Heap, dict: Id<Dict>, key: Val, value: Val) -> Result<()> {
-    insert_entry(heap, dict, Entry { hash: hash(heap, key)?, key, value })
+    let hash = hash(heap, key)?;
+    insert_entry(heap, dict, Entry { hash, key, value })
 }
 
 #[inline]
-fn insert_entry(heap: &mut Heap, dict: Id<Dict>, entry: Entry) -> Result<()> {
-    let position = find(heap, &heap[dict], entry.hash, entry.key)?;
+pub(crate) fn insert_entry(heap: &mut Heap, dict: Id<Dict>, entry: Entry) -> Result<()> {
+    let position = probe::in_dict(heap, dict, Hashed { hash: entry.hash, key: entry.key }, same)?;
     let (dict, meter) = heap.edit(dict);
     match position {
         Some(position) => dict.set_value(position, entry.value),
@@ -34,7 +43,7 @@ fn insert_entry(heap: &mut Heap, dict: Id<Dict>, entry: Entry) -> Result<()> {
 
 /// Removes a key, and returns its value.
 pub(crate) fn remove(heap: &mut Heap, dict: Id<Dict>, key: Val) -> Result<Option<Val>> {
-    let position = find(heap, &heap[dict], hash(heap, key)?, key)?;
+    let position = hashed(heap, key).and_then(|wanted| find(heap, dict, wanted))?;
     let (dict, meter) = heap.edit(dict);
     position.map(|position| Ok(dict.remove(meter, position)?.value)).transpose()
 }

@@ -1,17 +1,17 @@
 //! Hashes. Those of numbers, `None`, tuples and frozensets are CPython's, since they decide a set's order.
 
-use super::compare::range_key;
-use super::{MAX_DATA_DEPTH, number};
+use super::number;
+use super::special::{Handler, handler, invoke, is_default, settle};
+use super::walk::MAX_DATA_DEPTH;
 use crate::buffer::{Buffer, weighs};
 use crate::fault::{Cause, Fault, Result};
-use crate::heap::{Heap, Id, Seq, Set, Str, Val};
+use crate::heap::{Heap, Id, Role, Seq, Set, Val, hash_bytes, mix_hash};
+use crate::lang::Special;
 use crate::meter::Meter;
 
 const NONE_HASH: u64 = 0xFCA8_6420;
 /// Ints of smaller magnitude are their own hash, apart from -1.
 const INT_MODULUS: u64 = (1 << 61) - 1;
-const XX_PRIME_1: u64 = 11_400_714_785_074_694_791;
-const XX_PRIME_2: u64 = 14_029_467_366_897_019_727;
 const XX_PRIME_5: u64 = 2_870_177_450_012_600_261;
 
 /// A tuple whose items before `position` are mixed into `state`.
@@ -26,63 +26,110 @@ weighs!(PartialHash = 16);
 
 /// `hash(value)`, as an unsigned word. It is never that of -1.
 #[inline(always)]
-pub(crate) fn hash(heap: &Heap, value: Val) -> Result<u64> {
+pub(crate) fn hash(heap: &mut Heap, value: Val) -> Result<u64> {
     match value {
         Val::Int(value) if value.unsigned_abs() < INT_MODULUS && value != -1 => Ok(value as u64),
+        Val::Str(id) => heap.hash_str(id).map(u64::from),
         _ => hash_object(heap, value),
     }
 }
 
-fn hash_object(heap: &Heap, value: Val) -> Result<u64> {
-    match value {
-        Val::Str(id) => hash_str(heap, id),
+fn hash_object(heap: &mut Heap, value: Val) -> Result<u64> {
+    heap.meter.charge(2)?;
+    Ok(match value {
         Val::Tuple(items) | Val::Slice(items) => {
             let mut outer = Buffer::default();
             let hash = hash_tuple(heap, items, &mut outer);
             outer.discard(&heap.meter);
-            hash
+            hash?
         }
-        _ => hash_other(heap, value),
+        Val::Bool(_) | Val::Int(_) | Val::BigInt(_) | Val::Float(_) | Val::Complex(_) => {
+            number::hash(heap, value)? as u64
+        }
+        Val::Str(id) => heap.hash_str(id)?.into(),
+        Val::Bytes(id) => hash_bytes(&heap.meter, &heap[id])?.into(),
+        Val::FrozenSet(id) => {
+            if heap[id].hash.get() == 0 {
+                heap[id].hash.set(hash_members(&heap.meter, &heap[id])?);
+            }
+            heap[id].hash.get()
+        }
+        Val::List(_) | Val::Dict(_) | Val::Set(_) => return Err(unhashable(heap, value)),
+        Val::Class(_) | Val::Instance(_) | Val::Object(_) => ask_hash(heap, value)?,
+        Val::Bound(id) => {
+            mix_hash(hash_identity(heap, heap[id].function), hash_identity(heap, heap[id].receiver)) >> 1
+        }
+        Val::Unbound | Val::None | Val::NotImplemented | Val::Ellipsis | Val::Cell(_) | Val::Iterator(_) => {
+            hash_identity(heap, value)
+        }
+        Val::Generator(_)
+        | Val::Exception(_)
+        | Val::Function(_)
+        | Val::Native(_)
+        | Val::NativeClass(_)
+        | Val::Module(_) => hash_identity(heap, value),
+    })
+}
+
+/// The hash of a value that is equal only to itself.
+pub(crate) fn hash_identity(heap: &Heap, value: Val) -> u64 {
+    let of_name = |name: &str| name.bytes().map(u64::from).fold(0, mix_hash) >> 1;
+    match value {
+        Val::Instance(id) => heap[id].serial.into(),
+        Val::Object(id) => heap[id].serial.into(),
+        Val::Class(id) => heap[id].serial.into(),
+        Val::Iterator(id) => heap[id].serial.into(),
+        Val::Generator(id) => heap[id].serial.into(),
+        Val::Exception(id) => heap[id].serial.into(),
+        Val::Function(id) => heap[id].serial.into(),
+        Val::Native(member) => of_name(member.name),
+        Val::NativeClass(class) => of_name(class.name),
+        Val::Module(module) => of_name(module.name),
+        Val::None => NONE_HASH,
+        // Core data has no serial number. This is reached only for the receiver of a bound method.
+        _ => of_name(heap.type_name(value)),
     }
 }
 
-#[inline]
-fn hash_str(heap: &Heap, id: Id<Str>) -> Result<u64> {
-    let cached = &heap[id].hash;
-    if cached.get() == 0 {
-        cached.set(hash_bytes(&heap.meter, heap.str(id).as_bytes())?);
+fn ask_hash(heap: &mut Heap, value: Val) -> Result<u64> {
+    let method = match handler(heap, value, Special::Hash)? {
+        Handler::Inline(plain) => return heap.nested(|heap| hash(heap, plain)),
+        Handler::Missing | Handler::Method(Val::None) => return Err(unhashable(heap, value)),
+        Handler::Method(Val::Native(member)) if matches!(member.role, Role::Constant) => {
+            return Err(unhashable(heap, value));
+        }
+        Handler::Method(method) if is_default(method) => return Ok(hash_identity(heap, value)),
+        Handler::Method(method) => method,
+    };
+    let step = invoke(heap, method, value, &[])?;
+    match settle(heap, step).map(|int| heap.plain(int))? {
+        Val::Int(-1) => Ok(-2_i64 as u64),
+        Val::Int(hash) => Ok(hash as u64),
+        int if int.is_int() => Ok(number::hash(heap, int)? as u64),
+        _ => Err(Fault::type_error("__hash__ method should return an integer")),
     }
-    Ok(cached.get().into())
 }
 
-/// Not keyed, so that runs repeat. Colliding keys only cost their author fuel: tables charge for each probe.
-fn hash_bytes(meter: &Meter, bytes: &[u8]) -> Result<u32> {
-    meter.charge_bytes(bytes.len() as u64)?;
-    let (words, rest) = bytes.as_chunks::<8>();
-    let last = rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
-    let state =
-        words.iter().map(|&word| u64::from_le_bytes(word)).chain([last]).fold(bytes.len() as u64, mix);
-    Ok(((state >> 32) as u32).max(1))
+fn unhashable(heap: &Heap, value: Val) -> Fault {
+    Fault::type_error(format!("unhashable type: '{}'", heap.type_name(value)))
 }
 
-fn mix(state: u64, word: u64) -> u64 {
-    state.wrapping_add(word.wrapping_mul(XX_PRIME_2)).rotate_left(31).wrapping_mul(XX_PRIME_1)
-}
-
-fn hash_tuple(heap: &Heap, items: Id<Seq>, outer: &mut Buffer<PartialHash>) -> Result<u64> {
+fn hash_tuple(heap: &mut Heap, items: Id<Seq>, outer: &mut Buffer<PartialHash>) -> Result<u64> {
     let begin = |items| PartialHash { items, position: 0, state: XX_PRIME_5 };
     let mut current = begin(items);
     loop {
         heap.meter.charge(1)?;
-        let item_hash = match heap[current.items].get(current.position as usize) {
-            Some(Val::Tuple(_) | Val::Slice(_)) if outer.len() == MAX_DATA_DEPTH => {
-                return Err(Cause::Nesting.into());
-            }
-            Some(&(Val::Tuple(inner) | Val::Slice(inner))) => {
-                outer.push(&heap.meter, std::mem::replace(&mut current, begin(inner)))?;
-                continue;
-            }
-            Some(&item) => hash(heap, item)?,
+        let item_hash = match heap[current.items].get(current.position as usize).copied() {
+            Some(item) => match handler(heap, item, Special::Hash)? {
+                Handler::Inline(Val::Tuple(inner) | Val::Slice(inner)) => {
+                    if outer.len() == MAX_DATA_DEPTH {
+                        return Err(Cause::Nesting.into());
+                    }
+                    outer.push(&heap.meter, std::mem::replace(&mut current, begin(inner)))?;
+                    continue;
+                }
+                _ => hash(heap, item)?,
+            },
             None => {
                 let whole = current.state.wrapping_add(u64::from(current.position) ^ XX_PRIME_5 ^ 3_527_539);
                 let whole = if whole == u64::MAX { 1_546_275_796 } else { whole };
@@ -91,7 +138,7 @@ fn hash_tuple(heap: &Heap, items: Id<Seq>, outer: &mut Buffer<PartialHash>) -> R
                 whole
             }
         };
-        current.state = mix(current.state, item_hash);
+        current.state = mix_hash(current.state, item_hash);
         current.position += 1;
     }
 }
@@ -103,31 +150,4 @@ pub(super) fn hash_members(meter: &Meter, set: &Set) -> Result<u64> {
     hash ^= (hash >> 11) ^ (hash >> 25);
     hash = hash.wrapping_mul(69_069).wrapping_add(907_133_923);
     Ok(if hash == u64::MAX { 590_923_713 } else { hash })
-}
-
-fn hash_other(heap: &Heap, value: Val) -> Result<u64> {
-    use crate::heap::View::{Items, Keys};
-    heap.meter.charge(2)?;
-    Ok(match value {
-        _ if value.is_number() => number::hash(heap, value)? as u64,
-        Val::None => NONE_HASH,
-        Val::Bytes(id) => hash_bytes(&heap.meter, &heap[id])?.into(),
-        Val::FrozenSet(id) => hash_members(&heap.meter, &heap[id])?,
-        Val::Range(id) => heap
-            .meter
-            .charge(4)
-            .map(|()| range_key(&heap[id]).iter().fold(0, |state, &part| mix(state, part as u64)) >> 1)?,
-        Val::List(_) | Val::Dict(_) | Val::Set(_) | Val::View(Keys | Items, _) => {
-            return Err(Fault::type_error(format!("unhashable type: '{}'", heap.type_name(value))));
-        }
-        // The rest are equal only to themselves. A slot's number would make a set's order depend on when the
-        // collector ran, and so on the memory limit.
-        Val::Function(id) => heap[id].code.into(),
-        Val::Builtin(builtin) => builtin as u64,
-        Val::Math(function) => function as u64,
-        Val::BoundMethod(method, _) | Val::Descriptor(_, method) => method as u64,
-        Val::Type(class) => class as u64,
-        Val::ExceptionClass(class) => class as u64,
-        _ => 0,
-    })
 }

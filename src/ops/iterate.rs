@@ -1,117 +1,250 @@
-//! Iterators over containers. Those that depend on calls or on other iterators are advanced by the VM.
+//! Iterators: making them, and advancing them.
 
-use super::length;
-use crate::fault::{Cause, Fault, Result};
-use crate::heap::{Dict, Entry, Heap, Id, Iter, IterState, Range, Seq, Val, View};
-use crate::lang::{Exception, Type};
+use super::protocols::length;
+use super::special::{Handler, MAX_SHORTCUTS, call_special, handler, invoke, settle, special};
+use crate::buffer::weighs;
+use crate::fault::{Fault, Result};
+use crate::heap::{
+    Dict, Entry, Heap, Id, Iter, IterState, Marker, NativeClass, Object, Part, Reply, Step, Val, classes,
+};
+use crate::lang::{Exception, Special};
 
-pub(crate) enum Next {
-    Item(Val),
-    Exhausted,
-    /// Only the VM can tell.
-    Lazy,
-}
+/// A loop that has allocated this much stops for the VM, which may collect.
+pub(super) const BYTES_BETWEEN_STOPS: u64 = 128 << 10;
 
-pub(crate) fn is_iterable(value: Val) -> bool {
-    matches!(
-        value,
+pub(crate) fn is_iterable(heap: &mut Heap, value: Val) -> Result<bool> {
+    Ok(match value {
         Val::Str(_)
-            | Val::Bytes(_)
-            | Val::List(_)
-            | Val::Tuple(_)
-            | Val::Dict(_)
-            | Val::Set(_)
-            | Val::FrozenSet(_)
-            | Val::Range(_)
-            | Val::View(..)
-            | Val::Iterator(_)
-    )
-}
-
-/// `iter(value)`.
-pub(crate) fn iterate(heap: &mut Heap, value: Val) -> Result<Id<Iter>> {
-    let (class, state) = match value {
-        Val::Iterator(id) => return Ok(id),
-        Val::List(seq) => (Type::ListIterator, IterState::Seq { seq, next: 0 }),
-        Val::Tuple(seq) => (Type::TupleIterator, IterState::Seq { seq, next: 0 }),
-        Val::Set(set) | Val::FrozenSet(set) => {
-            (Type::SetIterator, IterState::Set { set, position: 0, size: heap[set].len() as u32 })
+        | Val::Bytes(_)
+        | Val::List(_)
+        | Val::Tuple(_)
+        | Val::Dict(_)
+        | Val::Set(_)
+        | Val::FrozenSet(_) => true,
+        Val::Iterator(_) | Val::Generator(_) => true,
+        _ => {
+            value.has_protocol()
+                && (special(heap, value, Special::Iter)?.is_some()
+                    || special(heap, value, Special::GetItem)?.is_some())
         }
-        _ => over_either_way(heap, value, false)?.ok_or_else(|| {
-            Fault::type_error(format!("'{}' object is not iterable", heap.type_name(value)))
-        })?,
-    };
-    heap.add(Iter { class, state })
-}
-
-/// `reversed(value)`.
-pub(crate) fn reversed(heap: &mut Heap, value: Val) -> Result<Id<Iter>> {
-    let (class, state) = match value {
-        Val::List(seq) => {
-            (Type::ListReverseIterator, IterState::ReversedSeq { seq, left: heap[seq].len() as u32 })
-        }
-        Val::Tuple(seq) => (Type::Reversed, IterState::ReversedSeq { seq, left: heap[seq].len() as u32 }),
-        _ => over_either_way(heap, value, true)?.ok_or_else(|| {
-            Fault::type_error(format!("'{}' object is not reversible", heap.type_name(value)))
-        })?,
-    };
-    heap.add(Iter { class, state })
-}
-
-fn over_either_way(heap: &mut Heap, value: Val, reversed: bool) -> Result<Option<(Type, IterState)>> {
-    let unless_reversed = |class| if reversed { Type::Reversed } else { class };
-    Ok(Some(match value {
-        Val::Range(id) => (Type::RangeIterator, over_range(heap, id, reversed)?),
-        Val::Str(text) => {
-            let class = if heap.is_ascii(text) { Type::StrAsciiIterator } else { Type::StrIterator };
-            (
-                unless_reversed(class),
-                IterState::Str { text, start: 0, end: heap.str(text).len() as u32, reversed },
-            )
-        }
-        Val::Bytes(bytes) => {
-            let state = IterState::Bytes { bytes, start: 0, end: heap[bytes].len() as u32, reversed };
-            (unless_reversed(Type::BytesIterator), state)
-        }
-        Val::Dict(dict) => over_dict(heap, dict, View::Keys, reversed),
-        Val::View(view, id) => over_dict(heap, heap[id], view, reversed),
-        _ => return Ok(None),
-    }))
-}
-
-fn over_range(heap: &mut Heap, id: Id<Range>, reversed: bool) -> Result<IterState> {
-    let (forward, len) = (heap[id], heap[id].len());
-    let range = if reversed {
-        Range { start: forward.item(len - 1), stop: forward.start - forward.step, step: -forward.step }
-    } else {
-        forward
-    };
-    Ok(match (i64::try_from(range.start), i64::try_from(range.stop), i64::try_from(range.step)) {
-        (Ok(next), Ok(_), Ok(step)) => IterState::Count { next, step, left: len as u64 },
-        _ => IterState::Range { range: heap.add(range)?, seen: 0 },
     })
 }
 
-fn over_dict(heap: &Heap, dict: Id<Dict>, view: View, reversed: bool) -> (Type, IterState) {
-    let class = match (view, reversed) {
-        (View::Keys, false) => Type::DictKeyIterator,
-        (View::Values, false) => Type::DictValueIterator,
-        (View::Items, false) => Type::DictItemIterator,
-        (View::Keys, true) => Type::DictReverseKeyIterator,
-        (View::Values, true) => Type::DictReverseValueIterator,
-        (View::Items, true) => Type::DictReverseItemIterator,
+pub(crate) fn is_iterator(heap: &mut Heap, value: Val) -> Result<bool> {
+    Ok(matches!(value, Val::Iterator(_) | Val::Generator(_))
+        || (value.has_protocol() && special(heap, value, Special::Next)?.is_some()))
+}
+
+fn is_not(heap: &Heap, value: Val, what: &str) -> Fault {
+    Fault::type_error(format!("'{}' object is not {what}", heap.type_name(value)))
+}
+
+/// `iter(value)`.
+pub(crate) fn iterate(heap: &mut Heap, value: Val) -> Result<Val> {
+    let plain = match value {
+        Val::Object(id) if heap[id].class.next.is_some() => return Ok(value),
+        _ => match handler(heap, value, Special::Iter)? {
+            Handler::Inline(plain) => plain,
+            Handler::Missing if special(heap, value, Special::GetItem)?.is_some() => {
+                return heap.new_object(&INDEXER, Indexer { sequence: value, next: 0, step: 1 });
+            }
+            Handler::Missing | Handler::Method(Val::None) => value,
+            Handler::Method(method) => {
+                let iterator = invoke(heap, method, value, &[]).and_then(|step| settle(heap, step))?;
+                if is_iterator(heap, iterator)? {
+                    return Ok(iterator);
+                }
+                return Err(Fault::type_error(format!(
+                    "iter() returned non-iterator of type '{}'",
+                    heap.type_name(iterator)
+                )));
+            }
+        },
+    };
+    match plain {
+        Val::Iterator(_) | Val::Generator(_) => Ok(plain),
+        Val::List(seq) => heap.new_iterator(&classes::LIST_ITERATOR, IterState::Seq { seq, next: 0 }),
+        Val::Tuple(seq) => heap.new_iterator(&classes::TUPLE_ITERATOR, IterState::Seq { seq, next: 0 }),
+        Val::Set(set) | Val::FrozenSet(set) => heap.new_iterator(
+            &classes::SET_ITERATOR,
+            IterState::Set { set, position: 0, size: heap[set].len() as u32 },
+        ),
+        _ => over_either_way(heap, plain, false)?.ok_or_else(|| is_not(heap, value, "iterable")),
+    }
+}
+
+/// `reversed(value)`.
+pub(crate) fn reversed(heap: &mut Heap, value: Val) -> Result<Val> {
+    let plain = match handler(heap, value, Special::Reversed)? {
+        Handler::Inline(plain) => plain,
+        Handler::Missing if let tuple @ (Val::Tuple(_) | Val::Str(_)) = heap.plain(value) => tuple,
+        Handler::Missing
+            if special(heap, value, Special::GetItem)?.is_some()
+                && let Some(len) = length(heap, value)? =>
+        {
+            return heap
+                .new_object(&BACKWARD_INDEXER, Indexer { sequence: value, next: len as i64 - 1, step: -1 });
+        }
+        Handler::Missing | Handler::Method(Val::None) => value,
+        Handler::Method(method) => {
+            return invoke(heap, method, value, &[]).and_then(|step| settle(heap, step));
+        }
+    };
+    let (class, seq) = match plain {
+        Val::List(seq) => (&classes::LIST_REVERSE_ITERATOR, seq),
+        Val::Tuple(seq) => (&classes::REVERSED, seq),
+        _ => return over_either_way(heap, plain, true)?.ok_or_else(|| is_not(heap, value, "reversible")),
+    };
+    heap.new_iterator(class, IterState::ReversedSeq { seq, left: heap[seq].len() as u32 })
+}
+
+fn over_either_way(heap: &mut Heap, value: Val, reversed: bool) -> Result<Option<Val>> {
+    let (class, state) = match value {
+        Val::Str(text) => (
+            if heap.is_ascii(text) { &classes::STR_ASCII_ITERATOR } else { &classes::STR_ITERATOR },
+            IterState::Str { text, start: 0, end: heap.str(text).len() as u32, reversed },
+        ),
+        Val::Bytes(bytes) => (
+            &classes::BYTES_ITERATOR,
+            IterState::Bytes { bytes, start: 0, end: heap[bytes].len() as u32, reversed },
+        ),
+        Val::Dict(dict) => return iterate_dict(heap, dict, Part::Keys, reversed).map(Some),
+        _ => return Ok(None),
+    };
+    heap.new_iterator(if reversed { &classes::REVERSED } else { class }, state).map(Some)
+}
+
+pub(crate) fn iterate_dict(heap: &mut Heap, dict: Id<Dict>, part: Part, reversed: bool) -> Result<Val> {
+    let class = match (part, reversed) {
+        (Part::Keys, false) => &classes::DICT_KEY_ITERATOR,
+        (Part::Values, false) => &classes::DICT_VALUE_ITERATOR,
+        (Part::Items, false) => &classes::DICT_ITEM_ITERATOR,
+        (Part::Keys, true) => &classes::DICT_REVERSE_KEY_ITERATOR,
+        (Part::Values, true) => &classes::DICT_REVERSE_VALUE_ITERATOR,
+        (Part::Items, true) => &classes::DICT_REVERSE_ITEM_ITERATOR,
     };
     let size = heap[dict].len() as u32;
     let position = if reversed { heap[dict].positions().len() as u32 } else { 0 };
-    (class, IterState::Dict { dict, view, position, size, left: size, reversed })
+    heap.new_iterator(class, IterState::Dict { dict, part, position, size, left: size, reversed })
 }
 
-/// `next(iterator)`. If it fails, the iterator has not moved.
-pub(crate) fn advance(heap: &mut Heap, iterator: Id<Iter>) -> Result<Next> {
+/// An iterator's next item.
+#[inline]
+pub(crate) fn next(heap: &mut Heap, iterator: Val) -> Result<Step> {
+    match iterator {
+        Val::Iterator(id) => Ok(advance(heap, id)?.map_or(Step::END, Step::Value)),
+        _ if heap.shortcuts >= MAX_SHORTCUTS || matches!(iterator, Val::Generator(_)) => {
+            Ok(Step::Next(iterator))
+        }
+        _ => {
+            heap.shortcuts += 1;
+            let step = pull(heap, iterator);
+            heap.shortcuts -= 1;
+            step
+        }
+    }
+}
+
+/// An iterator's next item, for a native that waits for it.
+pub(crate) fn next_now(heap: &mut Heap, iterator: Val) -> Result<Option<Val>> {
+    let reply = match next(heap, iterator)? {
+        Step::Value(item) => Reply::Value(item),
+        Step::Exhausted(returned) => Reply::Exhausted(returned),
+        pending => (heap.registry.reenter)(heap, pending)?,
+    };
+    Ok(if let Reply::Value(item) = reply { Some(item) } else { None })
+}
+
+/// Asks an iterator that is neither a generator nor a core one, and again while it only skips items.
+pub(crate) fn skip_ahead(heap: &mut Heap, iterator: Val) -> Result<Step> {
+    let stop_at = heap.meter.held() + BYTES_BETWEEN_STOPS;
+    loop {
+        match pull(heap, iterator)? {
+            Step::Next(again) if again.is_identical(iterator) && heap.meter.held() <= stop_at => {}
+            step => return Ok(step),
+        }
+    }
+}
+
+#[inline]
+fn pull(heap: &mut Heap, iterator: Val) -> Result<Step> {
     heap.meter.charge(2)?;
+    let step = match iterator {
+        Val::Object(id) if let Some(next) = heap[id].class.next => next(heap, iterator),
+        _ => call_special(heap, iterator, Special::Next, &[])
+            .and_then(|step| step.ok_or_else(|| is_not(heap, iterator, "an iterator"))),
+    };
+    until_stopped(heap, step)
+}
+
+/// As in CPython, any `StopIteration` from inside an iterator is its end.
+#[inline]
+pub(crate) fn until_stopped(heap: &mut Heap, step: Result<Step>) -> Result<Step> {
+    match step {
+        Ok(task @ Step::Task(_)) => Ok(task.or_else([], end_on_stop)),
+        Ok(step) => Ok(step),
+        Err(fault) => end_on_stop(heap, [], fault),
+    }
+}
+
+fn end_on_stop(heap: &mut Heap, []: [Val; 0], fault: Fault) -> Result<Step> {
+    if !heap.is_raised(&fault, Exception::StopIteration) {
+        return Err(fault);
+    }
+    let stop = heap.catch(fault)?;
+    Ok(Step::Exhausted(heap[heap[stop].args].first().copied().unwrap_or(Val::None)))
+}
+
+static INDEXER: NativeClass =
+    NativeClass { name: "iterator", next: Some(next_by_index), is_final: true, ..NativeClass::PLAIN };
+static BACKWARD_INDEXER: NativeClass = NativeClass {
+    name: "reversed",
+    bases: &[&classes::REVERSED],
+    next: Some(next_by_index),
+    ..NativeClass::PLAIN
+};
+
+/// Iterates over what has only `__getitem__`. It is over once `next` is negative.
+struct Indexer {
+    sequence: Val,
+    next: i64,
+    step: i64,
+}
+
+weighs!(Indexer = 32);
+
+impl Object for Indexer {
+    fn trace(&self, marker: &mut Marker) {
+        marker.mark(self.sequence);
+    }
+}
+
+fn next_by_index(heap: &mut Heap, iterator: Val) -> Result<Step> {
+    let Some(this) = heap.downcast::<Indexer>(iterator).filter(|&this| heap[this].next >= 0) else {
+        return Ok(Step::END);
+    };
+    let Indexer { sequence, next, step } = heap[this];
+    heap[this].next += step;
+    let end = |heap: &mut Heap, [iterator]: [Val; 1], fault| {
+        if !heap.is_raised(&fault, Exception::IndexError) && !heap.is_raised(&fault, Exception::StopIteration)
+        {
+            return Err(fault);
+        }
+        heap.downcast::<Indexer>(iterator).into_iter().for_each(|this| heap[this].next = -1);
+        Ok(Step::END)
+    };
+    match call_special(heap, sequence, Special::GetItem, &[Val::Int(next)]) {
+        Ok(step) => Ok(step.unwrap_or(Step::END).or_else([iterator], end)),
+        Err(fault) => end(heap, [iterator], fault),
+    }
+}
+
+/// The next item of a core iterator.
+pub(crate) fn advance(heap: &mut Heap, iterator: Id<Iter>) -> Result<Option<Val>> {
+    heap.meter.charge(1)?;
     let mut state = heap[iterator].state;
     let item = match &mut state {
-        IterState::Finished | IterState::Gathered { .. } => None,
+        IterState::Finished => None,
         IterState::Seq { seq, next } => heap[*seq].get(*next as usize).copied().inspect(|_| *next += 1),
         IterState::ReversedSeq { seq, left } => left
             .checked_sub(1)
@@ -121,12 +254,6 @@ pub(crate) fn advance(heap: &mut Heap, iterator: Id<Iter>) -> Result<Next> {
             *left -= 1;
             Val::Int(std::mem::replace(next, next.wrapping_add(*step)))
         }),
-        IterState::Range { range, seen } => {
-            let (range, index) = (heap[*range], i128::from(*seen));
-            *seen += 1;
-            heap.meter.charge(16)?;
-            (index < range.len()).then(|| heap.new_i128(range.item(index))).transpose()?
-        }
         IterState::Str { text, start, end, reversed } => {
             let mut rest = heap.str(*text)[*start as usize..*end as usize].chars();
             let c = if *reversed { rest.next_back() } else { rest.next() };
@@ -136,7 +263,7 @@ pub(crate) fn advance(heap: &mut Heap, iterator: Id<Iter>) -> Result<Next> {
             } else {
                 *start += width
             }
-            heap.meter.charge(2)?;
+            heap.meter.charge(1)?;
             c.map(|c| heap.new_char(c)).transpose()?
         }
         IterState::Bytes { bytes, start, end, reversed } => (start < end).then(|| {
@@ -147,7 +274,7 @@ pub(crate) fn advance(heap: &mut Heap, iterator: Id<Iter>) -> Result<Next> {
             }
             Val::Int(heap[*bytes][if *reversed { *end } else { *start - 1 } as usize].into())
         }),
-        IterState::Dict { dict, view, position, size, left, reversed } => {
+        IterState::Dict { dict, part, position, size, left, reversed } => {
             if heap[*dict].len() != *size as usize {
                 *size = u32::MAX;
                 return Err(resized(heap, iterator, state, "dictionary changed size during iteration"));
@@ -157,7 +284,7 @@ pub(crate) fn advance(heap: &mut Heap, iterator: Id<Iter>) -> Result<Next> {
                 *left =
                     left.checked_sub(1).ok_or_else(|| changed("dictionary keys changed during iteration"))?;
             }
-            entry.map(|entry| part_of(heap, entry, *view)).transpose()?
+            entry.map(|entry| part_of(heap, entry, *part)).transpose()?
         }
         IterState::Set { set, position, size } => {
             if heap[*set].len() != *size as usize {
@@ -169,15 +296,9 @@ pub(crate) fn advance(heap: &mut Heap, iterator: Id<Iter>) -> Result<Next> {
             *position = place as u32;
             member.map(|member| member.key)
         }
-        IterState::Enumerate { .. }
-        | IterState::Zip { .. }
-        | IterState::Map { .. }
-        | IterState::Filter { .. }
-        | IterState::Calls { .. }
-        | IterState::Generator { .. } => return Ok(Next::Lazy),
     };
     heap[iterator].state = if item.is_some() { state } else { IterState::Finished };
-    Ok(item.map_or(Next::Exhausted, Next::Item))
+    Ok(item)
 }
 
 fn next_entry(heap: &Heap, dict: Id<Dict>, position: &mut u32, reversed: bool) -> Result<Option<Entry>> {
@@ -193,11 +314,11 @@ fn next_entry(heap: &Heap, dict: Id<Dict>, position: &mut u32, reversed: bool) -
     }
 }
 
-fn part_of(heap: &mut Heap, entry: Entry, view: View) -> Result<Val> {
-    match view {
-        View::Keys => Ok(entry.key),
-        View::Values => Ok(entry.value),
-        View::Items => heap.tuple_of(&[entry.key, entry.value]),
+fn part_of(heap: &mut Heap, entry: Entry, part: Part) -> Result<Val> {
+    match part {
+        Part::Keys => Ok(entry.key),
+        Part::Values => Ok(entry.value),
+        Part::Items => heap.tuple_of(&[entry.key, entry.value]),
     }
 }
 
@@ -209,39 +330,4 @@ fn resized(heap: &mut Heap, iterator: Id<Iter>, spoiled: IterState, message: &st
 
 fn changed(message: &str) -> Fault {
     Fault::raise(Exception::RuntimeError, message)
-}
-
-/// Every item of an iterable. For a list or a tuple these are its own items, so do not change them.
-///
-/// Call it before changing anything: for a lazy iterator it fails with `Cause::Drain`, and the VM tries again.
-pub(crate) fn items(heap: &mut Heap, iterable: Val) -> Result<Id<Seq>> {
-    match iterable {
-        Val::List(seq) | Val::Tuple(seq) => return Ok(seq),
-        Val::Iterator(iterator) => heap.remember(iterator)?,
-        _ => {}
-    }
-    let len = length(heap, iterable).unwrap_or(0);
-    let len =
-        i64::try_from(len).map_err(|_| Fault::overflow("Python int too large to convert to C ssize_t"))?;
-    let iterator = iterate(heap, iterable)?;
-    if let IterState::Gathered { seq, .. } = heap[iterator].state {
-        heap[iterator].state = IterState::Finished;
-        return Ok(seq);
-    }
-    let mut items = Seq::with_capacity(&heap.meter, len as u64)?;
-    if let (Val::Range(_), IterState::Count { next, step, .. }) = (iterable, heap[iterator].state) {
-        heap.meter.charge(2 * len as u64)?;
-        (0..len).try_for_each(|index| {
-            items.push(&heap.meter, Val::Int(next.wrapping_add(index.wrapping_mul(step))))
-        })?;
-        return heap.add(items);
-    }
-    loop {
-        heap.meter.charge(1)?;
-        match advance(heap, iterator)? {
-            Next::Item(item) => items.push(&heap.meter, item)?,
-            Next::Exhausted => return heap.add(items),
-            Next::Lazy => return Err(Cause::Drain(iterator.slot()).into()),
-        }
-    }
 }

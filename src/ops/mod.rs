@@ -1,35 +1,74 @@
 //! What operators and protocols do to values.
 //!
-//! An operation that runs out of memory is tried again after a collection. So each one reserves before it
-//! changes anything, or makes only changes that are harmless to repeat.
+//! Core values are handled inline, and every other through its class's special methods. A function whose name
+//! starts with `begin` returns a `Step`, so the program's code runs off the native stack. The others wait for
+//! it, in a VM of their own.
 
-mod arithmetic;
-mod compare;
-mod contains;
-pub(crate) mod dict;
-pub(crate) mod format;
-mod hash;
-mod iterate;
+// Each uses only those above it, and a test holds it to that.
+mod special;
+
 pub(crate) mod number;
+
 mod protocols;
-mod repr;
-pub(crate) mod set;
-mod slice;
-mod sort;
-mod subscript;
-pub(crate) mod transfer;
-mod views;
+
+mod probe;
+
 mod walk;
 
-pub(crate) use arithmetic::{binary, in_place, unary};
-pub(crate) use compare::{compare, order, same};
-pub(crate) use contains::{contains, position, range_index};
-pub(crate) use hash::hash;
-pub(crate) use iterate::{Next, advance, is_iterable, items, iterate, reversed};
-pub(crate) use protocols::{index, length, slice_bound, truth, wide_index};
-pub(crate) use repr::{push_repr, push_str, repr, str};
-pub(crate) use sort::sort;
-pub(crate) use subscript::{delete_subscript, store_subscript, subscript};
+mod hash;
 
-/// Levels of containers that comparing, hashing or printing goes through before `RecursionError`.
-const MAX_DATA_DEPTH: usize = 10_000;
+mod compare;
+
+pub(crate) mod dict;
+
+mod iterate;
+
+mod consume;
+
+pub(crate) mod set;
+
+mod repr;
+
+mod slice;
+
+mod subscript;
+
+pub(crate) mod attribute;
+
+mod mapping;
+
+pub(crate) mod format;
+
+mod contains;
+
+mod arithmetic;
+
+mod sort;
+
+pub(crate) mod transfer;
+
+pub(crate) use arithmetic::{begin_binary, begin_div_mod, begin_in_place, begin_unary, binary};
+pub(crate) use arithmetic::{inline_binary, inline_in_place};
+pub(crate) use compare::{are_comparable, begin_compare, holds, identity, same};
+pub(crate) use consume::{Consumer, consume, extend, gather, items};
+pub(crate) use contains::{begin_contains, contains, position};
+pub(crate) use hash::{hash, hash_identity};
+pub(crate) use iterate::{
+    advance, is_iterable, is_iterator, iterate, iterate_dict, next, next_now, reversed,
+};
+pub(crate) use iterate::{skip_ahead, until_stopped};
+pub(crate) use mapping::as_dict;
+pub(crate) use protocols::{begin_len, index, inline_length, inline_truth, length, slice_bound};
+pub(crate) use protocols::{to_index, to_real, truth};
+pub(crate) use repr::{
+    begin_repr, begin_str, guarded_repr, push_repr, push_str, qualified_class_name, repr, str,
+};
+pub(crate) use slice::Selection;
+pub(crate) use sort::sort;
+pub(crate) use special::{MAX_SHORTCUTS, check_initializer, is_default, takes_receiver};
+pub(crate) use special::{
+    bind, call, call_now, call_special, call_with, invoke, is_callable, settle, special,
+};
+pub(crate) use subscript::{
+    begin_delete_subscript, begin_store_subscript, begin_subscript, slice, subscript,
+};

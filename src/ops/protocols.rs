@@ -1,61 +1,130 @@
-//! Truth, length, and use as an integer.
+//! Truth, length, and use as a number.
 
 use num_bigint::Sign;
 
+use super::special::{Handler, call_special, handler, invoke, settle};
 use crate::fault::{Fault, Result};
-use crate::heap::{Heap, Range, Val};
+use crate::heap::{Heap, Step, Val};
+use crate::lang::Special;
 
-/// `bool(value)`.
+/// `bool(value)`, unless a special method decides it.
 #[inline]
-pub(crate) fn truth(heap: &Heap, value: Val) -> bool {
-    match value {
+pub(crate) fn inline_truth(heap: &Heap, value: Val) -> Option<bool> {
+    Some(match value {
         Val::Bool(value) => value,
         Val::None => false,
         Val::Int(value) => value != 0,
         Val::Float(value) => value != 0.0,
         Val::Complex(id) => heap[id].re != 0.0 || heap[id].im != 0.0,
-        Val::Range(id) => !heap[id].is_empty(),
-        _ => length(heap, value) != Some(0),
+        _ if value.has_protocol() => return None,
+        _ => inline_length(heap, value) != Some(0),
+    })
+}
+
+/// `bool(value)`.
+#[inline]
+pub(crate) fn truth(heap: &mut Heap, value: Val) -> Result<bool> {
+    inline_truth(heap, value).map_or_else(|| ask_truth(heap, value), Ok)
+}
+
+fn ask_truth(heap: &mut Heap, value: Val) -> Result<bool> {
+    match handler(heap, value, Special::Bool)? {
+        Handler::Inline(plain) => Ok(inline_truth(heap, plain).unwrap_or(true)),
+        Handler::Missing => Ok(length(heap, value)? != Some(0)),
+        Handler::Method(method) => {
+            match invoke(heap, method, value, &[]).and_then(|step| settle(heap, step))? {
+                Val::Bool(truth) => Ok(truth),
+                other => Err(Fault::type_error(format!(
+                    "__bool__ should return bool, returned {}",
+                    heap.type_name(other)
+                ))),
+            }
+        }
+    }
+}
+
+/// The length of a core container.
+#[inline]
+pub(crate) fn inline_length(heap: &Heap, value: Val) -> Option<usize> {
+    match value {
+        Val::Str(id) => Some(heap.char_count(id)),
+        Val::Bytes(id) => Some(heap[id].len()),
+        Val::List(id) | Val::Tuple(id) => Some(heap[id].len()),
+        Val::Dict(id) => Some(heap[id].len()),
+        Val::Set(id) | Val::FrozenSet(id) => Some(heap[id].len()),
+        _ => None,
     }
 }
 
 /// `len(value)`, if it has one.
 #[inline]
-pub(crate) fn length(heap: &Heap, value: Val) -> Option<i128> {
-    let len = match value {
-        Val::Str(id) => heap.char_count(id),
-        Val::Bytes(id) => heap[id].len(),
-        Val::List(id) | Val::Tuple(id) => heap[id].len(),
-        Val::Dict(id) => heap[id].len(),
-        Val::View(_, id) => heap[heap[id]].len(),
-        Val::Set(id) | Val::FrozenSet(id) => heap[id].len(),
-        Val::Range(id) => return Some(heap[id].len()),
-        _ => return None,
+pub(crate) fn begin_len(heap: &mut Heap, value: Val) -> Result<Option<Step>> {
+    let method = match handler(heap, value, Special::Len)? {
+        Handler::Inline(plain) => return Ok(inline_length(heap, plain).map(|len| Val::count(len).into())),
+        Handler::Missing => return Ok(None),
+        Handler::Method(method) => method,
     };
-    Some(len as i128)
+    let checked =
+        invoke(heap, method, value, &[])?.then(heap, [], |heap, [], len| match to_index(heap, len)? {
+            Val::BigInt(id) if heap[id].sign() == Sign::Plus => {
+                Err(Fault::overflow("cannot fit 'int' into an index-sized integer"))
+            }
+            Val::BigInt(_) | Val::Int(..0) => Err(Fault::value_error("__len__() should return >= 0")),
+            len => index(heap, len).map(Step::from),
+        });
+    checked.map(Some)
 }
 
-/// An int argument that CPython holds in an `ssize_t`.
+/// `len(value)`, if it has one.
+pub(crate) fn length(heap: &mut Heap, value: Val) -> Result<Option<u64>> {
+    let len = begin_len(heap, value)?.map(|step| settle(heap, step)).transpose()?;
+    Ok(len.and_then(Val::small_int).map(i64::unsigned_abs))
+}
+
+/// The int that a value stands for, by `__index__`. A value that stands for none is returned as it is.
+#[inline]
+pub(crate) fn to_index(heap: &mut Heap, value: Val) -> Result<Val> {
+    if !value.has_protocol() || heap.plain(value).is_int() {
+        return Ok(heap.plain(value));
+    }
+    let Some(step) = call_special(heap, value, Special::Index, &[])? else { return Ok(value) };
+    match settle(heap, step)? {
+        int if heap.plain(int).is_int() => Ok(heap.plain(int)),
+        other => {
+            Err(Fault::type_error(format!("__index__ returned non-int (type {})", heap.type_name(other))))
+        }
+    }
+}
+
+/// The float or int that a value stands for. A value that stands for none is returned as it is.
+#[inline]
+pub(crate) fn to_real(heap: &mut Heap, value: Val) -> Result<Val> {
+    match handler(heap, value, Special::Float)? {
+        Handler::Inline(plain) => Ok(plain),
+        Handler::Missing => to_index(heap, value),
+        Handler::Method(method) => {
+            match invoke(heap, method, value, &[]).and_then(|step| settle(heap, step))? {
+                real if matches!(heap.plain(real), Val::Float(_)) => Ok(heap.plain(real)),
+                other => {
+                    let (class, given) = (heap.type_name(value), heap.type_name(other));
+                    Err(Fault::type_error(format!("{class}.__float__ returned non-float (type {given})")))
+                }
+            }
+        }
+    }
+}
+
+/// An int argument that CPython holds in an `ssize_t`. It calls no `__index__`: see [`to_index`].
+#[inline]
 pub(crate) fn index(heap: &Heap, value: Val) -> Result<i64> {
-    value.small_int().ok_or_else(|| match value {
+    let plain = heap.plain(value);
+    plain.small_int().ok_or_else(|| match plain {
         Val::BigInt(_) => Fault::overflow("Python int too large to convert to C ssize_t"),
-        _ => not_an_integer(heap, value),
+        _ => Fault::type_error(format!(
+            "'{}' object cannot be interpreted as an integer",
+            heap.type_name(value)
+        )),
     })
-}
-
-/// An int as a field of a range.
-pub(crate) fn wide_index(heap: &Heap, value: Val) -> Result<i128> {
-    let wide = match value {
-        Val::BigInt(id) => i128::try_from(&heap[id]).ok(),
-        _ => Some(index(heap, value)?.into()),
-    };
-    within_range_bound(wide)
-}
-
-pub(super) fn within_range_bound(field: Option<i128>) -> Result<i128> {
-    field
-        .filter(|field| (-Range::BOUND..=Range::BOUND).contains(field))
-        .ok_or_else(|| Fault::unsupported("a range beyond 2 ** 124 is not supported"))
 }
 
 /// One bound of a slice, clamped to 64 bits.
@@ -66,8 +135,4 @@ pub(crate) fn slice_bound(heap: &Heap, value: Val) -> Result<Option<i64>> {
         Val::BigInt(id) => Ok(Some(if heap[id].sign() == Sign::Minus { i64::MIN } else { i64::MAX })),
         _ => Err(Fault::type_error("slice indices must be integers or None or have an __index__ method")),
     }
-}
-
-fn not_an_integer(heap: &Heap, value: Val) -> Fault {
-    Fault::type_error(format!("'{}' object cannot be interpreted as an integer", heap.type_name(value)))
 }

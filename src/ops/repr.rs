@@ -1,61 +1,133 @@
 //! `repr` and `str`.
 
-use super::walk::{Visit, Walk};
-use super::{MAX_DATA_DEPTH, format, length, number};
+use super::number;
+use super::protocols::inline_length;
+use super::special::{Handler, handler, invoke, settle};
+use super::walk::{MAX_DATA_DEPTH, Visit, Walk};
 use crate::buffer::Text;
 use crate::fault::{Fault, Result};
-use crate::heap::{Heap, Range, Val, View};
-use crate::lang::Exception;
+use crate::heap::{Bound, Class, Heap, Member, Owner, Role, Step, Val, classes};
+use crate::lang::{Exception, Special};
+use crate::text;
 use crate::value::Container;
 
-pub(crate) fn repr(heap: &Heap, value: Val) -> Result<Text> {
+pub(crate) fn repr(heap: &mut Heap, value: Val) -> Result<Text> {
     let mut out = Text::default();
     push_repr(heap, &mut out, value).map(|()| out)
 }
 
-pub(crate) fn str(heap: &Heap, value: Val) -> Result<Text> {
+pub(crate) fn str(heap: &mut Heap, value: Val) -> Result<Text> {
     let mut out = Text::default();
     push_str(heap, &mut out, value).map(|()| out)
 }
 
+/// `repr(value)`, as a str.
+pub(crate) fn begin_repr(heap: &mut Heap, value: Val) -> Result<Step> {
+    match handler(heap, value, Special::Repr)? {
+        Handler::Method(method) => {
+            invoke(heap, method, value, &[])?.then(heap, [], |heap, [], text| checked(heap, "repr", text))
+        }
+        _ => repr(heap, value).and_then(|text| heap.new_str(text)).map(Step::Value),
+    }
+}
+
+/// `str(value)`, as a str.
+pub(crate) fn begin_str(heap: &mut Heap, value: Val) -> Result<Step> {
+    match handler(heap, value, Special::Str)? {
+        Handler::Method(method) => {
+            invoke(heap, method, value, &[])?.then(heap, [], |heap, [], text| checked(heap, "str", text))
+        }
+        Handler::Inline(text @ Val::Str(_)) => Ok(text.into()),
+        _ => str(heap, value).and_then(|text| heap.new_str(text)).map(Step::Value),
+    }
+}
+
+fn checked(heap: &Heap, method: &str, text: Val) -> Result<Step> {
+    match heap.plain(text) {
+        plain @ Val::Str(_) => Ok(plain.into()),
+        _ => Err(Fault::type_error(format!(
+            "__{method}__ returned non-string (type {})",
+            heap.type_name(text)
+        ))),
+    }
+}
+
+fn push_answer(heap: &mut Heap, out: &mut Text, step: Step) -> Result<()> {
+    let text = settle(heap, step)?;
+    out.push_str(&heap.meter, text.as_str().map_or("", |id| heap.str(id)))
+}
+
 /// Appends `str(value)`.
-pub(crate) fn push_str(heap: &Heap, out: &mut Text, mut value: Val) -> Result<()> {
-    while let Val::Exception(id) = value {
+pub(crate) fn push_str(heap: &mut Heap, out: &mut Text, mut value: Val) -> Result<()> {
+    loop {
+        let id = match handler(heap, value, Special::Str)? {
+            Handler::Method(_) => {
+                return begin_str(heap, value).and_then(|step| push_answer(heap, out, step));
+            }
+            Handler::Inline(Val::Str(id)) => return out.push_str(&heap.meter, heap.str(id)),
+            Handler::Inline(Val::Exception(id)) => id,
+            Handler::Inline(_) | Handler::Missing => return push_repr(heap, out, value),
+        };
         heap.meter.charge(2)?;
         match heap[heap[id].args][..] {
             [] => return Ok(()),
-            [key] if heap[id].class == Exception::KeyError => return push_repr(heap, out, key),
+            [key] if heap.is_instance(value, classes::exception(Exception::KeyError)) => {
+                return push_repr(heap, out, key);
+            }
             [only] => value = only,
             _ => value = Val::Tuple(heap[id].args),
         }
     }
-    match value {
-        Val::Str(id) => out.push_str(&heap.meter, heap.str(id)),
-        _ => push_repr(heap, out, value),
-    }
 }
 
 /// Appends `repr(value)`.
-pub(crate) fn push_repr(heap: &Heap, out: &mut Text, value: Val) -> Result<()> {
-    let mut walk = Walk::default();
-    begin(heap, out, &mut walk, value)?;
+pub(crate) fn push_repr(heap: &mut Heap, out: &mut Text, value: Val) -> Result<()> {
+    if value.is_number() {
+        return number::push_repr(heap, out, value);
+    }
+    let (mut walk, open) = (Walk::default(), heap.printing.len());
+    let written = write(heap, out, &mut walk, value);
+    heap.printing.truncate(open);
+    walk.discard(heap);
+    written
+}
+
+/// Writes the repr of a native container, or gives `ellipsis` if that repr is under way already.
+pub(crate) fn guarded_repr(
+    heap: &mut Heap,
+    container: Val,
+    ellipsis: &str,
+    write: impl FnOnce(&mut Heap, &mut Text) -> Result<()>,
+) -> Result<Val> {
+    if is_being_printed(heap, container)? {
+        return heap.str_of(ellipsis);
+    }
+    heap.printing.push(&heap.meter, container)?;
+    let mut out = Text::default();
+    let written = write(heap, &mut out);
+    heap.printing.pop();
+    written.and_then(|()| heap.new_str(out))
+}
+
+fn is_being_printed(heap: &Heap, container: Val) -> Result<bool> {
+    heap.meter.charge(heap.printing.len() as u64 / 2)?;
+    Ok(heap.printing.iter().any(|open| open.is_identical(container)))
+}
+
+fn write(heap: &mut Heap, out: &mut Text, walk: &mut Walk, value: Val) -> Result<()> {
+    open(heap, out, walk, value)?;
     while let Some(visit) = walk.next(heap)? {
         match visit {
             Visit::Item { parent, index, item } => {
-                let separator = match parent {
-                    Val::View(View::Items, _) if index == 0 => "(",
-                    Val::View(View::Items, _) if index % 2 == 0 => "), (",
-                    _ => container_of(parent).unwrap_or(Container::List).separator(index),
-                };
-                out.push_str(&heap.meter, separator)?;
-                begin(heap, out, &mut walk, item)?;
+                out.push_str(&heap.meter, container_of(parent).unwrap_or(Container::List).separator(index))?;
+                open(heap, out, walk, item)?;
             }
             Visit::End(parent) => {
-                out.push_str(&heap.meter, brackets(heap, parent).map_or("", |[_, _, closing]| closing))?
+                heap.printing.pop();
+                out.push_str(&heap.meter, brackets(heap, parent).1)?;
             }
         }
     }
-    walk.discard(heap);
     Ok(())
 }
 
@@ -70,76 +142,117 @@ pub(super) fn container_of(value: Val) -> Option<Container> {
     }
 }
 
-/// For a value with items: a name, an opening and a closing.
-fn brackets(heap: &Heap, value: Val) -> Option<[&'static str; 3]> {
-    let len = || length(heap, value).unwrap_or(0) as usize;
-    match value {
-        Val::View(View::Items, _) if len() > 0 => Some([heap.type_name(value), "([", ")])"]),
-        Val::View(..) => Some([heap.type_name(value), "([", "])"]),
-        Val::Slice(_) | Val::Exception(_) => Some([heap.type_name(value), "(", ")"]),
-        _ => container_of(value)
-            .map(|kind| kind.brackets(len()))
-            .map(|(opening, closing)| ["", opening, closing]),
-    }
+fn brackets(heap: &Heap, value: Val) -> (&'static str, &'static str) {
+    container_of(value).map_or(("(", ")"), |kind| kind.brackets(inline_length(heap, value).unwrap_or(0)))
 }
 
 /// Writes a value that has no items, or opens one that has.
-fn begin(heap: &Heap, out: &mut Text, walk: &mut Walk, value: Val) -> Result<()> {
-    let Some([name, opening, _]) = brackets(heap, value) else { return push_leaf(heap, out, value) };
-    let ellipsis = match value {
+fn open(heap: &mut Heap, out: &mut Text, walk: &mut Walk, value: Val) -> Result<()> {
+    let value = match handler(heap, value, Special::Repr)? {
+        Handler::Method(_) => return begin_repr(heap, value).and_then(|step| push_answer(heap, out, step)),
+        Handler::Inline(plain) => plain,
+        Handler::Missing => value,
+    };
+    let (guarded, ellipsis) = match value {
+        Val::List(_) => (value, "[...]"),
+        Val::Tuple(_) => (value, "(...)"),
+        Val::Dict(_) => (value, "{...}"),
+        Val::Set(_) => (value, "set(...)"),
+        Val::FrozenSet(_) => (value, "frozenset(...)"),
+        Val::Slice(_) => out.push_str(&heap.meter, "slice").map(|()| (Val::None, ""))?,
         // CPython's has five arguments, where this one holds only their message.
-        Val::Exception(id) if heap[id].class.base() == Some(Exception::UnicodeError) => {
+        Val::Exception(id)
+            if heap[id]
+                .class
+                .bases
+                .iter()
+                .any(|base| base.is(classes::exception(Exception::UnicodeError))) =>
+        {
             return Err(Fault::unsupported("the repr of a Unicode error is not supported; use str()"));
         }
-        Val::List(_) => Some("[...]"),
-        Val::Tuple(_) => Some("(...)"),
-        Val::Dict(_) => Some("{...}"),
-        Val::View(..) => Some("..."),
-        _ => None,
+        Val::Exception(id) => {
+            out.push_str(&heap.meter, heap.short_class_name(heap.class_of(heap.exception_value(id))))?;
+            if heap[heap[id].args].len() == 1 {
+                (Val::None, "")
+            } else {
+                (Val::Tuple(heap[id].args), "(...)")
+            }
+        }
+        _ => return push_leaf(heap, out, value),
     };
-    if let Some(ellipsis) = ellipsis
-        && walk.levels_up_to(heap, value)?.is_some()
-    {
+    if !ellipsis.is_empty() && is_being_printed(heap, guarded)? {
         return out.push_str(&heap.meter, ellipsis);
     }
-    if walk.depth() == MAX_DATA_DEPTH {
+    if heap.printing.len() >= MAX_DATA_DEPTH {
         let message = "maximum recursion depth exceeded while getting the repr of an object";
         return Err(Fault::raise(Exception::RecursionError, message));
     }
-    push_all(heap, out, &[name, opening])?;
+    out.push_str(&heap.meter, brackets(heap, value).0)?;
+    heap.printing.push(&heap.meter, guarded)?;
     walk.enter(heap, value)
 }
 
+/// A class's name with its module's, as its repr gives it.
+pub(crate) fn qualified_class_name(heap: &mut Heap, class: Class) -> Result<String> {
+    let key = heap.intern("__module__")?;
+    let (module, name) = match class {
+        Class::Native(class) => (class.module_name(), class.short_name()),
+        Class::Defined(id) => {
+            let module = heap.get_symbol(heap[id].namespace, key)?.and_then(Val::as_str);
+            (module.map_or("__main__", |module| heap.str(module)), heap.str(heap[id].qualified_name))
+        }
+    };
+    heap.meter.charge_bytes((module.len() + name.len()) as u64)?;
+    Ok(if module == "builtins" { name.to_owned() } else { format!("{module}.{name}") })
+}
+
 /// Objects have no address here, so CPython's " at 0x…" is left out.
-fn push_leaf(heap: &Heap, out: &mut Text, value: Val) -> Result<()> {
+fn push_leaf(heap: &mut Heap, out: &mut Text, value: Val) -> Result<()> {
     let parts: &[&str] = match value {
-        _ if value.is_number() => return number::push_repr(heap, out, value),
-        Val::Str(_) | Val::Bytes(_) => return format::push_quoted(heap, out, value),
-        Val::None => &["None"],
-        Val::Range(id) => &[&range_repr(heap, heap[id])?],
-        Val::Function(id) => &["<function ", heap.str(heap[id].qualified_name), ">"],
-        Val::Builtin(builtin) => &["<built-in function ", builtin.name(), ">"],
-        Val::Math(function) => &["<built-in function ", function.name(), ">"],
-        Val::BoundMethod(method, id) => {
-            &["<built-in method ", method.name(), " of ", heap.type_name(heap[id]), " object>"]
+        Val::Bool(_) | Val::Int(_) | Val::BigInt(_) | Val::Float(_) | Val::Complex(_) => {
+            return number::push_repr(heap, out, value);
         }
-        Val::Descriptor(_, method) if method.is_static() => {
-            &["<built-in method ", method.name(), " of type object>"]
-        }
-        Val::Descriptor(class, method) => &["<method '", method.name(), "' of '", class.name(), "' objects>"],
-        Val::Type(class) => &["<class '", class.name(), "'>"],
-        Val::ExceptionClass(class) => &["<class '", class.name(), "'>"],
-        Val::MathModule => &["<module 'math' (built-in)>"],
+        Val::Str(id) => return text::push_repr(&heap.meter, out, heap.str(id)),
+        Val::Bytes(id) => return text::push_repr::<[u8]>(&heap.meter, out, &heap[id]),
+        Val::None | Val::Unbound => &["None"],
+        Val::NotImplemented => &["NotImplemented"],
+        Val::Ellipsis => &["Ellipsis"],
+        Val::Function(id) => &["<function ", heap[heap[id].linked].code_name(heap[id].code), ">"],
+        Val::Generator(id) => &["<generator object ", heap[heap[id].linked].code_name(heap[id].code), ">"],
+        Val::Native(member) => &[&native_repr(member)],
+        Val::Bound(id) => return push_method(heap, out, heap[id]),
+        Val::NativeClass(class) => &["<class '", &qualified_class_name(heap, Class::Native(class))?, "'>"],
+        Val::Module(module) => &["<module '", module.name, "' (built-in)>"],
         _ => &["<", heap.type_name(value), " object>"],
     };
-    push_all(heap, out, parts)
-}
-
-pub(super) fn range_repr(heap: &Heap, Range { start, stop, step }: Range) -> Result<String> {
-    heap.meter.charge(40)?;
-    Ok(if step == 1 { format!("range({start}, {stop})") } else { format!("range({start}, {stop}, {step})") })
-}
-
-fn push_all(heap: &Heap, out: &mut Text, parts: &[&str]) -> Result<()> {
     parts.iter().try_for_each(|part| out.push_str(&heap.meter, part))
+}
+
+fn native_repr(member: &Member) -> String {
+    let name = member.name;
+    match (member.role, member.owner) {
+        (_, Owner::Module(_)) => format!("<built-in function {name}>"),
+        (Role::Method, Owner::Class(class)) => format!("<method '{name}' of '{}' objects>", class.name),
+        (Role::Forward(_), Owner::Class(class)) => {
+            format!("<slot wrapper '{name}' of '{}' objects>", class.name)
+        }
+        (Role::Field, Owner::Class(class)) => format!("<attribute '{name}' of '{}' objects>", class.name),
+        (_, Owner::Class(_)) => format!("<built-in method {name} of type object>"),
+    }
+}
+
+fn push_method(heap: &mut Heap, out: &mut Text, Bound { function, receiver }: Bound) -> Result<()> {
+    let parts: &[&str] = match function {
+        Val::Native(member) => {
+            &["<built-in method ", member.name, " of ", heap.type_name(receiver), " object>"]
+        }
+        Val::Function(id) => &["<bound method ", heap[heap[id].linked].code_name(heap[id].code), " of "],
+        _ => &["<bound method ? of "],
+    };
+    parts.iter().try_for_each(|part| out.push_str(&heap.meter, part))?;
+    if let Val::Native(_) = function {
+        return Ok(());
+    }
+    heap.nested(|heap| push_repr(heap, out, receiver))?;
+    out.push(&heap.meter, '>')
 }

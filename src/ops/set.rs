@@ -1,10 +1,12 @@
 //! Set algebra. Each operation visits members in the order that CPython's does, since that shapes the table.
 
-use super::hash::{hash, hash_members};
-use super::{dict, items, same};
-use crate::buffer::{Buffer, weighs};
+use super::compare::same;
+use super::consume::{Consumer, consume, items};
+use super::dict::{self, hashed};
+use super::hash::hash_members;
+use super::probe;
 use crate::fault::Result;
-use crate::heap::{Dict, Heap, Id, Member, Probe, Seq, Set, Val};
+use crate::heap::{Dict, Hashed, Heap, Id, Marker, Probe, Seq, Set, Step, Val};
 use crate::lang::BinaryOp;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,259 +31,228 @@ impl Algebra {
 
 /// The iterable on the other side of an operation.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Operand {
+pub(crate) enum Source {
     Set(Id<Set>),
     Dict(Id<Dict>),
     Items(Id<Seq>),
 }
 
-impl Operand {
+impl Source {
     pub fn of(heap: &mut Heap, iterable: Val) -> Result<Self> {
-        Ok(match iterable {
-            Val::Set(id) | Val::FrozenSet(id) => Operand::Set(id),
-            Val::Dict(id) => Operand::Dict(id),
-            _ => Operand::Items(items(heap, iterable)?),
+        Ok(match (heap.plain(iterable).as_set(), iterable) {
+            (Some(id), _) => Source::Set(id),
+            (None, Val::Dict(id)) => Source::Dict(id),
+            (None, _) => Source::Items(items(heap, iterable)?),
         })
     }
 
     /// Whether `test` holds for every item, stopping at the first for which it does not.
-    pub fn all(self, heap: &Heap, mut test: impl FnMut(Member) -> Result<bool>) -> Result<bool> {
+    pub fn all(
+        self,
+        heap: &mut Heap,
+        test: &mut dyn FnMut(&mut Heap, Hashed) -> Result<bool>,
+    ) -> Result<bool> {
         let mut position = 0;
         loop {
             let next = match self {
-                Operand::Set(id) => heap[id].next_member(&heap.meter, &mut position)?,
-                Operand::Dict(id) => heap[id]
+                Source::Set(id) => heap[id].next_member(&heap.meter, &mut position)?,
+                Source::Dict(id) => heap[id]
                     .next_entry(&heap.meter, &mut position)?
-                    .map(|entry| Member { hash: entry.hash, key: entry.key }),
-                Operand::Items(id) => {
+                    .map(|entry| Hashed { hash: entry.hash, key: entry.key }),
+                Source::Items(id) => {
                     position += 1;
-                    heap[id].get(position - 1).map(|&key| member(heap, key)).transpose()?
+                    heap[id].get(position - 1).copied().map(|key| hashed(heap, key)).transpose()?
                 }
             };
             heap.meter.charge(2)?;
             match next {
-                Some(member) if test(member)? => {}
+                Some(member) if test(heap, member)? => {}
                 _ => return Ok(next.is_none()),
             }
         }
     }
 
-    fn each(self, heap: &Heap, mut visit: impl FnMut(Member) -> Result<()>) -> Result<()> {
-        self.all(heap, |member| visit(member).map(|()| true)).map(drop)
+    fn each(self, heap: &mut Heap, visit: impl Fn(&mut Heap, Hashed) -> Result<()>) -> Result<()> {
+        self.all(heap, &mut |heap, member| visit(heap, member).map(|()| true)).map(drop)
     }
 }
 
 #[inline]
-pub(crate) fn member(heap: &Heap, key: Val) -> Result<Member> {
-    Ok(Member { hash: hash(heap, key)?, key })
+fn locate(heap: &mut Heap, set: Id<Set>, member: Hashed) -> Result<Probe> {
+    probe::in_set(heap, set, member, same)
 }
 
 #[inline]
-fn probe(heap: &Heap, set: &Set, member: Member) -> Result<Probe> {
-    set.probe(&heap.meter, member.hash, |candidate| same(heap, candidate, member.key))
+pub(crate) fn has(heap: &mut Heap, set: Id<Set>, member: Hashed) -> Result<bool> {
+    Ok(matches!(locate(heap, set, member)?, Probe::Found(_)))
 }
 
 #[inline]
-pub(crate) fn has(heap: &Heap, set: &Set, member: Member) -> Result<bool> {
-    Ok(matches!(probe(heap, set, member)?, Probe::Found(_)))
-}
-
-fn put(heap: &Heap, set: &mut Set, member: Member) -> Result<()> {
-    match probe(heap, set, member)? {
-        Probe::Found(_) => Ok(()),
-        Probe::Vacant(place) => set.occupy(&heap.meter, place, member),
-    }
-}
-
-/// The place of a key. A set can be looked for, as if it were frozen.
-#[inline]
-pub(crate) fn find(heap: &Heap, set: Id<Set>, key: Val) -> Result<Option<usize>> {
-    let hash = if let Val::Set(id) = key { hash_members(&heap.meter, &heap[id])? } else { hash(heap, key)? };
-    Ok(match probe(heap, &heap[set], Member { hash, key })? {
-        Probe::Found(place) => Some(place),
-        Probe::Vacant(_) => None,
-    })
-}
-
-#[inline]
-pub(crate) fn add(heap: &mut Heap, set: Id<Set>, key: Val) -> Result<()> {
-    let member = member(heap, key)?;
-    let Probe::Vacant(place) = probe(heap, &heap[set], member)? else { return Ok(()) };
+pub(crate) fn put(heap: &mut Heap, set: Id<Set>, member: Hashed) -> Result<()> {
+    let Probe::Vacant(place) = locate(heap, set, member)? else { return Ok(()) };
     let (set, meter) = heap.edit(set);
     set.occupy(meter, place, member)
 }
 
-pub(super) fn is_subset(heap: &Heap, small: &Set, large: &Set) -> Result<bool> {
-    let mut position = 0;
-    while let Some(member) = small.next_member(&heap.meter, &mut position)? {
-        if !has(heap, large, member)? {
-            return Ok(false);
-        }
+pub(crate) fn take_out(heap: &mut Heap, set: Id<Set>, member: Hashed) -> Result<()> {
+    if let Probe::Found(place) = locate(heap, set, member)? {
+        heap[set].remove(place);
     }
-    Ok(true)
+    Ok(())
+}
+
+/// The place of a key. A set can be looked for, as if it were frozen.
+#[inline]
+pub(crate) fn find(heap: &mut Heap, set: Id<Set>, key: Val) -> Result<Option<usize>> {
+    let wanted = match key {
+        Val::Set(id) => Hashed { hash: hash_members(&heap.meter, &heap[id])?, key },
+        _ => hashed(heap, key)?,
+    };
+    Ok(if let Probe::Found(place) = locate(heap, set, wanted)? { Some(place) } else { None })
+}
+
+#[inline]
+pub(crate) fn add(heap: &mut Heap, set: Id<Set>, key: Val) -> Result<()> {
+    hashed(heap, key).and_then(|member| put(heap, set, member))
 }
 
 /// `set(source)`.
-pub(crate) fn collect(heap: &Heap, source: Operand) -> Result<Set> {
-    let mut set = Set::default();
-    extend(heap, &mut set, source).map(|()| set)
+pub(crate) fn collect(heap: &mut Heap, source: Source) -> Result<Id<Set>> {
+    let set = heap.add(Set::default())?;
+    merge(heap, set, source).map(|()| set)
 }
 
 /// A set or a frozenset, whichever `model` is.
-pub(crate) fn new_like(heap: &mut Heap, model: Val, set: Set) -> Result<Val> {
-    heap.add(set).map(if matches!(model, Val::FrozenSet(_)) { Val::FrozenSet } else { Val::Set })
+pub(crate) fn like(model: Val, set: Id<Set>) -> Val {
+    if matches!(model, Val::FrozenSet(_)) { Val::FrozenSet(set) } else { Val::Set(set) }
 }
 
 /// `set op other`, as a new table.
-pub(crate) fn combine(heap: &Heap, op: Algebra, set: Id<Set>, other: Operand) -> Result<Set> {
-    let own = Operand::Set(set);
-    match op {
-        Algebra::Union | Algebra::Intersection if other == own => collect(heap, own),
-        Algebra::Union => {
-            collect(heap, own).and_then(|mut union| extend(heap, &mut union, other).map(|()| union))
+pub(crate) fn combine(heap: &mut Heap, op: Algebra, set: Id<Set>, other: Source) -> Result<Id<Set>> {
+    let own = Source::Set(set);
+    match (op, other) {
+        (Algebra::Union | Algebra::Intersection, _) if other == own => collect(heap, own),
+        (Algebra::Union, _) => collect(heap, own).and_then(|union| merge(heap, union, other).map(|()| union)),
+        (Algebra::Intersection, Source::Set(id)) if heap[id].len() > heap[set].len() => {
+            select(heap, own, |heap, member| has(heap, id, member))
         }
-        Algebra::Intersection => match other {
-            Operand::Set(id) if heap[id].len() > heap[set].len() => {
-                select(heap, own, |member| has(heap, &heap[id], member))
-            }
-            _ => select(heap, other, |member| has(heap, &heap[set], member)),
-        },
-        Algebra::Difference => {
-            match other {
-                Operand::Set(id) if heap[set].len() / 4 <= heap[id].len() => {
-                    select(heap, own, |member| Ok(!has(heap, &heap[id], member)?))
-                }
-                Operand::Dict(id) if heap[set].len() / 4 <= heap[id].len() => select(heap, own, |member| {
-                    Ok(dict::find(heap, &heap[id], member.hash, member.key)?.is_none())
-                }),
-                _ => collect(heap, own).and_then(|mut rest| subtract(heap, &mut rest, other).map(|()| rest)),
-            }
+        (Algebra::Intersection, _) => select(heap, other, |heap, member| has(heap, set, member)),
+        (Algebra::Difference, Source::Set(id)) if heap[set].len() / 4 <= heap[id].len() => {
+            select(heap, own, |heap, member| Ok(!has(heap, id, member)?))
         }
-        Algebra::SymmetricDifference => {
-            collect(heap, other).and_then(|mut odd| toggle(heap, &mut odd, own).map(|()| odd))
+        (Algebra::Difference, Source::Dict(id)) if heap[set].len() / 4 <= heap[id].len() => {
+            select(heap, own, |heap, member| Ok(dict::find(heap, id, member)?.is_none()))
+        }
+        (Algebra::Difference, _) => {
+            collect(heap, own).and_then(|rest| subtract(heap, rest, other).map(|()| rest))
+        }
+        (Algebra::SymmetricDifference, _) => {
+            collect(heap, other).and_then(|odd| toggle(heap, odd, own).map(|()| odd))
         }
     }
 }
 
 /// `set op= other`.
-pub(crate) fn update(heap: &mut Heap, op: Algebra, set: Id<Set>, other: Operand) -> Result<()> {
-    let is_itself = other == Operand::Set(set);
-    let replacement = match op {
-        Algebra::Union if is_itself => return Ok(()),
-        Algebra::Difference | Algebra::SymmetricDifference if is_itself => Set::default(),
-        Algebra::Intersection => combine(heap, op, set, other)?,
-        Algebra::SymmetricDifference
-            if let Operand::Set(other) = other
-                && heap[set].has_room_for(heap[other].len()) =>
-        {
-            return toggle_in_place(heap, set, other);
-        }
-        // Toggling is not harmless to repeat, so it works on a copy if the table may have to grow halfway.
-        Algebra::SymmetricDifference => {
-            let mut toggled = heap[set].duplicate(&heap.meter)?;
-            toggle(heap, &mut toggled, other).map(|()| toggled)?
-        }
-        Algebra::Union | Algebra::Difference => {
-            // No key can refer to a mutable set, so nothing misses this one while it is out of the heap.
-            let mut table = std::mem::take(&mut heap[set]);
-            let done = if op == Algebra::Union {
-                extend(heap, &mut table, other)
-            } else {
-                subtract(heap, &mut table, other)
-            };
-            heap[set] = table;
-            return done;
-        }
-    };
-    heap[set].replace(replacement);
+pub(crate) fn update(heap: &mut Heap, op: Algebra, set: Id<Set>, other: Source) -> Result<()> {
+    match (op, other == Source::Set(set)) {
+        (Algebra::Union, true) => {}
+        (Algebra::Difference | Algebra::SymmetricDifference, true) => heap[set].replace(Set::default()),
+        (Algebra::Union, false) => merge(heap, set, other)?,
+        (Algebra::Difference, false) => subtract(heap, set, other)?,
+        (Algebra::SymmetricDifference, false) => toggle(heap, set, other)?,
+        (Algebra::Intersection, _) => combine(heap, op, set, other).map(|common| adopt(heap, set, common))?,
+    }
     Ok(())
 }
 
-fn select(heap: &Heap, source: Operand, wanted: impl Fn(Member) -> Result<bool>) -> Result<Set> {
-    let mut chosen = Set::default();
-    source.each(heap, |member| if wanted(member)? { put(heap, &mut chosen, member) } else { Ok(()) })?;
+/// Gives a set the members of a new one.
+pub(crate) fn adopt(heap: &mut Heap, set: Id<Set>, fresh: Id<Set>) {
+    let members = std::mem::take(&mut heap[fresh]);
+    heap[set].replace(members);
+}
+
+/// Adds an iterable's items to a set, and answers with `answer`.
+pub(crate) fn extend(heap: &mut Heap, set: Id<Set>, iterable: Val, answer: Val) -> Result<Step> {
+    if heap.plain(iterable).as_set().is_none()
+        && !matches!(iterable, Val::Dict(_) | Val::List(_) | Val::Tuple(_))
+    {
+        return consume(heap, iterable, Addition { set, answer });
+    }
+    let other = Source::of(heap, iterable)?;
+    update(heap, Algebra::Union, set, other).map(|()| answer.into())
+}
+
+struct Addition {
+    set: Id<Set>,
+    answer: Val,
+}
+
+impl Consumer for Addition {
+    fn take(&mut self, heap: &mut Heap, item: Val) -> Result<Option<Val>> {
+        add(heap, self.set, item).map(|()| None)
+    }
+
+    fn finish(&mut self, _: &mut Heap) -> Result<Step> {
+        Ok(self.answer.into())
+    }
+
+    fn trace(&self, marker: &mut Marker) {
+        marker.mark_all(&[Val::Set(self.set), self.answer]);
+    }
+}
+
+fn select(
+    heap: &mut Heap,
+    source: Source,
+    wanted: impl Fn(&mut Heap, Hashed) -> Result<bool>,
+) -> Result<Id<Set>> {
+    let chosen = heap.add(Set::default())?;
+    source
+        .each(heap, |heap, member| if wanted(heap, member)? { put(heap, chosen, member) } else { Ok(()) })?;
     Ok(chosen)
 }
 
-fn extend(heap: &Heap, set: &mut Set, other: Operand) -> Result<()> {
+fn merge(heap: &mut Heap, set: Id<Set>, other: Source) -> Result<()> {
+    let count = match other {
+        Source::Set(id) if heap[id].len() == 0 => return Ok(()),
+        Source::Set(id) => Some(heap[id].len()),
+        Source::Dict(id) => Some(heap[id].len()),
+        Source::Items(_) => None,
+    };
+    let (table, meter) = heap.edit(set);
+    count.map(|count| table.expect(meter, count)).transpose()?;
+    // Growing forgets the removed places, so a set that was emptied may be unused only now.
+    if let (Source::Set(id), true) = (other, table.is_unused()) {
+        let mut table = std::mem::take(table);
+        let filled = table.fill_from(&heap.meter, &heap[id]);
+        heap[set] = table;
+        return filled;
+    }
+    other.each(heap, |heap, member| put(heap, set, member))
+}
+
+fn subtract(heap: &mut Heap, set: Id<Set>, other: Source) -> Result<()> {
     match other {
-        Operand::Set(id) if heap[id].len() == 0 => return Ok(()),
-        Operand::Set(id) => {
-            // Growing forgets the removed places, so a set that was emptied may be unused only afterwards.
-            set.expect(&heap.meter, heap[id].len())?;
-            if set.is_unused() {
-                return set.fill_from(&heap.meter, &heap[id]);
-            }
+        Source::Set(id) if heap[id].len() / 8 > heap[set].len() => {
+            Source::Set(set).each(heap, |heap, member| {
+                if has(heap, id, member)? { take_out(heap, set, member) } else { Ok(()) }
+            })?
         }
-        Operand::Dict(id) => set.expect(&heap.meter, heap[id].len())?,
-        Operand::Items(_) => {}
+        _ => other.each(heap, |heap, member| take_out(heap, set, member))?,
     }
-    other.each(heap, |member| put(heap, set, member))
-}
-
-fn subtract(heap: &Heap, set: &mut Set, other: Operand) -> Result<()> {
-    if let Operand::Set(id) = other
-        && heap[id].len() / 8 > set.len()
-    {
-        let mut position = 0;
-        while let Some(member) = set.next_member(&heap.meter, &mut position)? {
-            if has(heap, &heap[id], member)? {
-                set.remove(position - 1);
-            }
-        }
-    } else {
-        other.each(heap, |member| {
-            if let Probe::Found(place) = probe(heap, set, member)? {
-                set.remove(place);
-            }
-            Ok(())
-        })?;
-    }
-    set.tidy(&heap.meter)
-}
-
-/// A member of the other set, and its place in this one.
-#[derive(Clone, Copy)]
-struct Match(Member, Option<u32>);
-
-weighs!(Match = 32);
-
-/// Comparing can run out of memory, so all of it comes before the first change.
-fn toggle_in_place(heap: &mut Heap, set: Id<Set>, other: Id<Set>) -> Result<()> {
-    let mut matches = Buffer::with_capacity(&heap.meter, heap[other].len() as u64)?;
-    Operand::Set(other).each(heap, |member| {
-        let place = if let Probe::Found(place) = probe(heap, &heap[set], member)? {
-            Some(place as u32)
-        } else {
-            None
-        };
-        matches.push(&heap.meter, Match(member, place))
-    })?;
     let (set, meter) = heap.edit(set);
-    for &Match(member, place) in matches.iter() {
-        match place {
-            Some(place) => set.remove(place as usize),
-            None => {
-                let (Probe::Vacant(place) | Probe::Found(place)) =
-                    set.probe(meter, member.hash, |_| Ok(false))?;
-                set.occupy(meter, place, member)?;
-            }
-        }
-    }
-    matches.discard(meter);
-    Ok(())
+    set.tidy(meter)
 }
 
-fn toggle(heap: &Heap, set: &mut Set, other: Operand) -> Result<()> {
-    let mut flip = |member| {
-        match probe(heap, set, member)? {
+fn toggle(heap: &mut Heap, set: Id<Set>, other: Source) -> Result<()> {
+    let distinct = if let Source::Items(_) = other { Source::Set(collect(heap, other)?) } else { other };
+    distinct.each(heap, |heap, member| {
+        let probe = locate(heap, set, member)?;
+        let (set, meter) = heap.edit(set);
+        match probe {
             Probe::Found(place) => set.remove(place),
-            Probe::Vacant(place) => set.occupy(&heap.meter, place, member)?,
+            Probe::Vacant(place) => set.occupy(meter, place, member)?,
         }
         Ok(())
-    };
-    match other {
-        Operand::Items(_) => collect(heap, other)?.members(&heap.meter)?.try_for_each(&mut flip),
-        Operand::Set(_) | Operand::Dict(_) => other.each(heap, flip),
-    }
+    })
 }

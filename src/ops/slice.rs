@@ -1,37 +1,41 @@
 //! Reading, replacing and deleting slices.
 
-use super::protocols::within_range_bound;
-use super::{is_iterable, items, slice_bound};
+use super::protocols::{slice_bound, to_index};
 use crate::buffer::{Buffer, Text, Weighed};
 use crate::fault::{Fault, Result};
-use crate::heap::{Heap, Id, Range, Seq, Str, Val};
+use crate::heap::{Heap, Id, Seq, Str, Val};
 use crate::meter::Meter;
+use crate::num::Progression;
 
-/// A slice fitted to a sequence.
+/// The indexes that a slice picks from a sequence.
 #[derive(Clone, Copy)]
-pub(super) struct Selection(Range);
+pub(crate) struct Selection(pub Progression);
 
 impl Selection {
-    pub fn of(heap: &Heap, slice: Id<Seq>, len: i128) -> Result<Self> {
-        heap.meter.charge(6)?;
-        let bound = |field: usize| match heap[slice][field] {
-            Val::BigInt(id) if let Ok(wide) = i128::try_from(&heap[id]) => {
-                Ok(Some(wide.clamp(-4 * Range::BOUND, 4 * Range::BOUND)))
-            }
-            Val::BigInt(id) => {
-                Ok(Some(if heap[id] < num_bigint::BigInt::ZERO { -4 } else { 4 } * Range::BOUND))
-            }
+    /// A slice's start, stop and step as numbers. This can run `__index__`, so read the length afterwards.
+    #[inline]
+    pub fn bounds(heap: &mut Heap, [start, stop, step]: [Val; 3]) -> Result<[Option<i128>; 3]> {
+        heap.meter.charge(4)?;
+        let far = 4 * Progression::BOUND;
+        let mut bound = |given| match to_index(heap, given)? {
+            Val::BigInt(id) if let Ok(wide) = i128::try_from(&heap[id]) => Ok(Some(wide.clamp(-far, far))),
+            Val::BigInt(id) => Ok(Some(if heap[id] < num_bigint::BigInt::ZERO { -far } else { far })),
             other => slice_bound(heap, other).map(|bound| bound.map(i128::from)),
         };
-        let step = bound(2)?.unwrap_or(1);
-        if step == 0 {
-            return Err(Fault::value_error("slice step cannot be zero"));
+        match bound(step)? {
+            Some(0) => Err(Fault::value_error("slice step cannot be zero")),
+            step => Ok([bound(start)?, bound(stop)?, step]),
         }
+    }
+
+    #[inline]
+    pub fn fit([start, stop, step]: [Option<i128>; 3], len: i128) -> Self {
+        let step = step.unwrap_or(1);
         let (low, high) = if step < 0 { (-1, len - 1) } else { (0, len) };
         let fit = |index: i128| if index < 0 { index + len } else { index }.clamp(low, high);
-        let start = bound(0)?.map_or(if step < 0 { high } else { low }, fit);
-        let stop = bound(1)?.map_or(if step < 0 { low } else { high }, fit);
-        Ok(Selection(Range { start, stop, step }))
+        let start = start.map_or(if step < 0 { high } else { low }, fit);
+        let stop = stop.map_or(if step < 0 { low } else { high }, fit);
+        Selection(Progression { start, stop, step })
     }
 
     fn len(self) -> usize {
@@ -39,11 +43,11 @@ impl Selection {
     }
 
     /// The selected indexes, if they are adjacent and rising.
-    fn run(self) -> Option<std::ops::Range<usize>> {
+    pub fn run(self) -> Option<std::ops::Range<usize>> {
         (self.0.step == 1).then(|| self.0.start as usize..self.0.stop.max(self.0.start) as usize)
     }
 
-    fn indexes(self) -> impl Iterator<Item = usize> {
+    pub fn indexes(self) -> impl Iterator<Item = usize> {
         // A step too large for this cast is never taken.
         let (start, step) = (self.0.start as usize, self.0.step as usize);
         (0..self.len()).map(move |count| start.wrapping_add(count.wrapping_mul(step)))
@@ -67,34 +71,22 @@ impl Selection {
         let mut picked = Text::with_capacity(&heap.meter, self.len() as u64)?;
         let (whole, is_ascii) = (heap.str(text), heap.is_ascii(text));
         heap.meter.charge(self.len() as u64)?;
+        if is_ascii {
+            let characters = self.indexes().map(|index| char::from(whole.as_bytes()[index]));
+            picked.append(&heap.meter, self.len() as u64, |out| out.extend(characters))?;
+            return heap.new_str(picked);
+        }
         for index in self.indexes() {
-            let offset = if is_ascii { index } else { heap.byte_offset(text, index)? };
-            if let Some(c) = whole[offset..].chars().next() {
+            if let Some(c) = whole[heap.byte_offset(text, index)?..].chars().next() {
                 picked.push(&heap.meter, c)?;
             }
         }
         heap.new_str(picked)
     }
 
-    pub fn pick_range(self, range: Range) -> Result<Range> {
-        let item = |index: i128| {
-            within_range_bound(
-                index.checked_mul(range.step).and_then(|offset| offset.checked_add(range.start)),
-            )
-        };
-        let step = within_range_bound(range.step.checked_mul(self.0.step))?;
-        Ok(Range { start: item(self.0.start)?, stop: item(self.0.stop)?, step })
-    }
-
-    pub fn replace(self, heap: &mut Heap, list: Id<Seq>, iterable: Val) -> Result<()> {
-        if !is_iterable(iterable) {
-            return Err(Fault::type_error("must assign iterable to extended slice"));
-        }
-        let source = items(heap, iterable)?;
-        let source = Seq::copied(&heap.meter, &heap[source])?;
-        let (list, meter) = heap.edit(list);
+    pub fn replace<T: Weighed + Copy>(self, meter: &Meter, list: &mut Buffer<T>, source: &[T]) -> Result<()> {
         match self.run() {
-            Some(run) => list.splice(meter, run, &source)?,
+            Some(run) => list.splice(meter, run, source)?,
             None if source.len() == self.len() => {
                 self.indexes().zip(source.iter()).for_each(|(index, &item)| list[index] = item)
             }
@@ -105,7 +97,6 @@ impl Selection {
                 )));
             }
         }
-        source.discard(meter);
         Ok(())
     }
 

@@ -4,50 +4,58 @@
 
 use std::cmp::Ordering;
 
-use super::order;
+use super::compare::{Order, find_order};
+use super::protocols::truth;
+use super::special::settle;
 use crate::buffer::Buffer;
 use crate::fault::{Fault, Result};
-use crate::heap::{Heap, Val};
+use crate::heap::{Heap, Scope, Val};
 use crate::lang::CompareOp;
 
 const SMALL: usize = 64;
 
 /// Sorts `indexes` by the keys that they point to. After a failure they are still a permutation.
-pub(crate) fn sort(heap: &Heap, keys: &[Val], indexes: &mut [u32]) -> Result<()> {
-    let sorter = Sorter { heap, keys, comparison_fuel: if keys.len() > 1 << 15 { 3 } else { 2 } };
+pub(crate) fn sort(heap: &mut Heap, keys: &[Val], indexes: &mut [u32]) -> Result<()> {
     let mut scratch =
         Buffer::filled(&heap.meter, 0, if indexes.len() < SMALL { 0 } else { indexes.len() as u64 / 2 })?;
-    let sorted = sorter.sort(indexes, &mut scratch);
+    let comparison_fuel = if keys.len() > 1 << 15 { 3 } else { 2 };
+    let sorted =
+        heap.scoped(|heap, scope| Sorter { heap, scope, keys, comparison_fuel }.sort(indexes, &mut scratch));
     scratch.discard(&heap.meter);
     sorted
 }
 
 struct Sorter<'a> {
-    heap: &'a Heap,
+    heap: &'a mut Heap,
+    scope: &'a mut Scope,
     keys: &'a [Val],
     comparison_fuel: u64,
 }
 
 impl Sorter<'_> {
     #[inline(always)]
-    fn less(&self, a: u32, b: u32) -> Result<bool> {
+    fn less(&mut self, a: u32, b: u32) -> Result<bool> {
         self.heap.meter.charge(self.comparison_fuel)?;
         match (&self.keys[a as usize], &self.keys[b as usize]) {
             (Val::Int(a), Val::Int(b)) => Ok(a < b),
-            (a, b) => self.less_in_general(a, b),
+            (Val::Float(a), Val::Float(b)) if a.partial_cmp(b).is_some() => Ok(a < b),
+            (&a, &b) => self.less_in_general(a, b),
         }
     }
 
     #[inline(never)]
-    fn less_in_general(&self, a: &Val, b: &Val) -> Result<bool> {
-        match order(self.heap, CompareOp::Lt, *a, *b)? {
-            None if self.keys.len() >= SMALL => Err(unordered()),
-            found => Ok(found == Some(Ordering::Less)),
-        }
+    fn less_in_general(&mut self, a: Val, b: Val) -> Result<bool> {
+        let is_less = match find_order(self.heap, CompareOp::Lt, a, b)? {
+            Order::Known(None) if self.keys.len() >= SMALL => return Err(unordered()),
+            Order::Known(found) => found == Some(Ordering::Less),
+            Order::Asked(step) => settle(self.heap, step).and_then(|answer| truth(self.heap, answer))?,
+        };
+        // The keys are older than the scope, and nothing that a comparison made is needed.
+        self.heap.tidy(self.scope, |_| {}).map(|()| is_less)
     }
 
     /// Recurses on halves, so at most 26 deep.
-    fn sort(&self, items: &mut [u32], scratch: &mut [u32]) -> Result<()> {
+    fn sort(&mut self, items: &mut [u32], scratch: &mut [u32]) -> Result<()> {
         if items.len() < SMALL {
             let sorted = self.straighten_first_run(items)?;
             return self.insert_rest(items, sorted);
@@ -62,7 +70,7 @@ impl Sorter<'_> {
         }
     }
 
-    fn merge(&self, items: &mut [u32], left: &mut [u32]) -> Result<()> {
+    fn merge(&mut self, items: &mut [u32], left: &mut [u32]) -> Result<()> {
         left.copy_from_slice(&items[..left.len()]);
         let (mut from_left, mut from_right, mut outcome) = (0, left.len(), Ok(()));
         while from_left < left.len() && from_right < items.len() {
@@ -84,7 +92,7 @@ impl Sorter<'_> {
     }
 
     /// Finds the run at the start, reverses it stably if it falls, and returns its length.
-    fn straighten_first_run(&self, items: &mut [u32]) -> Result<usize> {
+    fn straighten_first_run(&mut self, items: &mut [u32]) -> Result<usize> {
         let mut end = self.rise_from(items, 1)?;
         if end >= items.len() || (end > 1 && self.less(items[0], items[end - 1])?) {
             return Ok(end);
@@ -107,14 +115,14 @@ impl Sorter<'_> {
         self.rise_from(items, end)
     }
 
-    fn rise_from(&self, items: &[u32], mut end: usize) -> Result<usize> {
+    fn rise_from(&mut self, items: &[u32], mut end: usize) -> Result<usize> {
         while end < items.len() && !self.less(items[end], items[end - 1])? {
             end += 1;
         }
         Ok(end)
     }
 
-    fn insert_rest(&self, items: &mut [u32], sorted: usize) -> Result<()> {
+    fn insert_rest(&mut self, items: &mut [u32], sorted: usize) -> Result<()> {
         for next in sorted..items.len() {
             let (item, mut low, mut high) = (items[next], 0, next);
             while low < high {

@@ -1,125 +1,184 @@
 //! `container[key]`: reading, assigning and deleting.
 
+use super::consume::gather;
+use super::dict;
+use super::iterate::is_iterable;
+use super::protocols::{inline_length, to_index};
 use super::slice::Selection;
-use super::{dict, length};
+use super::special::{Handler, bind, call, call_special, handler, invoke, settle, special};
 use crate::fault::{Fault, Result};
-use crate::heap::{Heap, Id, Seq, Val};
-use crate::lang::Type;
+use crate::heap::{Heap, Id, Seq, Step, Val};
+use crate::lang::Special;
 
 pub(crate) fn subscript(heap: &mut Heap, container: Val, key: Val) -> Result<Val> {
-    match (container, key) {
-        (Val::Dict(id), _) => dict::get(heap, id, key)?.ok_or_else(|| heap.key_error(key)),
-        (Val::List(id) | Val::Tuple(id), Val::Slice(slice)) => {
-            let picked = select(heap, container, slice)?.pick(&heap.meter, &heap[id])?;
-            if matches!(container, Val::List(_)) { heap.new_list(picked) } else { heap.new_tuple(picked) }
-        }
-        (Val::Str(id), Val::Slice(slice)) => select(heap, container, slice)?.pick_chars(heap, id),
-        (Val::Bytes(id), Val::Slice(slice)) => {
-            heap.new_bytes(select(heap, container, slice)?.pick(&heap.meter, &heap[id])?)
-        }
-        (Val::Range(id), Val::Slice(slice)) => {
-            heap.add(select(heap, container, slice)?.pick_range(heap[id])?).map(Val::Range)
+    begin_subscript(heap, container, key).and_then(|step| settle(heap, step))
+}
+
+pub(crate) fn begin_subscript(heap: &mut Heap, container: Val, key: Val) -> Result<Step> {
+    let plain = match handler(heap, container, Special::GetItem)? {
+        Handler::Method(method) => return invoke(heap, method, container, &[key]),
+        Handler::Inline(plain) => plain,
+        Handler::Missing => container,
+    };
+    let item = match (plain, key) {
+        (Val::Dict(id), _) => match dict::get(heap, id, key)? {
+            Some(value) => value,
+            None if container.has_protocol()
+                && let Some(step) = call_special(heap, container, Special::Missing, &[key])? =>
+            {
+                return Ok(step);
+            }
+            None => return Err(heap.key_error(key)),
+        },
+        (Val::List(_) | Val::Tuple(_) | Val::Str(_) | Val::Bytes(_), Val::Slice(id)) => {
+            return slice(heap, plain, bounds(heap, id));
         }
         (Val::List(id), _) => {
-            Ok(heap.item(id, position(heap, container, key, "list index out of range")? as usize))
+            position(heap, plain, key, "list index out of range").map(|index| heap.item(id, index))?
         }
         (Val::Tuple(id), _) => {
-            Ok(heap.item(id, position(heap, container, key, "tuple index out of range")? as usize))
+            position(heap, plain, key, "tuple index out of range").map(|index| heap.item(id, index))?
         }
         (Val::Bytes(id), _) => {
-            let index = position(heap, container, key, "index out of range")? as usize;
+            let index = position(heap, plain, key, "index out of range")?;
             heap.charge_offset(id, index);
-            Ok(Val::Int(heap[id][index].into()))
+            Val::Int(heap[id][index].into())
         }
         (Val::Str(id), _) => {
             heap.meter.charge(2)?;
-            let offset =
-                heap.byte_offset(id, position(heap, container, key, "string index out of range")? as usize)?;
-            heap.new_char(heap.str(id)[offset..].chars().next().unwrap_or_default())
+            let offset = position(heap, plain, key, "string index out of range")
+                .and_then(|index| heap.byte_offset(id, index))?;
+            heap.new_char(heap.str(id)[offset..].chars().next().unwrap_or_default())?
         }
-        (Val::Range(id), _) => {
-            heap.new_i128(heap[id].item(position(heap, container, key, "range object index out of range")?))
-        }
-        (
-            Val::Type(
-                Type::List
-                | Type::Tuple
-                | Type::Dict
-                | Type::Set
-                | Type::FrozenSet
-                | Type::Class
-                | Type::Enumerate
-                | Type::Generator,
-            ),
-            _,
-        ) => Err(Fault::unsupported("a generic type such as list[int] is supported only in an annotation")),
-        (Val::Type(class), _) => {
-            Err(Fault::type_error(format!("type '{}' is not subscriptable", class.name())))
-        }
-        (Val::ExceptionClass(class), _) => {
-            Err(Fault::type_error(format!("type '{}' is not subscriptable", class.name())))
-        }
-        _ => Err(Fault::type_error(format!("'{}' object is not subscriptable", heap.type_name(container)))),
-    }
+        _ => return subscript_class(heap, container, key),
+    };
+    Ok(item.into())
 }
 
-pub(crate) fn store_subscript(heap: &mut Heap, container: Val, key: Val, value: Val) -> Result<()> {
-    match (container, key) {
-        (Val::Dict(id), _) => dict::insert(heap, id, key, value),
-        (Val::List(id), Val::Slice(slice)) => select(heap, container, slice)?.replace(heap, id, value),
-        (Val::List(id), _) => {
-            let index = position(heap, container, key, "list assignment index out of range")?;
-            heap.set_item(id, index as usize, value);
-            Ok(())
-        }
-        (_, Val::BigInt(_)) if length(heap, container).is_some() => Err(index_too_large()),
-        _ => Err(Fault::type_error(format!(
-            "'{}' object does not support item assignment",
+#[cold]
+fn subscript_class(heap: &mut Heap, container: Val, key: Val) -> Result<Step> {
+    let Some(class) = container.as_class() else {
+        return Err(Fault::type_error(format!(
+            "'{}' object is not subscriptable",
             heap.type_name(container)
-        ))),
-    }
+        )));
+    };
+    let Some(found) = heap.special_of(class, Special::ClassGetitem)? else {
+        return Err(Fault::type_error(format!("type '{}' is not subscriptable", heap.class_name(class))));
+    };
+    bind(heap, found, None, class)?.then(heap, [key], |heap, [key], method| call(heap, method, &[key]))
 }
 
-pub(crate) fn delete_subscript(heap: &mut Heap, container: Val, key: Val) -> Result<()> {
-    match (container, key) {
-        (Val::Dict(id), _) => dict::remove(heap, id, key)?.map(drop).ok_or_else(|| heap.key_error(key)),
-        (Val::List(id), Val::Slice(slice)) => {
-            let selection = select(heap, container, slice)?;
-            let (list, meter) = heap.edit(id);
-            selection.delete(meter, list)
+fn bounds(heap: &Heap, slice: Id<Seq>) -> [Val; 3] {
+    [0, 1, 2].map(|index| heap[slice][index])
+}
+
+/// `container[start:stop:step]`.
+pub(crate) fn slice(heap: &mut Heap, container: Val, bounds: [Val; 3]) -> Result<Step> {
+    if !matches!(container, Val::List(_) | Val::Tuple(_) | Val::Str(_) | Val::Bytes(_)) {
+        let key = heap.add(Seq::copied(&heap.meter, &bounds)?)?;
+        return begin_subscript(heap, container, Val::Slice(key));
+    }
+    let selection = select(heap, container, bounds)?;
+    let part = match container {
+        Val::List(id) => heap.new_list(selection.pick(&heap.meter, &heap[id])?),
+        Val::Tuple(id) => heap.new_tuple(selection.pick(&heap.meter, &heap[id])?),
+        Val::Bytes(id) => heap.new_bytes(selection.pick(&heap.meter, &heap[id])?),
+        Val::Str(id) => selection.pick_chars(heap, id),
+        _ => Ok(container),
+    };
+    part.map(Step::Value)
+}
+
+pub(crate) fn begin_store_subscript(heap: &mut Heap, container: Val, key: Val, value: Val) -> Result<Step> {
+    let plain = match handler(heap, container, Special::SetItem)? {
+        Handler::Method(method) => return invoke(heap, method, container, &[key, value]),
+        Handler::Inline(plain) => plain,
+        Handler::Missing => container,
+    };
+    match (plain, key) {
+        (Val::Dict(id), _) => dict::insert(heap, id, key, value)?,
+        (Val::List(_), Val::Slice(id)) => {
+            select(heap, plain, bounds(heap, id))?;
+            if !is_iterable(heap, value)? {
+                return Err(Fault::type_error("must assign iterable to extended slice"));
+            }
+            return gather(heap, value)?.then(heap, [plain, key], replace_slice);
         }
         (Val::List(id), _) => {
-            let index = position(heap, container, key, "list assignment index out of range")? as usize;
-            let (list, meter) = heap.edit(id);
-            list.splice(meter, index..index + 1, &[])
+            let index = position(heap, plain, key, "list assignment index out of range")?;
+            heap.set_item(id, index, value);
         }
-        (_, Val::BigInt(_)) if length(heap, container).is_some() => Err(index_too_large()),
-        _ => {
-            let verb = if key.is_int() && length(heap, container).is_some() { "doesn't" } else { "does not" };
-            Err(Fault::type_error(format!(
-                "'{}' object {verb} support item deletion",
-                heap.type_name(container)
-            )))
-        }
+        _ => return Err(cannot_change(heap, container, key, "does not support item assignment")?),
     }
+    Ok(().into())
 }
 
-fn select(heap: &Heap, sequence: Val, slice: Id<Seq>) -> Result<Selection> {
-    Selection::of(heap, slice, length(heap, sequence).unwrap_or(0))
+/// The bounds are fitted to the list as it is once the items have been gathered.
+fn replace_slice(heap: &mut Heap, [list, key]: [Val; 2], items: Val) -> Result<Step> {
+    if let (Val::List(id), Val::Slice(key), Val::List(items)) = (list, key, items) {
+        let (selection, items) = (select(heap, list, bounds(heap, key))?, std::mem::take(&mut heap[items]));
+        let (list, meter) = heap.edit(id);
+        selection.replace(meter, list, &items)?;
+        items.discard(meter);
+    }
+    Ok(().into())
+}
+
+pub(crate) fn begin_delete_subscript(heap: &mut Heap, container: Val, key: Val) -> Result<Step> {
+    let plain = match handler(heap, container, Special::DelItem)? {
+        Handler::Method(method) => return invoke(heap, method, container, &[key]),
+        Handler::Inline(plain) => plain,
+        Handler::Missing => container,
+    };
+    match (plain, key) {
+        (Val::Dict(id), _) => _ = dict::remove(heap, id, key)?.ok_or_else(|| heap.key_error(key))?,
+        (Val::List(id), Val::Slice(slice)) => {
+            let selection = select(heap, plain, bounds(heap, slice))?;
+            let (list, meter) = heap.edit(id);
+            selection.delete(meter, list)?;
+        }
+        (Val::List(id), _) => {
+            let index = position(heap, plain, key, "list assignment index out of range")?;
+            let (list, meter) = heap.edit(id);
+            list.splice(meter, index..index + 1, &[])?;
+        }
+        _ if key.is_int() && is_sized(heap, container)? => {
+            return Err(cannot_change(heap, container, key, "doesn't support item deletion")?);
+        }
+        _ => return Err(cannot_change(heap, container, key, "does not support item deletion")?),
+    }
+    Ok(().into())
+}
+
+fn is_sized(heap: &mut Heap, value: Val) -> Result<bool> {
+    Ok(inline_length(heap, value).is_some() || special(heap, value, Special::Len)?.is_some())
+}
+
+fn cannot_change(heap: &mut Heap, container: Val, key: Val, complaint: &str) -> Result<Fault> {
+    if matches!(key, Val::BigInt(_)) && is_sized(heap, container)? {
+        return Ok(index_too_large());
+    }
+    Ok(Fault::type_error(format!("'{}' object {complaint}", heap.type_name(container))))
+}
+
+/// The length is read last, since `__index__` can change it.
+#[inline]
+fn select(heap: &mut Heap, sequence: Val, bounds: [Val; 3]) -> Result<Selection> {
+    let bounds = Selection::bounds(heap, bounds)?;
+    Ok(Selection::fit(bounds, inline_length(heap, sequence).unwrap_or(0) as i128))
 }
 
 /// The index that `key` means, which is in bounds.
 #[inline]
-fn position(heap: &Heap, sequence: Val, key: Val, out_of_range: &str) -> Result<i128> {
-    let index = match (key.small_int(), key, sequence) {
-        (Some(index), ..) => index.into(),
-        (_, Val::BigInt(id), Val::Range(_)) => i128::try_from(&heap[id]).unwrap_or(i128::MAX),
-        (_, Val::BigInt(_), _) => return Err(index_too_large()),
-        _ => return Err(not_an_index(heap, sequence, key)),
+fn position(heap: &mut Heap, sequence: Val, key: Val, out_of_range: &str) -> Result<usize> {
+    let index = match to_index(heap, key)? {
+        Val::BigInt(_) => return Err(index_too_large()),
+        index => index.small_int().ok_or_else(|| not_an_index(heap, sequence, key))?,
     };
-    let len = length(heap, sequence).unwrap_or(0);
+    let len = inline_length(heap, sequence).unwrap_or(0) as i64;
     let index = if index < 0 { index + len } else { index };
-    if (0..len).contains(&index) { Ok(index) } else { Err(Fault::index_error(out_of_range)) }
+    if (0..len).contains(&index) { Ok(index as usize) } else { Err(Fault::index_error(out_of_range)) }
 }
 
 fn not_an_index(heap: &Heap, sequence: Val, key: Val) -> Fault {

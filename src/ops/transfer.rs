@@ -1,12 +1,13 @@
 //! Copies values into a run and out of it.
 
-use super::repr::{container_of, range_repr};
-use super::set::{self, Operand};
+use super::protocols::inline_length;
+use super::repr::{container_of, repr, str};
+use super::set::{self, Source};
 use super::walk::{Visit, Walk};
-use super::{dict, format, length, number};
+use super::{dict, format, number};
 use crate::buffer::{Buffer, weighs};
 use crate::fault::{Cause, Fault, Result};
-use crate::heap::{Dict, Heap, Seq, Val};
+use crate::heap::{Class, Dict, Heap, Seq, Val};
 use crate::lang::Exception;
 use crate::limits::MAX_VALUE_DEPTH;
 use crate::num::{self, Complex};
@@ -72,12 +73,8 @@ fn finish(heap: &mut Heap, kind: Container, items: Seq) -> Result<Val> {
         Container::List => heap.new_list(items),
         Container::Tuple => heap.new_tuple(items),
         Container::Set | Container::FrozenSet => {
-            let items = Operand::Items(heap.add(items)?);
-            heap.add(set::collect(heap, items)?).map(if kind == Container::Set {
-                Val::Set
-            } else {
-                Val::FrozenSet
-            })
+            let items = Source::Items(heap.add(items)?);
+            set::collect(heap, items).map(if kind == Container::Set { Val::Set } else { Val::FrozenSet })
         }
         Container::Dict => {
             let dict = heap.add(Dict::default())?;
@@ -95,7 +92,7 @@ pub(crate) struct Exported {
 }
 
 /// A snapshot of a value, charged to the output limit by the length of its `repr`.
-pub(crate) fn export(heap: &Heap, value: Val) -> Result<Exported> {
+pub(crate) fn export(heap: &mut Heap, value: Val) -> Result<Exported> {
     let mut exporter = Exporter {
         heap,
         out: ValueBuilder::new(),
@@ -104,23 +101,23 @@ pub(crate) fn export(heap: &Heap, value: Val) -> Result<Exported> {
         unprintable: None,
     };
     exporter.begin(value)?;
-    while let Some(visit) = exporter.walk.next(heap)? {
+    while let Some(visit) = exporter.walk.next(exporter.heap)? {
         match visit {
             Visit::Item { index, item, .. } => {
-                heap.meter.charge_output(if index == 0 { 0 } else { ", ".len() as u64 })?;
-                heap.meter.charge(EXPORT_FUEL)?;
+                exporter.heap.meter.charge_output(if index == 0 { 0 } else { ", ".len() as u64 })?;
+                exporter.heap.meter.charge(EXPORT_FUEL)?;
                 exporter.begin(item)?;
             }
             Visit::End(_) => drop(exporter.out.close()),
         }
     }
     let value = exporter.out.into_value();
-    value.charge_copy(&heap.meter)?;
+    value.charge_copy(&exporter.heap.meter)?;
     Ok(Exported { value, unprintable: exporter.unprintable })
 }
 
 struct Exporter<'a> {
-    heap: &'a Heap,
+    heap: &'a mut Heap,
     out: ValueBuilder,
     walk: Walk,
     scratch: String,
@@ -129,15 +126,15 @@ struct Exporter<'a> {
 
 impl Exporter<'_> {
     fn begin(&mut self, value: Val) -> Result<()> {
-        let heap = self.heap;
         let Some(kind) = container_of(value) else { return self.leaf(value) };
+        let heap = &*self.heap;
         if let Some(up) = self.walk.levels_up_to(heap, value)? {
             return heap.meter.charge_output("[...]".len() as u64).map(|()| self.out.push_cycle(kind, up));
         }
         if self.walk.depth() == MAX_VALUE_DEPTH {
             return Err(Cause::Nesting.into());
         }
-        let (opening, closing) = kind.brackets(length(heap, value).unwrap_or(0) as usize);
+        let (opening, closing) = kind.brackets(inline_length(heap, value).unwrap_or(0));
         heap.meter.charge_output((opening.len() + closing.len()) as u64)?;
         heap.meter.charge(CONTAINER_FUEL)?;
         self.out.open(kind);
@@ -145,7 +142,8 @@ impl Exporter<'_> {
     }
 
     fn leaf(&mut self, value: Val) -> Result<()> {
-        let heap = self.heap;
+        let Exporter { heap, scratch, unprintable, .. } = self;
+        let heap = &**heap;
         let (view, text_bytes) = match value {
             Val::None => (View::None, 4),
             Val::Bool(value) => (View::Bool(value), if value { 4 } else { 5 }),
@@ -153,23 +151,20 @@ impl Exporter<'_> {
                 let digits = value.unsigned_abs().checked_ilog10().unwrap_or(0) + 1;
                 (View::Int(value), u64::from(digits) + u64::from(value < 0))
             }
-            Val::BigInt(id) => (View::BigInt(&heap[id]), self.decimal_bytes(&heap[id])?),
+            Val::BigInt(id) => (View::BigInt(&heap[id]), decimal_bytes(heap, &heap[id], unprintable)?),
             // Where one float is the whole answer, it is enough that the longest would fit.
             Val::Float(value) if self.walk.depth() == 0 && heap.meter.output_left() >= LONGEST_FLOAT => {
                 (View::Float(value), LONGEST_FLOAT)
             }
-            Val::Float(value) => (View::Float(value), self.measure(|out| num::push_float_repr(out, value))?),
+            Val::Float(value) => {
+                (View::Float(value), measure(heap, scratch, |out| num::push_float_repr(out, value))?)
+            }
             Val::Complex(id) => (
                 View::Complex(heap[id].re, heap[id].im),
-                self.measure(|out| num::push_complex_repr(out, heap[id]))?,
+                measure(heap, scratch, |out| num::push_complex_repr(out, heap[id]))?,
             ),
             Val::Str(id) => (View::Str(heap.str(id)), format::charge_quoted(heap, value)?),
             Val::Bytes(id) => (View::Bytes(&heap[id]), format::charge_quoted(heap, value)?),
-            Val::Range(id) => {
-                heap.meter.charge_output(range_repr(heap, heap[id])?.len() as u64)?;
-                self.out.push_range([heap[id].start, heap[id].stop, heap[id].step]);
-                return Ok(());
-            }
             _ => return self.opaque(value),
         };
         heap.meter.charge_output(text_bytes)?;
@@ -177,32 +172,39 @@ impl Exporter<'_> {
         Ok(())
     }
 
-    fn measure(&mut self, write: impl FnOnce(&mut String)) -> Result<u64> {
-        self.heap.meter.charge(2 * EXPORT_FUEL)?;
-        self.scratch.clear();
-        write(&mut self.scratch);
-        Ok(self.scratch.len() as u64)
-    }
-
-    fn decimal_bytes(&mut self, value: &num_bigint::BigInt) -> Result<u64> {
-        match number::charge_decimal(&self.heap.meter, value) {
-            Err(fault) if fault.is(Exception::ValueError) => {
-                self.unprintable = Some(fault);
-                self.heap.meter.charge_bytes(value.bits() / 8).map(|()| value.bits() * 3 / 10)
-            }
-            other => other,
-        }
-    }
-
     fn opaque(&mut self, value: Val) -> Result<()> {
-        let heap = self.heap;
-        let (repr, text) = (super::repr(heap, value)?, super::str(heap, value)?);
+        let heap = &mut *self.heap;
+        let repr = repr(heap, value)?;
+        if let Val::Object(id) = value
+            && let Some(range) = heap[id].object.as_range()
+        {
+            return heap.meter.charge_output(repr.len() as u64).map(|()| self.out.push_range(range));
+        }
+        let (text, class) = (str(heap, value)?, heap.class_of(value));
         heap.meter.charge_output(repr.len().max(text.len()) as u64)?;
         self.out.push_opaque(Opaque {
-            type_name: heap.type_name(value),
+            type_name: heap.layout(class).short_name(),
+            class_name: matches!(class, Class::Defined(_)).then(|| heap.type_name(value).to_owned()),
             repr: repr.into_string(),
             text: text.into_string(),
         });
         Ok(())
+    }
+}
+
+fn measure(heap: &Heap, scratch: &mut String, write: impl FnOnce(&mut String)) -> Result<u64> {
+    heap.meter.charge(2 * EXPORT_FUEL)?;
+    scratch.clear();
+    write(scratch);
+    Ok(scratch.len() as u64)
+}
+
+fn decimal_bytes(heap: &Heap, value: &num_bigint::BigInt, unprintable: &mut Option<Fault>) -> Result<u64> {
+    match number::charge_decimal(&heap.meter, value) {
+        Err(fault) if fault.is(Exception::ValueError) => {
+            *unprintable = Some(fault);
+            heap.meter.charge_bytes(value.bits() / 8).map(|()| value.bits() * 3 / 10)
+        }
+        other => other,
     }
 }

@@ -1,19 +1,24 @@
-//! Visits a value in the order of its text, with an explicit stack.
+//! Visits a value in the order of its text, with an explicit stack. The value may change along the way.
 
 use crate::buffer::{Buffer, weighs};
 use crate::fault::Result;
-use crate::heap::{Heap, Val, View};
+use crate::heap::{Heap, Val};
+
+/// Levels of containers that comparing, hashing or printing goes through before `RecursionError`.
+pub(super) const MAX_DATA_DEPTH: usize = 10_000;
 
 #[derive(Clone, Copy)]
 struct Cursor {
     container: Val,
+    /// The value that belongs to the key just given, or unbound.
+    value: Val,
     /// The next place in the container's storage.
     position: usize,
     /// Items given so far. A dict's keys and values count apart.
     given: usize,
 }
 
-weighs!(Cursor = 32);
+weighs!(Cursor = 48);
 
 pub(super) enum Visit {
     /// The item at `index` of `parent`.
@@ -46,7 +51,7 @@ impl Walk {
     }
 
     pub fn enter(&mut self, heap: &Heap, container: Val) -> Result<()> {
-        self.0.push(&heap.meter, Cursor { container, position: 0, given: 0 })
+        self.0.push(&heap.meter, Cursor { container, value: Val::Unbound, position: 0, given: 0 })
     }
 
     pub fn next(&mut self, heap: &Heap) -> Result<Option<Visit>> {
@@ -54,19 +59,14 @@ impl Walk {
         heap.meter.charge(4)?;
         let (parent, index) = (cursor.container, cursor.given);
         cursor.given += 1;
-        let mut entry = |dict, view| -> Result<Option<Val>> {
-            let dict: &crate::heap::Dict = &heap[dict];
-            if view == View::Items && index % 2 == 1 {
-                return Ok(Some(dict.positions()[cursor.position - 1].value));
-            }
-            let entry = dict.next_entry(&heap.meter, &mut cursor.position)?;
-            Ok(entry.map(|entry| if view == View::Values { entry.value } else { entry.key }))
-        };
         let item = match parent {
             Val::List(seq) | Val::Tuple(seq) | Val::Slice(seq) => heap[seq].get(index).copied(),
             Val::Exception(id) => heap[heap[id].args].get(index).copied(),
-            Val::Dict(dict) => entry(dict, View::Items)?,
-            Val::View(view, id) => entry(heap[id], view)?,
+            Val::Dict(_) if index % 2 == 1 => Some(cursor.value),
+            Val::Dict(dict) => heap[dict].next_entry(&heap.meter, &mut cursor.position)?.map(|entry| {
+                cursor.value = entry.value;
+                entry.key
+            }),
             Val::Set(set) | Val::FrozenSet(set) => {
                 heap[set].next_member(&heap.meter, &mut cursor.position)?.map(|member| member.key)
             }

@@ -53,7 +53,7 @@ impl Serialize for Response {
 
 fn serialize_answer<M: SerializeMap>(value: &Value, fields: &mut M) -> Result<(), M::Error> {
     let repr = value.repr();
-    fields.serialize_entry("type", value.type_name())?;
+    fields.serialize_entry("type", value.class_name())?;
     fields.serialize_entry("repr", &repr)?;
     match value.view() {
         View::Str(text) => fields.serialize_entry("text", text)?,

@@ -84,6 +84,8 @@ impl Piece {
 #[derive(Clone, Debug)]
 pub(crate) struct Opaque {
     pub type_name: &'static str,
+    /// The name of a class that the program defined.
+    pub class_name: Option<String>,
     pub repr: String,
     pub text: String,
 }
@@ -94,7 +96,8 @@ impl Value {
         self.view_at(0)
     }
 
-    /// `type(value).__name__`.
+    /// `type(value).__name__`. For an instance of a class that the program defined, it is that of the builtin
+    /// class from which that one derives, such as `object`.
     pub fn type_name(&self) -> &'static str {
         self.view().type_name()
     }
@@ -104,6 +107,14 @@ impl Value {
     /// This is not metered, and ignores `int_digits`: its time is quadratic in the digits of a huge int.
     pub fn repr(&self) -> String {
         repr::render(self)
+    }
+
+    /// `type(value).__name__`, whoever defined the class.
+    pub(crate) fn class_name(&self) -> &str {
+        match &self.nodes[0] {
+            Node::Opaque(opaque) if let Some(name) = &opaque.class_name => name,
+            _ => self.type_name(),
+        }
     }
 
     pub(crate) fn depth(&self) -> usize {

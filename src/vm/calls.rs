@@ -1,19 +1,21 @@
-//! Entering and leaving frames, for functions and for generators.
+//! Calls, and entering and leaving frames.
 
-use super::fast::frame_fuel;
-use super::{Exit, Frame, Vm};
-use crate::buffer::{Buffer, weighs};
-use crate::builtins::{self, Args};
+use super::generators::new_generator;
+use super::{Destination, Frame, FrameKind, Vm, parameters};
+use crate::buffer::Buffer;
+use crate::call;
 use crate::fault::{Fault, Result};
-use crate::heap::{Function, Id, Iter, IterState, Seq, Str, Val};
+use crate::heap::{Bound, Class, Function, Heap, Id, Keyword, Linked, Reply, Seq, Val};
 use crate::lang::bytecode::{Code, Reg};
-use crate::lang::{Exception, Type};
+use crate::lang::{Exception, Special};
 use crate::limits::Limit;
 use crate::ops;
 
-pub(super) type Keyword = (Id<Str>, Val);
-
-weighs!(Keyword = 24);
+/// Fuel for entering a frame, beyond the instruction's own unit.
+#[inline]
+pub(super) fn frame_fuel(registers: u32) -> u64 {
+    2 + u64::from(registers) / 4
+}
 
 /// Sets up the registers after a function's parameters.
 #[inline]
@@ -25,211 +27,299 @@ pub(super) fn fill_locals(registers: &mut [Val], code: &Code, closure: &[Val]) {
     }
 }
 
-impl<'p> Vm<'p> {
-    pub(super) fn make_function(&mut self, index: u32, first_default: Reg) -> Result<Val> {
-        let code = &self.program.codes[index as usize];
+impl Vm {
+    pub(super) fn make_function(
+        &self,
+        heap: &mut Heap,
+        index: u32,
+        code: &Code,
+        first_default: Reg,
+    ) -> Result<Val> {
         let defaults = first_default..first_default + code.defaults.len() as Reg;
-        let mut closure =
-            Seq::with_capacity(&self.heap.meter, (code.captures.len() + defaults.len()) as u64)?;
-        self.heap.meter.charge(closure.capacity() as u64)?;
+        let mut closure = Seq::with_capacity(&heap.meter, (code.captures.len() + defaults.len()) as u64)?;
+        heap.meter.charge(closure.capacity() as u64)?;
         code.captures
             .iter()
             .copied()
             .chain(defaults)
-            .try_for_each(|register| closure.push(&self.heap.meter, self.get(register)))?;
-        let name = self.constant(code.name)?;
-        let qualified_name = if let Val::Str(id) = name { id } else { Id::default() };
-        let closure = self.heap.add(closure)?;
-        self.heap.add(Function { code: index, qualified_name, closure }).map(Val::Function)
+            .try_for_each(|register| closure.push(&heap.meter, self.get(register)))?;
+        let (closure, serial) = (heap.add(closure)?, heap.new_serial());
+        heap.add(Function { linked: self.frame.linked, code: index, closure, attributes: None, serial })
+            .map(Val::Function)
     }
 
-    pub(super) fn make_generator(&mut self, index: u32, iterator: Reg) -> Result<Val> {
-        let code = &self.program.codes[index as usize];
-        let mut registers = Seq::filled(&self.heap.meter, Val::Unbound, code.registers.into())?;
-        for (to, &from) in
-            registers[code.variables as usize..].iter_mut().zip(code.captures.iter().chain([&iterator]))
-        {
-            *to = self.get(from);
+    /// Calls what is at `place` on the register stack, with `count` arguments from `first` on. The register just
+    /// before those is free to overwrite.
+    #[inline(never)]
+    pub(super) fn call(
+        &mut self,
+        heap: &mut Heap,
+        place: u32,
+        first: u32,
+        count: u32,
+        keywords: &[Keyword],
+        destination: Destination,
+    ) -> Result<()> {
+        let callee = self.registers[place as usize];
+        match callee {
+            Val::Function(id) => {
+                self.call_function(heap, id, first, count, keywords, FrameKind::Function, destination)
+            }
+            Val::Bound(id) if let Bound { function: Val::Function(function), receiver } = heap[id] => {
+                self.insert_argument(heap, first, count, receiver)?;
+                self.call_function(
+                    heap,
+                    function,
+                    first,
+                    count + 1,
+                    keywords,
+                    FrameKind::Function,
+                    destination,
+                )
+            }
+            Val::Class(id) if let Some(init) = plain_initializer(heap, Class::Defined(id))? => {
+                let instance = Val::Instance(heap.new_instance(Class::Defined(id), Val::Unbound)?);
+                self.insert_argument(heap, first, count, instance)?;
+                self.registers[first as usize - 1] = instance;
+                self.call_function(
+                    heap,
+                    init,
+                    first,
+                    count + 1,
+                    keywords,
+                    FrameKind::Initializer,
+                    destination,
+                )
+            }
+            _ => {
+                let step =
+                    call::enter(heap, callee, &self.registers[first as usize..][..count as usize], keywords)?;
+                self.start(heap, step, destination)
+            }
         }
-        let state = IterState::Generator {
-            code: index,
-            registers: self.heap.add(registers)?,
-            resume_at: 0,
-            running: false,
-        };
-        self.heap.add(Iter { class: Type::Generator, state }).map(Val::Iterator)
     }
 
-    /// Calls what is at `place` on the register stack, with the `count` arguments that follow it.
-    pub(super) fn call(&mut self, place: u32, count: u32, keywords: &[Keyword], exit: Exit) -> Result<()> {
-        let (callee, start) = (self.registers[place as usize], place as usize + 1);
-        let args = Args { positional: &self.registers[start..start + count as usize], keywords };
-        let Val::Function(id) = callee else {
-            let called = builtins::call(&mut self.heap, callee, args)?;
-            return self.complete(called, exit);
-        };
-        let function = self.heap[id];
-        let code = &self.program.codes[function.code as usize];
-        let is_in_place = code.arity == Some(count) && keywords.is_empty();
-        let bound = if is_in_place {
-            Seq::default()
-        } else {
-            super::arguments::bind(&mut self.heap, self.program, function, args)?
-        };
-        self.enter_frame(code, place + 1, 0, exit)?;
-        self.registers[start..start + bound.len()].copy_from_slice(&bound);
-        fill_locals(&mut self.registers[start..], code, &self.heap[function.closure]);
-        bound.discard(&self.heap.meter);
+    fn insert_argument(&mut self, heap: &Heap, first: u32, count: u32, argument: Val) -> Result<()> {
+        heap.meter.charge(1 + u64::from(count) / 4)?;
+        self.reserve_registers(heap, first + count + 1)?;
+        self.registers.copy_within(first as usize..(first + count) as usize, first as usize + 1);
+        self.registers[first as usize] = argument;
         Ok(())
     }
 
-    pub(super) fn call_with_keywords(&mut self, callee: Reg, count: u32, keyword_count: u32) -> Result<()> {
-        let place = self.frame.base + callee;
-        let pairs = &self.registers[(place + 1 + count) as usize..][..2 * keyword_count as usize];
-        let keywords = self.keywords(keyword_count as usize, pairs.as_chunks().0.iter().copied())?;
-        self.call(place, count, &keywords, Exit::Register(callee))
-            .map(|()| keywords.discard(&self.heap.meter))
+    #[expect(
+        clippy::too_many_arguments,
+        reason = "a struct for them would be built and taken apart at each call"
+    )]
+    fn call_function(
+        &mut self,
+        heap: &mut Heap,
+        id: Id<Function>,
+        first: u32,
+        count: u32,
+        keywords: &[Keyword],
+        kind: FrameKind,
+        destination: Destination,
+    ) -> Result<()> {
+        let (function, start) = (heap[id], first as usize);
+        let code = heap[function.linked].code(function.code);
+        let mut bound = Seq::default();
+        if code.arity != Some(count) || !keywords.is_empty() || code.is_generator {
+            let unit = heap[function.linked].unit().clone();
+            let code = &unit.codes[function.code as usize];
+            bound = parameters::bind(
+                heap,
+                &unit,
+                function,
+                &self.registers[start..][..count as usize],
+                keywords,
+            )?;
+            if code.is_generator {
+                let locals = (code.variables as usize + code.captures.len() - bound.len()) as u64;
+                bound.push_repeated(&heap.meter, Val::Unbound, locals)?;
+                fill_locals(&mut bound, code, &heap[function.closure]);
+                let generator = new_generator(heap, function.linked, function.code, bound)?;
+                if kind == FrameKind::Initializer {
+                    ops::check_initializer(heap, generator)?;
+                }
+                return self.deliver(heap, destination, Reply::Value(generator));
+            }
+        }
+        self.enter_frame(heap, function.linked, function.code, first, kind, destination)?;
+        self.registers[start..start + bound.len()].copy_from_slice(&bound);
+        fill_locals(&mut self.registers[start..], self.frame.code(heap), &heap[function.closure]);
+        bound.discard(&heap.meter);
+        Ok(())
     }
 
-    pub(super) fn call_packed(&mut self, callee: Reg) -> Result<()> {
-        let (function, arguments) = (self.get(callee), self.get(callee + 1));
-        if !ops::is_iterable(arguments) {
-            let (name, given) = (self.callee_name(function)?, self.heap.type_name(arguments));
+    /// After the callee, and the receiver of a method, come the arguments and then the names and values of the keywords.
+    #[inline(never)]
+    pub(super) fn call_with_keywords(
+        &mut self,
+        heap: &mut Heap,
+        callee: Reg,
+        is_method: bool,
+        count: u32,
+        keywords: u32,
+    ) -> Result<()> {
+        let place = self.frame.base + callee;
+        let (first, count) = match is_method {
+            true if self.get(callee + 1).is_unbound() => (place + 2, count),
+            true => (place + 1, count + 1),
+            false => (place + 1, count),
+        };
+        let pairs = &self.registers[(first + count) as usize..][..2 * keywords as usize];
+        let keywords = keywords_of(heap, keywords as usize, pairs.as_chunks().0.iter().copied())?;
+        self.call(heap, place, first, count, &keywords, Destination::Register(callee))
+            .map(|()| keywords.discard(&heap.meter))
+    }
+
+    #[inline(never)]
+    pub(super) fn gather_arguments(&mut self, heap: &mut Heap, callee: Reg) -> Result<()> {
+        let arguments = self.get(callee + 1);
+        if arguments.as_seq().is_some() {
+            return Ok(());
+        }
+        if !ops::is_iterable(heap, arguments)? {
+            let name = callee_name(heap, self.get(callee))?;
             return Err(Fault::type_error(format!(
-                "{name} argument after * must be an iterable, not {given}"
+                "{name} argument after * must be an iterable, not {}",
+                heap.type_name(arguments)
             )));
         }
-        let arguments = ops::items(&mut self.heap, arguments)?;
+        let list = ops::gather(heap, arguments)?;
+        self.start(heap, list, Destination::Register(callee + 1))
+    }
+
+    #[inline(never)]
+    pub(super) fn call_packed(&mut self, heap: &mut Heap, callee: Reg) -> Result<()> {
         let keywords = match self.get(callee + 2) {
-            Val::Dict(id) => self.keywords(
-                self.heap[id].len(),
-                self.heap[id].entries(&self.heap.meter)?.map(|entry| [entry.key, entry.value]),
+            Val::Dict(id) => keywords_of(
+                heap,
+                heap[id].len(),
+                heap[id].entries(&heap.meter)?.map(|entry| [entry.key, entry.value]),
             )?,
             _ => Buffer::default(),
         };
-        let count = self.heap[arguments].len();
-        let place = self.place_for_call(function, count)?;
-        self.registers[place as usize + 1..][..count].copy_from_slice(&self.heap[arguments]);
-        self.call(place, count as u32, &keywords, Exit::Register(callee))
+        let arguments = self.get(callee + 1).as_seq().map_or(&[][..], |id| &heap[id]);
+        let (place, count) = (self.place_call(heap, self.get(callee), arguments)?, arguments.len() as u32);
+        self.call(heap, place, place + 1, count, &keywords, Destination::Register(callee))
     }
 
-    /// Puts a callee above the running frame, with room for `count` arguments after it.
-    pub(super) fn place_for_call(&mut self, callee: Val, count: usize) -> Result<u32> {
-        let place = self.frame.base + self.frame.code.registers;
-        self.heap.meter.charge(count as u64 / 2)?;
-        self.reserve_registers(place + 1 + count as u32)?;
+    /// Puts a callee and its arguments above the running frame.
+    #[inline]
+    pub(super) fn place_call(&mut self, heap: &Heap, callee: Val, arguments: &[Val]) -> Result<u32> {
+        let place = if self.frame.kind == FrameKind::Root {
+            0
+        } else {
+            self.frame.base + self.frame.code(heap).registers
+        };
+        heap.meter.charge(arguments.len() as u64 / 2)?;
+        self.reserve_registers(heap, place + 1 + arguments.len() as u32)?;
         self.registers[place as usize] = callee;
+        self.registers[place as usize + 1..][..arguments.len()].copy_from_slice(arguments);
         Ok(place)
     }
 
-    fn keywords(&self, count: usize, pairs: impl Iterator<Item = [Val; 2]>) -> Result<Buffer<Keyword>> {
-        let mut keywords = Buffer::with_capacity(&self.heap.meter, count as u64)?;
-        self.heap.meter.charge(6 + count as u64)?;
-        for [name, value] in pairs {
-            let Val::Str(name) = name else { return Err(Fault::type_error("keywords must be strings")) };
-            keywords.push(&self.heap.meter, (name, value))?;
-        }
-        Ok(keywords)
-    }
-
-    pub(super) fn spread_keywords(&mut self, callee: Reg, source: Val) -> Result<()> {
-        let (Val::Dict(keywords), Val::Dict(more)) = (self.get(callee + 2), source) else {
-            let (name, given) = (self.callee_name(self.get(callee))?, self.heap.type_name(source));
+    #[inline(never)]
+    pub(super) fn spread_keywords(&mut self, heap: &mut Heap, callee: Reg, source: Val) -> Result<()> {
+        let (Val::Dict(keywords), Some(more)) = (self.get(callee + 2), ops::as_dict(heap, source)?) else {
+            let name = callee_name(heap, self.get(callee))?;
             return Err(Fault::type_error(format!(
-                "{name} argument after ** must be a mapping, not {given}"
+                "{name} argument after ** must be a mapping, not {}",
+                heap.type_name(source)
             )));
         };
-        for entry in self.heap[more].entries(&self.heap.meter)? {
-            if ops::dict::get(&self.heap, keywords, entry.key)?.is_some() {
-                let (name, key) = (self.callee_name(self.get(callee))?, ops::str(&self.heap, entry.key)?);
+        let mut position = 0;
+        while let Some(entry) = heap[more].next_entry(&heap.meter, &mut position)? {
+            if ops::dict::get(heap, keywords, entry.key)?.is_some() {
+                let (name, key) = (callee_name(heap, self.get(callee))?, ops::str(heap, entry.key)?);
                 return Err(Fault::type_error(format!(
                     "{name} got multiple values for keyword argument '{}'",
                     &*key
                 )));
             }
+            ops::dict::insert_entry(heap, keywords, entry)?;
         }
-        // A merge that stopped halfway would look like repeated keywords when it is tried again.
-        let merged = ops::dict::union(&mut self.heap, keywords, more)?;
-        self.set(callee + 2, merged);
         Ok(())
     }
 
-    fn callee_name(&self, callee: Val) -> Result<String> {
-        let heap = &self.heap;
-        Ok(match callee {
-            Val::Function(id) => format!("__main__.{}()", heap.str(heap[id].qualified_name)),
-            Val::Builtin(builtin) => format!("{}()", builtin.name()),
-            Val::Math(function) => format!("math.{}()", function.name()),
-            Val::Type(class) => format!("{}()", class.name()),
-            Val::ExceptionClass(class) => format!("{}()", class.name()),
-            Val::BoundMethod(method, id) => format!("{}.{}()", heap.type_name(heap[id]), method.name()),
-            Val::Descriptor(class, method) => format!("{}.{}()", class.name(), method.name()),
-            _ => ops::str(heap, callee)?.into_string(),
-        })
-    }
-
-    fn enter_frame(&mut self, code: &'p Code, base: u32, next: u32, exit: Exit) -> Result<()> {
-        if self.callers.len() as u64 >= self.heap.meter.limit(Limit::CallDepth) {
-            return Err(Fault::raise(Exception::RecursionError, "maximum recursion depth exceeded"));
+    #[inline]
+    pub(super) fn enter_frame(
+        &mut self,
+        heap: &Heap,
+        linked: Id<Linked>,
+        code: u32,
+        base: u32,
+        kind: FrameKind,
+        destination: Destination,
+    ) -> Result<()> {
+        let registers = heap[linked].code(code).registers;
+        self.reserve_registers(heap, base + registers)?;
+        if self.frame.kind != FrameKind::Root {
+            if self.callers.len() as u64 >= heap.meter.limit(Limit::CallDepth) {
+                return Err(Fault::raise(Exception::RecursionError, "maximum recursion depth exceeded"));
+            }
+            heap.meter.charge(frame_fuel(registers))?;
+            self.callers.push(&heap.meter, self.frame)?;
         }
-        self.heap.meter.charge(frame_fuel(code.registers))?;
-        self.reserve_registers(base + code.registers)?;
-        self.callers.push(&self.heap.meter, self.frame)?;
-        self.frame = Frame { code, next, base, tasks: self.tasks.len() as u32, exit };
+        self.frame = Frame { linked, code, next: 0, base, tasks: self.tasks.len() as u32, kind, destination };
         Ok(())
     }
 
     /// Goes back to the caller, and returns the frame that ended. A generator's frame ends it for good.
-    pub(super) fn pop_frame(&mut self) -> Frame<'p> {
-        let ended = self.frame;
+    pub(super) fn pop_frame(&mut self, heap: &mut Heap) -> Frame {
         if let Some(generator) = self.running_generator() {
-            self.heap[generator].state = IterState::Finished;
+            heap[generator].finish();
         }
-        self.frame = self.callers.pop().unwrap_or(ended);
-        ended
+        let caller = self.callers.pop().unwrap_or_else(Frame::root);
+        std::mem::replace(&mut self.frame, caller)
     }
 
-    pub(super) fn leave_frame(&mut self, value: Val) {
-        match self.pop_frame().exit {
-            Exit::Register(to) => self.set(to, value),
-            Exit::Deliver => self.deliver(Some(value)),
-            Exit::Generator => self.deliver(None),
-            Exit::Host => self.answer = Some(value),
-        }
-    }
-
-    fn running_generator(&self) -> Option<Id<Iter>> {
-        match self.frame.exit {
-            Exit::Generator if let Val::Iterator(id) = self.registers[self.frame.base as usize - 1] => {
-                Some(id)
-            }
-            _ => None,
-        }
-    }
-
-    pub(super) fn resume(&mut self, generator: Id<Iter>) -> Result<()> {
-        let IterState::Generator { code, registers, resume_at, running: false } = self.heap[generator].state
-        else {
-            return Err(Fault::value_error("generator already executing"));
+    #[inline(never)]
+    pub(super) fn leave_frame(&mut self, heap: &mut Heap, value: Val) -> Result<()> {
+        let ended = self.pop_frame(heap);
+        let reply = match ended.kind {
+            FrameKind::Generator => Reply::Exhausted(value),
+            FrameKind::Initializer => ops::check_initializer(heap, value)
+                .map(|()| Reply::Value(self.registers[ended.base as usize - 1]))?,
+            FrameKind::Function | FrameKind::Root => Reply::Value(value),
         };
-        let base = self.place_for_call(Val::Iterator(generator), 0)? + 1;
-        self.enter_frame(&self.program.codes[code as usize], base, resume_at, Exit::Generator)?;
-        let saved = &self.heap[registers];
-        self.registers[base as usize..][..saved.len()].copy_from_slice(saved);
-        self.heap[generator].state = IterState::Generator { code, registers, resume_at, running: true };
-        Ok(())
+        self.deliver(heap, ended.destination, reply)
     }
+}
 
-    pub(super) fn suspend(&mut self, item: Val) -> Result<()> {
-        let Some(generator) = self.running_generator() else { return Ok(()) };
-        let IterState::Generator { code, registers, .. } = self.heap[generator].state else { return Ok(()) };
-        self.heap.meter.charge(frame_fuel(self.frame.code.registers))?;
-        let saved = &mut self.heap[registers];
-        let len = saved.len();
-        saved.copy_from_slice(&self.registers[self.frame.base as usize..][..len]);
-        let resume_at = self.pop_frame().next;
-        self.heap[generator].state = IterState::Generator { code, registers, resume_at, running: false };
-        self.deliver(Some(item));
-        Ok(())
+/// The `__init__` of a class whose instances need nothing else to make them.
+fn plain_initializer(heap: &mut Heap, class: Class) -> Result<Option<Id<Function>>> {
+    let is_plain = matches!(heap.class_of(class.value()), Class::Native(_))
+        && matches!(class, Class::Defined(id) if heap[id].layout.is_none())
+        && heap.special_of(class, Special::New)?.is_some_and(ops::is_default);
+    Ok(if let (true, Some(Val::Function(init))) = (is_plain, heap.special_of(class, Special::Init)?) {
+        Some(init)
+    } else {
+        None
+    })
+}
+
+fn keywords_of(heap: &Heap, count: usize, pairs: impl Iterator<Item = [Val; 2]>) -> Result<Buffer<Keyword>> {
+    let mut keywords = Buffer::with_capacity(&heap.meter, count as u64)?;
+    heap.meter.charge(6 + count as u64)?;
+    for [name, value] in pairs {
+        let Val::Str(name) = heap.plain(name) else {
+            return Err(Fault::type_error("keywords must be strings"));
+        };
+        keywords.push(&heap.meter, (name, value))?;
     }
+    Ok(keywords)
+}
+
+fn callee_name(heap: &mut Heap, callee: Val) -> Result<String> {
+    Ok(match if let Val::Bound(id) = callee { heap[id].function } else { callee } {
+        Val::Function(id) => format!("__main__.{}()", heap[heap[id].linked].code_name(heap[id].code)),
+        Val::Native(member) => format!("{}()", member.qualified_name()),
+        other if let Some(class) = other.as_class() => {
+            format!("{}()", ops::qualified_class_name(heap, class)?)
+        }
+        _ => ops::str(heap, callee)?.into_string(),
+    })
 }

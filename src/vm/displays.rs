@@ -1,148 +1,159 @@
 //! Building containers, and taking them apart.
 
-use super::{Exit, Vm};
+use super::{Destination, Vm};
 use crate::buffer::Text;
-use crate::builtins::{self, Fold, Sink};
 use crate::fault::{Fault, Result};
-use crate::heap::{Dict, Heap, Seq, Set, Val};
+use crate::heap::{Dict, Heap, Id, Marker, Seq, Set, Step, Val};
 use crate::lang::BinaryOp;
 use crate::lang::bytecode::{NO_REG, Reg, Shape};
-use crate::ops::set::Operand;
-use crate::ops::{self, dict, set};
+use crate::ops::set::Source;
+use crate::ops::{self, Consumer, dict, set};
 
 /// The largest results that CPython's compiler folds: bits of an int, and items of a tuple.
 const FOLDED_BITS: u64 = 128;
 const FOLDED_ITEMS: u64 = 256;
 
-impl Vm<'_> {
-    pub(super) fn build(&mut self, shape: Shape, first: Reg, count: u32) -> Result<Val> {
-        let (parts, heap) =
-            (&self.registers[(self.frame.base + first) as usize..][..count as usize], &mut self.heap);
-        match shape {
-            Shape::List => heap.new_list(Seq::copied(&heap.meter, parts)?),
-            Shape::Tuple => heap.tuple_of(parts),
-            Shape::Slice => heap.add(Seq::copied(&heap.meter, parts)?).map(Val::Slice),
-            Shape::Set => {
-                let id = heap.add(Set::default())?;
-                parts.iter().try_for_each(|&item| set::add(heap, id, item)).map(|()| Val::Set(id))
-            }
-            Shape::Dict => {
-                let id = heap.add(Dict::default())?;
+#[inline(never)]
+pub(super) fn build(heap: &mut Heap, shape: Shape, parts: &[Val]) -> Result<Val> {
+    match shape {
+        Shape::List => heap.new_list(Seq::copied(&heap.meter, parts)?),
+        Shape::Tuple => heap.tuple_of(parts),
+        Shape::Slice => heap.add(Seq::copied(&heap.meter, parts)?).map(Val::Slice),
+        Shape::Set => {
+            let id = heap.add(Set::default())?;
+            parts.iter().try_for_each(|&item| set::add(heap, id, item)).map(|()| Val::Set(id))
+        }
+        Shape::Dict => {
+            let id = heap.add(Dict::default())?;
+            parts
+                .as_chunks()
+                .0
+                .iter()
+                .try_for_each(|&[key, value]| dict::insert(heap, id, key, value))
+                .map(|()| Val::Dict(id))
+        }
+        Shape::Str => {
+            let texts = || {
                 parts
-                    .as_chunks()
-                    .0
                     .iter()
-                    .try_for_each(|&[key, value]| dict::insert(heap, id, key, value))
-                    .map(|()| Val::Dict(id))
-            }
-            Shape::Str => {
-                let texts = || {
-                    parts
-                        .iter()
-                        .filter_map(|&part| if let Val::Str(id) = part { Some(heap.str(id)) } else { None })
-                };
-                let mut joined =
-                    Text::with_capacity(&heap.meter, texts().map(|text| text.len() as u64).sum())?;
-                texts().try_for_each(|text| joined.push_str(&heap.meter, text))?;
-                heap.new_str(joined)
-            }
+                    .filter_map(|&part| if let Val::Str(id) = part { Some(heap.str(id)) } else { None })
+            };
+            let mut joined = Text::with_capacity(&heap.meter, texts().map(|text| text.len() as u64).sum())?;
+            texts().try_for_each(|text| joined.push_str(&heap.meter, text))?;
+            heap.new_str(joined)
         }
     }
+}
 
-    pub(super) fn append(&mut self, container: Val, item: Val) -> Result<()> {
-        match container {
-            Val::Set(id) => set::add(&mut self.heap, id, item),
-            Val::List(id) => self.heap.append(id, item),
-            _ => Ok(()),
+#[inline(never)]
+pub(super) fn append(heap: &mut Heap, container: Val, item: Val) -> Result<()> {
+    match container {
+        Val::Set(id) => set::add(heap, id, item),
+        Val::List(id) => heap.append(id, item),
+        _ => Ok(()),
+    }
+}
+
+#[inline(never)]
+pub(super) fn spread(heap: &mut Heap, container: Val, source: Val) -> Result<Step> {
+    let complaint = match container {
+        Val::Set(id) => return set::extend(heap, id, source, Val::None),
+        Val::List(id) if ops::is_iterable(heap, source)? => return ops::extend(heap, id, source, Val::None),
+        Val::Dict(id) if let Some(other) = ops::as_dict(heap, source)? => {
+            return dict::merge(heap, id, other).map(Step::from);
+        }
+        Val::List(_) => format!("Value after * must be an iterable, not {}", heap.type_name(source)),
+        _ => format!("'{}' object is not a mapping", heap.type_name(source)),
+    };
+    Err(Fault::type_error(complaint))
+}
+
+#[inline(never)]
+pub(super) fn would_fold(heap: &Heap, op: BinaryOp, left: Val, right: Val) -> bool {
+    let bits = |value: Val| match value {
+        Val::BigInt(id) => Some(heap[id].bits()),
+        _ => value.small_int().map(|value| (i64::BITS - value.unsigned_abs().leading_zeros()).into()),
+    };
+    match (op, bits(left), bits(right), right.small_int()) {
+        (_, Some(0), Some(_), _) | (_, Some(_), Some(0), _) => true,
+        (BinaryOp::Mul, Some(a), Some(b), _) => a + b <= FOLDED_BITS,
+        (BinaryOp::Pow, Some(base), _, Some(power)) => power < 0 || base <= FOLDED_BITS / power as u64,
+        (BinaryOp::LShift, Some(a), _, Some(shift)) => a.saturating_add(shift as u64) <= FOLDED_BITS,
+        (_, Some(_), Some(_), _) => false,
+        _ => match (left, right) {
+            (Val::Tuple(items), count) | (count, Val::Tuple(items)) if !heap[items].is_empty() => {
+                count.small_int().is_some_and(|count| count as u64 <= FOLDED_ITEMS / heap[items].len() as u64)
+            }
+            _ => true,
+        },
+    }
+}
+
+/// A folded set is frozen, rebuilt from its own order when constants are merged, then copied at run time.
+#[inline(never)]
+pub(super) fn constant_set(heap: &mut Heap, items: Val, is_folded: bool, frozen: bool) -> Result<Val> {
+    let mut members = Source::of(heap, items).and_then(|items| set::collect(heap, items))?;
+    if is_folded {
+        members = ops::items(heap, Val::Set(members))
+            .and_then(|reordered| set::collect(heap, Source::Items(reordered)))?;
+        if !frozen {
+            members = set::collect(heap, Source::Set(members))?;
         }
     }
+    Ok(Val::Set(members))
+}
 
-    pub(super) fn spread(&mut self, container: Val, source: Val) -> Result<()> {
-        let heap = &mut self.heap;
-        let called = match (container, source) {
-            (Val::Dict(id), Val::Dict(other)) => return dict::merge(heap, id, other),
-            (Val::Set(id), _) => builtins::extend_set(heap, id, source, Val::None)?,
-            (Val::List(id), _) if ops::is_iterable(source) => {
-                builtins::extend_list(heap, id, source, Val::None)?
-            }
-            (Val::List(_), _) => {
+/// Gathers a list of at most `count` items.
+struct First {
+    list: Id<Seq>,
+    count: usize,
+}
+
+impl Consumer for First {
+    fn take(&mut self, heap: &mut Heap, item: Val) -> Result<Option<Val>> {
+        heap.append(self.list, item)?;
+        Ok((heap[self.list].len() == self.count).then_some(Val::List(self.list)))
+    }
+
+    fn finish(&mut self, _: &mut Heap) -> Result<Step> {
+        Ok(Val::List(self.list).into())
+    }
+
+    fn trace(&self, marker: &mut Marker) {
+        marker.keep(self.list);
+    }
+}
+
+impl Vm {
+    #[inline(never)]
+    pub(super) fn unpack(
+        &mut self,
+        heap: &mut Heap,
+        source: Val,
+        register: Reg,
+        count: u32,
+        star: u32,
+    ) -> Result<()> {
+        let Some(items) = source.as_seq() else {
+            if !ops::is_iterable(heap, source)? {
                 return Err(Fault::type_error(format!(
-                    "Value after * must be an iterable, not {}",
+                    "cannot unpack non-iterable {} object",
                     heap.type_name(source)
                 )));
             }
-            _ => {
-                return Err(Fault::type_error(format!(
-                    "'{}' object is not a mapping",
-                    heap.type_name(source)
-                )));
-            }
+            let list = match star {
+                // Only one item too many is taken from an iterator.
+                NO_REG => heap
+                    .add(Seq::default())
+                    .and_then(|list| ops::consume(heap, source, First { list, count: count as usize + 1 }))?,
+                _ => ops::gather(heap, source)?,
+            };
+            return self.start(heap, list, Destination::Targets { register, count, star });
         };
-        self.complete(called, Exit::Deliver)
-    }
-
-    pub(super) fn would_fold(&self, op: BinaryOp, left: Val, right: Val) -> bool {
-        let bits = |value: Val| match value {
-            Val::BigInt(id) => Some(self.heap[id].bits()),
-            _ => value.small_int().map(|value| (i64::BITS - value.unsigned_abs().leading_zeros()).into()),
-        };
-        match (op, bits(left), bits(right), right.small_int()) {
-            (_, Some(0), Some(_), _) | (_, Some(_), Some(0), _) => true,
-            (BinaryOp::Mul, Some(a), Some(b), _) => a + b <= FOLDED_BITS,
-            (BinaryOp::Pow, Some(base), _, Some(power)) => power < 0 || base <= FOLDED_BITS / power as u64,
-            (BinaryOp::LShift, Some(a), _, Some(shift)) => a.saturating_add(shift as u64) <= FOLDED_BITS,
-            (_, Some(_), Some(_), _) => false,
-            _ => match (left, right) {
-                (Val::Tuple(items), count) | (count, Val::Tuple(items)) if !self.heap[items].is_empty() => {
-                    count
-                        .small_int()
-                        .is_some_and(|count| count as u64 <= FOLDED_ITEMS / self.heap[items].len() as u64)
-                }
-                _ => true,
-            },
+        let count = count as usize;
+        if star == NO_REG && heap[items].len() > count {
+            return Err(Fault::value_error(format!("too many values to unpack (expected {count})")));
         }
-    }
-
-    /// A folded set is frozen, rebuilt from its own order when constants are merged, then copied at run time.
-    pub(super) fn constant_set(&mut self, flag: Reg, frozen: bool) -> Result<Val> {
-        let (is_folded, items) = (ops::truth(&self.heap, self.get(flag)), self.get(flag + 1));
-        let collect = |heap: &mut Heap, source| heap.add(set::collect(heap, source)?);
-        let heap = &mut self.heap;
-        let items = Operand::of(heap, items)?;
-        let mut members = collect(heap, items)?;
-        if is_folded {
-            let reordered = Operand::Items(ops::items(heap, Val::Set(members))?);
-            members = collect(heap, reordered)?;
-            if !frozen {
-                members = collect(heap, Operand::Set(members))?;
-            }
-        }
-        Ok(Val::Set(members))
-    }
-
-    pub(super) fn unpack(&mut self, register: Reg, count: u32, star: u32) -> Result<()> {
-        let (source, count, heap) = (self.get(register), count as usize, &mut self.heap);
-        if !ops::is_iterable(source) {
-            return Err(Fault::type_error(format!(
-                "cannot unpack non-iterable {} object",
-                heap.type_name(source)
-            )));
-        }
-        if star == NO_REG {
-            match ops::length(heap, source) {
-                Some(len) if len > count as i128 => {
-                    return Err(Fault::value_error(format!("too many values to unpack (expected {count})")));
-                }
-                Some(_) => {}
-                // Only one item too many is taken from an iterator. Then this instruction runs again, on a list.
-                None => {
-                    let list = heap.add(Seq::default())?;
-                    let fold = Fold::over(heap, source, Sink::Take { list, count: count + 1 })?;
-                    return self.complete(fold, Exit::Deliver);
-                }
-            }
-        }
-        let items = ops::items(heap, source)?;
         let (len, required) = (heap[items].len(), count - usize::from(star != NO_REG));
         if len < required {
             let bound = if star == NO_REG { "" } else { "at least " };
@@ -159,9 +170,9 @@ impl Vm<'_> {
         };
         for target in 0..count {
             let item = match target.cmp(&star) {
-                std::cmp::Ordering::Less => self.heap[items][target],
+                std::cmp::Ordering::Less => heap[items][target],
                 std::cmp::Ordering::Equal => starred,
-                std::cmp::Ordering::Greater => self.heap[items][target + extra - 1],
+                std::cmp::Ordering::Greater => heap[items][target + extra - 1],
             };
             self.set(register + (count - 1 - target) as Reg, item);
         }

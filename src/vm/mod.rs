@@ -1,162 +1,151 @@
-//! The metered register machine. Frames and builtins' loops live in vectors, never on the native stack.
+//! The metered register machine. Frames and tasks live in vectors, never on the native stack.
+//!
+//! A run has one VM. A native that has to wait for the program's code, such as `__eq__` inside a dict's lookup,
+//! starts another beside it, to a small fixed depth.
 
-mod arguments;
+mod attributes;
 mod calls;
+mod dispatch;
 mod displays;
-mod fast;
-mod pairs;
-mod pull;
+mod generators;
+mod operators;
+mod parameters;
 mod report;
-mod step;
 #[cfg(test)]
 mod stress;
 mod tasks;
+mod top_level;
 mod unwind;
 mod variables;
 
 use crate::buffer::{Buffer, weighs};
-use crate::fault::{Cause, Fault, Result};
-use crate::heap::{Heap, Val};
-use crate::lang::bytecode::{Address, Bytecode, Code, Reg, Site};
-use crate::limits::Limit;
-use crate::meter::Meter;
-use crate::ops::transfer::{self, Exported};
-use crate::value::Inputs;
+use crate::fault::Result;
+use crate::heap::{Heap, Id, Linked, Marker, Reply, Scope, Step, Val};
+use crate::lang::bytecode::{Address, Code, Reg, Site};
 pub(crate) use report::Failure;
-use tasks::Task;
+use tasks::{Destination, Waiting};
+pub(crate) use top_level::{Answered, run};
 
-/// The stacks start with this much room, which is not charged.
+/// The register stack starts with this much room, which is not charged.
 const PREPAID_REGISTERS: usize = 32;
-const PREPAID_FRAMES: usize = 4;
+/// Fuel for setting up a second VM.
+const REENTRY_FUEL: u64 = 16;
 
 #[derive(Clone, Copy)]
-struct Frame<'p> {
-    code: &'p Code,
+struct Frame {
+    linked: Id<Linked>,
+    code: u32,
     /// The next instruction. The one before it is under way.
     next: Address,
-    /// Where its registers start. The function or generator that it runs is just below.
+    /// Where its registers start.
     base: u32,
     /// How many tasks belong to the frames below.
     tasks: u32,
-    exit: Exit,
+    kind: FrameKind,
+    /// Where its value goes, in the frame below.
+    destination: Destination,
 }
 
-/// Where a frame's value goes.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Exit {
-    /// To this register of the calling frame.
-    Register(Reg),
-    /// To whatever is waiting: a task, or an instruction.
-    Deliver,
-    /// As `Deliver`, but the frame is a generator's, so returning means that it is exhausted.
+enum FrameKind {
+    /// No code is running. Tasks can wait here.
+    Root,
+    Function,
+    /// Its generator is in the register just below.
     Generator,
-    Host,
+    /// An `__init__`, whose value is the instance in the register just below.
+    Initializer,
 }
 
-weighs!(Frame<'_> = 32);
+weighs!(Frame = 40);
 
-impl Frame<'_> {
-    fn site(&self) -> Site {
-        self.code.sites[self.next.saturating_sub(1) as usize]
+impl Frame {
+    fn root() -> Frame {
+        Frame {
+            linked: Id::default(),
+            code: 0,
+            next: 0,
+            base: 0,
+            tasks: 0,
+            kind: FrameKind::Root,
+            destination: Destination::Host,
+        }
+    }
+
+    fn code<'h>(&self, heap: &'h Heap) -> &'h Code {
+        heap[self.linked].code(self.code)
+    }
+
+    fn site(&self, heap: &Heap) -> Site {
+        self.code(heap).sites[self.next.saturating_sub(1) as usize]
     }
 }
 
-pub(crate) struct Vm<'p> {
-    program: &'p Bytecode,
-    pub heap: Heap,
+struct Vm {
     registers: Buffer<Val>,
     /// The running frame, and those that wait for it.
-    frame: Frame<'p>,
-    callers: Buffer<Frame<'p>>,
-    tasks: Buffer<Task>,
-    /// The program's constants, copied to the heap when first used.
-    constants: Buffer<Val>,
-    prepaid_bytes: u64,
-    /// What the module returned.
-    answer: Option<Val>,
+    frame: Frame,
+    callers: Buffer<Frame>,
+    tasks: Buffer<Waiting>,
+    /// What reached `Destination::Host`.
+    answer: Option<Reply>,
 }
 
-impl<'p> Vm<'p> {
-    pub fn new(program: &'p Bytecode, meter: Meter) -> Self {
-        let (registers, callers) = (Buffer::prepaid(PREPAID_REGISTERS), Buffer::prepaid(PREPAID_FRAMES));
-        let code = &program.codes[program.codes.len() - 1];
+/// Runs a step to its end, for a native that waits for it.
+pub(crate) fn reenter(heap: &mut Heap, step: Step) -> Result<Reply> {
+    heap.meter.charge(REENTRY_FUEL)?;
+    heap.nested(|heap| {
+        heap.reentries += 1;
+        let mut vm = Vm::new();
+        let reply = heap.scoped(|heap, scope| {
+            vm.start(heap, step, Destination::Host).or_else(|fault| vm.unwind(heap, fault))?;
+            vm.execute(heap, scope)
+        });
+        heap.meter.release(vm.stack_bytes());
+        heap.reentries -= 1;
+        reply
+    })
+}
+
+impl Vm {
+    fn new() -> Self {
+        let registers = Buffer::prepaid(PREPAID_REGISTERS);
         Vm {
-            program,
-            heap: Heap::new(meter),
-            prepaid_bytes: registers.bytes() + callers.bytes(),
             registers,
-            frame: Frame { code, next: 0, base: 0, tasks: 0, exit: Exit::Host },
-            callers,
+            frame: Frame::root(),
+            callers: Buffer::default(),
             tasks: Buffer::default(),
-            constants: Buffer::default(),
             answer: None,
         }
     }
 
-    pub fn run(&mut self, inputs: &Inputs) -> Result<Option<Exported>> {
-        self.prepare(inputs)?;
-        let returned = self.execute()?;
-        let result = self.program.result.map(|register| self.registers[register as usize]);
-        let Some(answer) = result.into_iter().chain([returned]).find(|value| !value.is_unbound()) else {
-            return Ok(None);
-        };
-        let output_left = self.heap.meter.output_left();
-        match transfer::export(&self.heap, answer) {
-            Err(fault) if is_out_of_memory(&fault) => {
-                self.heap.meter.refund_output(output_left);
-                self.heap.collect(|marker| marker.mark(answer), 0)?;
-                transfer::export(&self.heap, answer).map(Some)
-            }
-            exported => exported.map(Some),
-        }
-    }
-
-    fn prepare(&mut self, inputs: &Inputs) -> Result<()> {
-        self.reserve_registers(self.frame.code.registers)?;
-        if !self.program.constants.is_empty() {
-            self.constants =
-                Buffer::filled(&self.heap.meter, Val::Unbound, self.program.constants.len() as u64)?;
-        }
-        for (register, &variable) in self.program.globals.iter().enumerate() {
-            if let Some(value) = inputs.get(&self.program.variables[variable as usize].name) {
-                self.registers[register] = transfer::import(&mut self.heap, value)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn execute(&mut self) -> Result<Val> {
-        let mut has_just_collected = false;
+    fn execute(&mut self, heap: &mut Heap, scope: &mut Scope) -> Result<Reply> {
         loop {
-            let is_task = self.tasks.len() > self.frame.tasks as usize;
-            let outcome = if is_task { self.step_task() } else { self.step() };
-            match outcome {
-                Ok(()) => has_just_collected = false,
-                // The room may be there once the garbage is gone. The step changed nothing, so it can run again.
-                Err(fault) if is_out_of_memory(&fault) && !has_just_collected => {
-                    self.heap.rewind_iterators();
-                    self.collect()?;
-                    self.frame.next -= u32::from(!is_task);
-                    has_just_collected = true;
+            let outcome = match self.answer {
+                Some(answer) => return Ok(answer),
+                None if self.has_task() => self.step_task(heap, scope),
+                None => {
+                    let unit = heap[self.frame.linked].unit().clone();
+                    self.dispatch(heap, scope, &unit)
                 }
-                Err(fault) => self.recover(fault).map(|()| has_just_collected = false)?,
-            }
-            self.heap.commit_iterators();
-            if let Some(answer) = self.answer {
-                return Ok(answer);
-            }
+            };
+            outcome.or_else(|fault| self.unwind(heap, fault))?;
         }
+    }
+
+    /// The running frame, then its callers.
+    fn frames(&self) -> impl Iterator<Item = &Frame> {
+        [&self.frame]
+            .into_iter()
+            .chain(self.callers.iter().rev())
+            .filter(|frame| frame.kind != FrameKind::Root)
     }
 
     /// Makes the register stack at least this long.
     #[inline]
-    fn reserve_registers(&mut self, len: u32) -> Result<()> {
+    fn reserve_registers(&mut self, heap: &Heap, len: u32) -> Result<()> {
         let missing = (len as usize).saturating_sub(self.registers.len()) as u64;
-        if missing == 0 {
-            Ok(())
-        } else {
-            self.registers.push_repeated(&self.heap.meter, Val::Unbound, missing)
-        }
+        if missing == 0 { Ok(()) } else { self.registers.push_repeated(&heap.meter, Val::Unbound, missing) }
     }
 
     #[inline]
@@ -169,37 +158,29 @@ impl<'p> Vm<'p> {
         self.registers[(self.frame.base + register) as usize] = value;
     }
 
-    #[inline]
-    fn collect_if_due(&mut self) -> Result<()> {
-        #[cfg(test)]
-        if stress::is_on() {
-            return self.collect();
-        }
-        if self.heap.is_collection_due() { self.collect() } else { Ok(()) }
+    fn stack_bytes(&self) -> u64 {
+        let prepaid = crate::buffer::block_bytes(PREPAID_REGISTERS as u64, 16);
+        self.registers.bytes() - prepaid + self.callers.bytes() + self.tasks.bytes()
     }
 
     /// Every frame must be at the start of an instruction, or waiting in one.
     #[cold]
-    fn collect(&mut self) -> Result<()> {
+    #[inline(never)]
+    fn collect(&mut self, heap: &mut Heap, scope: &mut Scope) -> Result<()> {
         // Clearing dead temporaries frees what they held, and leaves no handle that could dangle.
         let mut end = self.registers.len();
         for frame in [&self.frame].into_iter().chain(self.callers.iter().rev()) {
-            let dead = (frame.base + frame.site().live) as usize;
+            let dead =
+                if frame.kind == FrameKind::Root { 0 } else { (frame.base + frame.site(heap).live) as usize };
             self.registers[dead.min(end)..end].fill(Val::Unbound);
             end = frame.base.saturating_sub(1) as usize;
         }
-        let stacks =
-            self.registers.bytes() + self.callers.bytes() + self.tasks.bytes() + self.constants.bytes();
-        let outside = stacks - self.prepaid_bytes + self.tasks.iter().map(Task::bytes).sum::<u64>();
-        let mark_roots = |marker: &mut crate::heap::Marker| {
+        let outside = self.stack_bytes() + self.tasks.iter().map(Waiting::bytes).sum::<u64>();
+        let mark_roots = |marker: &mut Marker| {
             marker.mark_all(&self.registers);
-            marker.mark_all(&self.constants);
-            self.tasks.iter().for_each(|task| task.trace(marker));
+            self.frames().for_each(|frame| marker.keep(frame.linked));
+            self.tasks.iter().for_each(|waiting| waiting.trace(marker));
         };
-        self.heap.collect(mark_roots, outside)
+        heap.collect(scope, &mark_roots, outside)
     }
-}
-
-fn is_out_of_memory(fault: &Fault) -> bool {
-    matches!(*fault.0, Cause::Limit(Limit::Memory))
 }

@@ -1,66 +1,99 @@
 //! Puts the fault that ended a run into words.
 
+use std::borrow::Cow;
+
 use super::Vm;
 use crate::error::{ErrorKind, Finding};
 use crate::fault::{Cause, Fault};
-use crate::heap::{Id, Raised, Val};
+use crate::heap::{Class, Heap, Id, Linked, Raised};
 use crate::lang::Exception;
 use crate::ops;
 
 /// An error whose places are still byte ranges.
 pub(crate) struct Failure {
     pub kind: ErrorKind,
-    pub exception: Option<Exception>,
+    /// The name of an exception's class.
+    pub exception: Option<Cow<'static, str>>,
     /// What went wrong, then the callers.
     pub findings: Vec<Finding>,
+    /// For a global that is not defined: its name, and the names that were.
+    pub missing: Option<(Box<str>, Vec<Box<str>>)>,
 }
 
-impl Vm<'_> {
-    pub fn report(&self, fault: Fault) -> Failure {
-        // After the module has returned, the fault is in the answer, which has no place in the source.
-        let mut trace: Vec<_> = self.trace().filter(|_| self.answer.is_none()).collect();
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Stage {
+    Running,
+    /// The program has ended, and its answer is being copied out.
+    Answering,
+}
+
+impl Vm {
+    /// Places outside the unit `linked` are left out.
+    #[cold]
+    pub(super) fn report(
+        &self,
+        heap: &mut Heap,
+        linked: Option<Id<Linked>>,
+        fault: Fault,
+        stage: Stage,
+    ) -> Box<Failure> {
+        let mut trace: Vec<_> = self.trace(heap).collect();
+        let mut missing = None;
         let (kind, exception, mut first) = match *fault.0 {
             Cause::Raise(class, message) => {
-                (ErrorKind::Runtime, Some(class), Finding::new("exception", message))
+                (ErrorKind::Runtime, Some(class.name().into()), Finding::new("exception", message))
             }
             Cause::Throw(slot) => {
                 let id = Id::<Raised>::from_slot(slot);
-                let message = match ops::str(&self.heap, Val::Exception(id)) {
+                let exception = heap.exception_value(id);
+                let message = match ops::str(heap, exception) {
                     Ok(text) => text.into_string(),
-                    Err(fault) if matches!(*fault.0, Cause::Raise(..)) => {
+                    Err(fault) if heap.is_raised(&fault, Exception::Root) => {
                         "<exception str() failed>".to_owned()
                     }
-                    Err(fault) => return self.report(fault),
+                    Err(fault) => return self.report(heap, linked, fault, stage),
                 };
-                trace = self.heap[id].trace.to_vec();
-                (ErrorKind::Runtime, Some(self.heap[id].class), Finding::new("exception", message))
+                trace = heap[id].trace.to_vec();
+                missing = heap[id]
+                    .missing_name
+                    .clone()
+                    .zip(linked)
+                    .map(|(name, linked)| (name, self.known_names(heap, linked)));
+                let class = match heap.class_of(exception) {
+                    Class::Native(class) => class.short_name().into(),
+                    Class::Defined(_) => heap.type_name(exception).to_owned().into(),
+                };
+                (ErrorKind::Runtime, Some(class), Finding::new("exception", message))
             }
-            Cause::Limit(limit) if self.answer.is_some() => {
-                (ErrorKind::Limit, None, Finding::over_in_answer(limit, self.heap.meter.limit(limit)))
+            Cause::Limit(limit) if stage == Stage::Answering => {
+                (ErrorKind::Limit, None, Finding::over_in_answer(limit, heap.meter.limit(limit)))
             }
-            Cause::Limit(limit) => {
-                (ErrorKind::Limit, None, Finding::over(limit, self.heap.meter.limit(limit)))
+            Cause::Limit(limit) => (ErrorKind::Limit, None, Finding::over(limit, heap.meter.limit(limit))),
+            Cause::Nesting => {
+                let finding = Finding::new(
+                    "nesting",
+                    "a value, or a special method that containers call, is nested too deeply",
+                );
+                (ErrorKind::Limit, None, finding.hint("build a flatter value"))
             }
-            Cause::Nesting | Cause::Drain(_) => (
-                ErrorKind::Limit,
-                None,
-                Finding::new("nesting", "a value is nested too deeply").hint("build a flatter value"),
-            ),
             Cause::Cancelled => (ErrorKind::Limit, None, Finding::new("cancelled", "the run was cancelled")),
             Cause::Exceeded(finding) => (ErrorKind::Limit, None, finding),
             Cause::Refuse(code, message) => (ErrorKind::Rejected, None, Finding::new(code, message)),
         };
-        first.span = trace.first().copied();
-        let callers = trace.iter().skip(1).map(|&span| Finding::new("caller", "called from here").at(span));
-        Failure { kind, exception, findings: [first].into_iter().chain(callers).collect() }
+        let mut spans = trace.iter().filter(|place| Some(place.source) == linked).map(|place| place.span);
+        first.span = spans.next();
+        let callers = spans.map(|span| Finding::new("caller", "called from here").at(span));
+        Box::new(Failure { kind, exception, findings: [first].into_iter().chain(callers).collect(), missing })
     }
 
     /// What a misspelt name may have meant: the variables of functions, and the globals that have a value.
-    pub fn candidate_names(&self) -> impl Iterator<Item = &str> {
-        let bound =
-            self.program.globals.iter().zip(self.registers.iter()).filter(|(_, value)| !value.is_unbound());
-        let globals = bound.map(|(&variable, _)| &self.program.variables[variable as usize]);
-        let locals = self.program.variables.iter().filter(|variable| variable.scope != 0);
-        locals.chain(globals).map(|variable| &*variable.name)
+    fn known_names(&self, heap: &Heap, linked: Id<Linked>) -> Vec<Box<str>> {
+        let unit = heap[linked].unit();
+        let globals = unit
+            .homes()
+            .filter(|&(home, _)| !self.global(heap, linked, home).is_unbound())
+            .map(|(_, variable)| variable);
+        let locals = unit.variables.iter().filter(|variable| variable.scope != 0);
+        locals.chain(globals).map(|variable| variable.name.clone()).collect()
     }
 }

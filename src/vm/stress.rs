@@ -1,6 +1,5 @@
-//! Runs the case files with a collection after every instruction, which exposes a missing root.
+//! Runs the case files with a collection at every safe point, which exposes a missing root.
 
-use std::cell::Cell;
 use std::fs;
 use std::io::read_to_string;
 use std::path::Path;
@@ -8,34 +7,11 @@ use std::path::Path;
 use flate2::read::GzDecoder;
 use serde_json::{Value as Json, json};
 
-use super::Vm;
 use crate::Request;
-use crate::fault::Result;
+use crate::heap::stress::IS_ON;
 
 /// Each collection traces the whole heap, so a long case would take quadratic time.
 const LONGEST_CASE_FUEL: u64 = 30_000;
-
-thread_local! {
-    static IS_ON: Cell<bool> = const { Cell::new(false) };
-}
-
-pub(super) fn is_on() -> bool {
-    IS_ON.get()
-}
-
-impl Vm<'_> {
-    /// Collects if the stress is on, and returns the fuel that the inner loop may then spend.
-    pub(super) fn collect_under_stress(&mut self) -> Result<u64> {
-        if !is_on() {
-            return Ok(self.heap.meter.allowance());
-        }
-        // The collector takes the instruction before `next` to be the one that is starting.
-        self.frame.next += 1;
-        let collected = self.collect();
-        self.frame.next -= 1;
-        collected.map(|()| self.heap.meter.allowance().min(1))
-    }
-}
 
 fn case_lines() -> Vec<String> {
     let read = |path: &Path| match path.extension() {
@@ -63,7 +39,7 @@ fn answer(case: &Json, fuel: u64, is_stressed: bool) -> Json {
 }
 
 #[test]
-fn a_collection_after_every_instruction_changes_no_answer() {
+fn a_collection_at_every_safe_point_changes_no_answer() {
     let mut compared = 0;
     for line in case_lines() {
         let Ok(Json::Object(mut case)) = serde_json::from_str(&line) else { continue };

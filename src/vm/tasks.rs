@@ -1,147 +1,183 @@
-//! Drives builtins' loops and lazy iterators, which may need the program's own code to run.
+//! Drives tasks, and sends each value where it was asked for.
 
-use super::pull::Pull;
-use super::{Exit, Vm};
-use crate::buffer::weighs;
-use crate::builtins::{Called, Fold, Request};
+use super::Vm;
+use crate::buffer::{Buffer, weighs};
 use crate::fault::{Cause, Result};
-use crate::heap::{Heap, Id, Iter, IterState, Marker, Val};
-use crate::lang::bytecode::Instruction;
-use crate::ops::{self, Next};
+use crate::heap::{Heap, Marker, Reply, Resumption, Scope, Step, Task, Val, Want};
+use crate::lang::bytecode::{Address, Reg};
+use crate::ops;
 
-/// Tasks that one frame can have under way: the length of a chain such as `map(f, map(g, …))`.
-const MAX_CHAIN: usize = 10_000;
+/// Tasks that one frame can have under way, which bounds a chain such as `map(f, map(g, …))`.
+const MAX_CHAIN: usize = 20_000;
+/// Fuel for boxing a task, and what the box counts for.
+const TASK_FUEL: u64 = 6;
+const TASK_BYTES: u64 = 160;
 
-pub(super) enum Work {
-    Fold(Box<Fold>),
-    Pull(Pull),
+/// Where a value goes, in the running frame.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Destination {
+    Register(Reg),
+    /// A bool, turned round.
+    Negation(Reg),
+    Nowhere,
+    /// Jumps if the value's truth is `when`.
+    Branch {
+        when: bool,
+        target: Address,
+    },
+    /// Jumps with an item, and falls through at the end.
+    Loop {
+        to: Reg,
+        target: Address,
+    },
+    /// As `Loop`, but at the end the register gets what the iterator returned.
+    Delegation {
+        to: Reg,
+        target: Address,
+    },
+    /// A list, whose items go to the targets of an `Unpack`.
+    Targets {
+        register: Reg,
+        count: u32,
+        star: u32,
+    },
+    /// The latest task.
+    Task,
+    Host,
 }
 
-pub(super) struct Task {
-    pub work: Work,
-    /// What its last request gave, until it has taken it. The inner `None` is an exhausted iterator.
-    reply: Option<Option<Val>>,
+pub(super) struct Waiting {
+    pub task: Box<dyn Task>,
+    pub destination: Destination,
+    reply: Reply,
 }
 
-weighs!(Task = 120);
+weighs!(Waiting = 56);
 
-impl Task {
+impl Waiting {
     /// The memory that it holds outside the task stack.
     pub fn bytes(&self) -> u64 {
-        match &self.work {
-            Work::Fold(_) => Fold::BYTES,
-            Work::Pull(pull) => pull.bytes(),
-        }
+        TASK_BYTES + self.task.bytes()
     }
 
     pub fn trace(&self, marker: &mut Marker) {
-        marker.mark_all(self.reply.flatten().as_slice());
-        match &self.work {
-            Work::Fold(fold) => fold.trace(marker),
-            Work::Pull(pull) => pull.trace(marker),
-        }
-    }
-
-    fn proceed(&mut self, heap: &mut Heap) -> Result<Request<'_>> {
-        if let Some(reply) = self.reply {
-            match &mut self.work {
-                Work::Fold(fold) => fold.receive(heap, reply)?,
-                Work::Pull(pull) => pull.receive(heap, reply)?,
-            }
-            self.reply = None;
-            heap.commit_iterators();
-        }
-        match &mut self.work {
-            Work::Fold(fold) => fold.request(heap),
-            Work::Pull(pull) => Ok(pull.request(heap)),
-        }
+        self.reply.into_step().trace(marker);
+        self.task.trace(marker);
     }
 }
 
-impl Vm<'_> {
-    /// Sends a builtin's value to `exit`, or starts the loop that will make it.
+impl Vm {
     #[inline]
-    pub(super) fn complete(&mut self, called: Called, exit: Exit) -> Result<()> {
-        match (called, exit) {
-            (Called::Value(value), Exit::Register(to)) => self.set(to, value),
-            (Called::Value(value), _) => self.deliver(Some(value)),
-            (Called::Fold(fold), _) => self.start(Work::Fold(fold))?,
-        }
-        Ok(())
+    pub(super) fn has_task(&self) -> bool {
+        self.tasks.len() > self.frame.tasks as usize
     }
 
-    fn start(&mut self, work: Work) -> Result<()> {
+    /// Sends a step's value to its destination, now or when the code that makes it has run.
+    #[inline(never)]
+    pub(super) fn start(&mut self, heap: &mut Heap, step: Step, destination: Destination) -> Result<()> {
+        let task = match step {
+            Step::Value(value) => return self.deliver(heap, destination, Reply::Value(value)),
+            Step::Exhausted(returned) => return self.deliver(heap, destination, Reply::Exhausted(returned)),
+            Step::Next(Val::Generator(id)) => {
+                return self.resume(heap, id, Resumption::Send(Val::None), destination);
+            }
+            Step::Next(Val::Iterator(id)) => {
+                let reply = ops::advance(heap, id)?.map_or(Reply::Exhausted(Val::None), Reply::Value);
+                return self.deliver(heap, destination, reply);
+            }
+            Step::Next(iterator) => match ops::skip_ahead(heap, iterator)? {
+                // It has skipped many items. Waiting as a task gives the collector its turn.
+                again @ Step::Next(_) => {
+                    return self.start(heap, again.or_else([], |_, [], fault| Err(fault)), destination);
+                }
+                step => return self.start(heap, step, destination),
+            },
+            Step::Task(task) => task,
+        };
         if self.tasks.len() - self.frame.tasks as usize >= MAX_CHAIN {
             return Err(Cause::Nesting.into());
         }
-        self.tasks.push(&self.heap.meter, Task { work, reply: None })
+        heap.meter.charge(TASK_FUEL)?;
+        heap.meter.reserve(TASK_BYTES)?;
+        self.tasks.push(&heap.meter, Waiting { task, destination, reply: Reply::Start })
     }
 
-    /// Delivers an iterator's next item, now or when the code that makes it has run.
-    pub(super) fn pull(&mut self, iterator: Id<Iter>) -> Result<()> {
-        match ops::advance(&mut self.heap, iterator)? {
-            Next::Item(item) => self.deliver(Some(item)),
-            Next::Exhausted => self.deliver(None),
-            Next::Lazy => match self.heap[iterator].state {
-                IterState::Generator { .. } => self.resume(iterator)?,
-                state => match super::pairs::next(&mut self.heap, iterator)? {
-                    None => self.start(Work::Pull(Pull::new(iterator, state)))?,
-                    pair => self.deliver(pair),
-                },
-            },
+    #[inline(never)]
+    pub(super) fn step_task(&mut self, heap: &mut Heap, scope: &mut Scope) -> Result<()> {
+        heap.meter.charge(2)?;
+        if heap.safe_point(scope) {
+            self.collect(heap, scope)?;
         }
-        Ok(())
+        // It is off the stack while it runs, so a fault of its own does not come back to it.
+        let Some(mut waiting) = self.tasks.pop() else { return Ok(()) };
+        let want = waiting.task.resume(heap, std::mem::replace(&mut waiting.reply, Reply::Start))?;
+        let is_over = matches!(want, Want::Finish(_) | Want::FinishWithCall(..));
+        let destination = if is_over { waiting.destination } else { Destination::Task };
+        match want {
+            Want::Await(step) | Want::Finish(step) => {
+                self.keep_waiting(heap, waiting, is_over)?;
+                self.start(heap, step, destination)
+            }
+            Want::Resume(generator, resumption) => {
+                self.keep_waiting(heap, waiting, is_over)?;
+                self.resume(heap, generator, resumption, destination)
+            }
+            Want::Call(callee, arguments, keywords) | Want::FinishWithCall(callee, arguments, keywords) => {
+                let (place, count) = (self.place_call(heap, callee, arguments)?, arguments.len() as u32);
+                let keywords = if keywords.is_empty() {
+                    Buffer::default()
+                } else {
+                    Buffer::copied(&heap.meter, keywords)?
+                };
+                self.keep_waiting(heap, waiting, is_over)?;
+                self.call(heap, place, place + 1, count, &keywords, destination)
+            }
+        }
     }
 
-    pub(super) fn step_task(&mut self) -> Result<()> {
-        self.heap.meter.charge(2)?;
-        self.collect_if_due()?;
-        let Some(task) = self.tasks.last_mut() else { return Ok(()) };
-        match task.proceed(&mut self.heap)? {
-            Request::Next(iterator) => return self.pull(iterator),
-            Request::Call(callee, arguments) => {
-                let count = arguments.len();
-                let place = self.place_for_call(callee, count)?;
-                // Asking again gives the same request, now that there is room to copy it to.
-                if let Some(Ok(Request::Call(_, arguments))) =
-                    self.tasks.last_mut().map(|task| task.proceed(&mut self.heap))
-                {
-                    self.registers[place as usize + 1..][..count].copy_from_slice(arguments);
-                }
-                return self.call(place, count as u32, &[], Exit::Deliver);
-            }
-            Request::Answer(answer) => {
-                self.tasks.pop();
-                self.deliver(answer);
-            }
-            Request::Retry => {
-                self.tasks.pop();
-                self.frame.next -= u32::from(self.tasks.len() == self.frame.tasks as usize);
-            }
+    #[inline]
+    fn keep_waiting(&mut self, heap: &Heap, waiting: Waiting, is_over: bool) -> Result<()> {
+        if is_over {
+            heap.meter.release(TASK_BYTES);
+            return Ok(());
         }
-        Ok(())
+        self.tasks.push(&heap.meter, waiting)
     }
 
-    /// Hands a value, or the end of an iterator, to the task or the instruction that waits for it.
-    pub(super) fn deliver(&mut self, value: Option<Val>) {
-        if let Some(task) = self.tasks[self.frame.tasks as usize..].last_mut() {
-            task.reply = Some(value);
-            return;
-        }
-        let Some(value) = value else { return };
-        match self.frame.code.instructions[self.frame.next as usize - 1] {
-            Instruction::Next { to, target, .. } => {
+    #[inline]
+    pub(super) fn deliver(&mut self, heap: &mut Heap, destination: Destination, reply: Reply) -> Result<()> {
+        match (destination, reply) {
+            (Destination::Task, _) => {
+                self.tasks.last_mut().into_iter().for_each(|waiting| waiting.reply = reply)
+            }
+            (Destination::Host, _) => self.answer = Some(reply),
+            (Destination::Register(to), Reply::Value(value))
+            | (Destination::Delegation { to, .. }, Reply::Exhausted(value)) => {
                 self.set(to, value);
+            }
+            (
+                Destination::Loop { to, target } | Destination::Delegation { to, target },
+                Reply::Value(item),
+            ) => {
+                self.set(to, item);
                 self.frame.next = target;
             }
-            Instruction::Unpack { register, .. } => {
-                self.set(register, value);
-                self.frame.next -= 1;
+            (Destination::Negation(to), Reply::Value(value)) => {
+                self.set(to, Val::Bool(!ops::truth(heap, value)?))
             }
-            Instruction::CallWithKeywords { callee, .. } | Instruction::CallPacked { callee } => {
-                self.set(callee, value)
+            (Destination::Branch { when, target }, Reply::Value(value)) => {
+                if ops::truth(heap, value)? == when {
+                    self.frame.next = target;
+                }
             }
-            mut other => other.destination().into_iter().for_each(|to| self.set(*to, value)),
+            (Destination::Targets { register, count, star }, Reply::Value(list)) => {
+                self.unpack(heap, list, register, count, star)?
+            }
+            (Destination::Nowhere, Reply::Value(_))
+            | (Destination::Loop { .. }, Reply::Exhausted(_))
+            | (_, Reply::Start) => {}
+            (_, Reply::Exhausted(returned)) => return Err(heap.stop_iteration(returned)),
         }
+        Ok(())
     }
 }

@@ -1,158 +1,180 @@
 //! Raising exceptions, and finding their handlers. No other fault can be caught.
 
-use super::tasks::Work;
-use super::{Exit, Vm, is_out_of_memory};
-use crate::buffer::Buffer;
-use crate::builtins::{self, Args, Fold, Sink};
-use crate::fault::{Cause, Fault, Result};
-use crate::heap::{Id, Raised, Seq, Val};
+use super::generators::not_an_exception;
+use super::{FrameKind, Vm};
+use crate::fault::{Fault, Result};
+use crate::heap::{Class, Heap, Id, Location, Raised, Val, classes};
 use crate::lang::Exception;
+use crate::ops;
+use crate::profile::Profile;
 use crate::span::Span;
 
 /// Places kept for an exception: where it was raised, and the nearest callers.
 const MAX_TRACE: usize = 11;
+/// Frames that are searched for an exception's callers and context, so that raising takes bounded time.
+const MAX_SEARCHED_FRAMES: usize = 1024;
 /// Fuel for wording an exception and looking for its handler.
 const RAISE_FUEL: u64 = 40;
-/// The one message that stands for two arguments.
-const RANGE_ERROR: (i64, &str) = (34, "Numerical result out of range");
 
-impl Vm<'_> {
-    /// Carries on after a fault, or returns it if the run is over.
-    pub(super) fn recover(&mut self, fault: Fault) -> Result<()> {
-        match *fault.0 {
-            Cause::Drain(slot) => {
-                self.heap.rewind_iterators();
-                self.with_room(|vm| {
-                    let sink = Sink::Gather(vm.heap.add(Seq::default())?);
-                    let fold = Fold::over(&mut vm.heap, Val::Iterator(Id::from_slot(slot)), sink)?;
-                    vm.complete(fold, Exit::Deliver)
-                })
-            }
-            Cause::Raise(class, ref message) => {
-                self.heap.commit_iterators();
-                let exception = self.with_room(|vm| vm.instantiate(class, message))?;
-                self.unwind(exception)
-            }
-            Cause::Throw(slot) => self.unwind(Id::from_slot(slot)),
-            _ => Err(fault),
-        }
+impl Vm {
+    /// The running instruction's place, then its callers', without repeats or the library's.
+    pub(super) fn trace(&self, heap: &Heap) -> impl Iterator<Item = Location> {
+        let mut last = None;
+        let frames = self
+            .frames()
+            .take(MAX_SEARCHED_FRAMES)
+            .filter(|frame| frame.next > 0 && !heap[frame.linked].unit().is_library);
+        let places = frames.map(|frame| Location { source: frame.linked, span: frame.site(heap).span });
+        places
+            .filter(move |&place| place.span != Span::default() && last.replace(place) != Some(place))
+            .take(MAX_TRACE)
     }
 
-    fn with_room<T>(&mut self, allocate: impl Fn(&mut Self) -> Result<T>) -> Result<T> {
-        match allocate(self) {
-            Err(fault) if is_out_of_memory(&fault) => self.collect().and_then(|()| allocate(self)),
-            outcome => outcome,
-        }
-    }
-
-    fn instantiate(&mut self, class: Exception, message: &str) -> Result<Id<Raised>> {
-        let (code, text) = RANGE_ERROR;
-        if class == Exception::OverflowError && message == format!("({code}, '{text}')") {
-            let text = self.heap.str_of(text)?;
-            return self.heap.new_exception(class, &[Val::Int(code), text]);
-        }
-        let message = (!message.is_empty()).then(|| self.heap.str_of(message)).transpose()?;
-        self.heap.new_exception(class, message.as_slice())
-    }
-
-    /// The running instruction's place, then its callers', without repeats.
-    pub(super) fn trace(&self) -> impl Iterator<Item = Span> {
-        let mut last = Span::default();
-        let frames =
-            [&self.frame].into_iter().chain(self.callers.iter().rev()).filter(|frame| frame.next > 0);
-        let spans = frames.map(|frame| frame.site().span).filter(|&span| span != Span::default());
-        spans.filter(move |&span| std::mem::replace(&mut last, span) != span).take(MAX_TRACE)
-    }
-
-    fn unwind(&mut self, mut exception: Id<Raised>) -> Result<()> {
-        self.heap.meter.charge(RAISE_FUEL)?;
-        if self.heap[exception].trace.is_empty() {
-            self.heap.meter.charge(self.callers.len() as u64)?;
-            // A trace that does not fit is only a lost courtesy.
-            let mut trace = Buffer::default();
-            if self.trace().try_for_each(|span| trace.push(&self.heap.meter, span)).is_ok() {
-                self.heap[exception].trace = trace;
+    /// Makes a fault an exception, and notes where it is if this VM has not seen it yet.
+    fn note(&self, heap: &mut Heap, fault: Fault) -> Result<Id<Raised>> {
+        let exception = heap.catch(fault)?;
+        if heap[exception].traced_from > heap.reentries {
+            heap.meter.charge(RAISE_FUEL + self.callers.len().min(MAX_SEARCHED_FRAMES) as u64)?;
+            let mut trace = std::mem::take(&mut heap[exception].trace);
+            self.trace(heap)
+                .take(MAX_TRACE - trace.len())
+                .try_for_each(|place| trace.push(&heap.meter, place))?;
+            (heap[exception].trace, heap[exception].traced_from) = (trace, heap.reentries);
+            if heap[exception].context.is_none() {
+                self.set_context(heap, exception)?;
             }
         }
+        Ok(exception)
+    }
+
+    /// Carries on after a fault, or returns it if nothing in this VM handles it.
+    #[inline(never)]
+    pub(super) fn unwind(&mut self, heap: &mut Heap, fault: Fault) -> Result<()> {
+        let mut exception = self.note(heap, fault)?;
         loop {
-            let is_stop = self.heap[exception].class == Exception::StopIteration;
-            while self.tasks.len() > self.frame.tasks as usize {
-                match self.tasks.pop().map(|task| task.work) {
-                    Some(Work::Fold(mut fold)) => fold.abandon(&mut self.heap),
-                    // CPython's loops take `StopIteration` from the function of a `map` as its end.
-                    Some(Work::Pull(_)) if is_stop => {
-                        self.deliver(None);
-                        return Ok(());
-                    }
-                    _ => {}
+            heap.meter.charge(6)?;
+            if self.has_task()
+                && let Some(mut waiting) = self.tasks.pop()
+            {
+                match waiting
+                    .task
+                    .recover(heap, exception.into())
+                    .and_then(|step| self.start(heap, step, waiting.destination))
+                {
+                    Ok(()) => return Ok(()),
+                    Err(fault) => exception = self.note(heap, fault)?,
                 }
+                continue;
+            }
+            if self.frame.kind == FrameKind::Root {
+                return Err(exception.into());
             }
             if let Some((handler, register)) =
-                self.frame.code.region_at(self.frame.next.saturating_sub(1)).handler
+                self.frame.code(heap).region_at(self.frame.next.saturating_sub(1)).handler
             {
-                self.set(register, Val::Exception(exception));
+                self.set(register, heap.exception_value(exception));
                 self.frame.next = handler;
                 return Ok(());
             }
-            self.heap.meter.charge(4)?;
-            if is_stop && self.frame.exit == Exit::Generator {
-                let trace = std::mem::take(&mut self.heap[exception].trace);
-                exception = self.instantiate(Exception::RuntimeError, "generator raised StopIteration")?;
-                self.heap[exception].trace = trace;
+            if self.frame.kind == FrameKind::Generator
+                && heap.is_raised(&exception.into(), Exception::StopIteration)
+            {
+                let stop = exception;
+                exception =
+                    heap.catch(Fault::raise(Exception::RuntimeError, "generator raised StopIteration"))?;
+                heap[exception].trace = std::mem::take(&mut heap[stop].trace);
+                (heap[exception].cause, heap[exception].context, heap[exception].traced_from) =
+                    (Some(stop), Some(stop), heap.reentries);
             }
-            if self.pop_frame().exit == Exit::Host {
-                return Err(Cause::Throw(exception.slot()).into());
-            }
+            self.pop_frame(heap);
         }
     }
 
     /// The fault for a `raise` statement.
-    pub(super) fn raise(&mut self, exception: Option<Val>, cause: Option<Val>) -> Fault {
-        let exception = match exception {
-            None => self.handled_exception(),
-            Some(value) => self.instance_of(value),
+    #[inline(never)]
+    pub(super) fn raise(&self, heap: &mut Heap, exception: Option<Val>, cause: Option<Val>) -> Result<Fault> {
+        let Some(exception) = exception else {
+            let handled = self.handled_exception(heap, usize::MAX)?;
+            return Ok(handled.map_or_else(
+                || Fault::raise(Exception::RuntimeError, "No active exception to reraise"),
+                Fault::from,
+            ));
         };
-        match exception {
-            Ok(Val::Exception(id)) => match self.instance_of(cause.unwrap_or(Val::None)) {
-                Ok(Val::None | Val::Exception(_)) => Cause::Throw(id.slot()).into(),
-                Ok(_) => Fault::type_error("exception causes must derive from BaseException"),
-                Err(fault) => fault,
-            },
-            Ok(_) => Fault::type_error("exceptions must derive from BaseException"),
-            Err(fault) => fault,
+        let exception = instance_of(heap, exception)?.ok_or_else(not_an_exception)?;
+        match cause {
+            None => {}
+            Some(Val::None) => heap[exception].cause = None,
+            Some(cause) => {
+                let cause = instance_of(heap, cause)?;
+                heap[exception].cause =
+                    Some(cause.ok_or_else(|| {
+                        Fault::type_error("exception causes must derive from BaseException")
+                    })?);
+            }
         }
+        self.set_context(heap, exception).map(|()| exception.into())
     }
 
-    /// `raise` calls an exception class, and takes anything else as it is.
-    fn instance_of(&mut self, value: Val) -> Result<Val> {
-        let Val::ExceptionClass(class) = value else { return Ok(value) };
-        builtins::exception(&mut self.heap, class, Args::of(&[]))
+    /// Only `full` can read a context.
+    fn set_context(&self, heap: &mut Heap, exception: Id<Raised>) -> Result<()> {
+        if heap.settings.profile < Profile::Full {
+            return Ok(());
+        }
+        let Some(handled) =
+            self.handled_exception(heap, MAX_SEARCHED_FRAMES)?.filter(|&handled| handled != exception)
+        else {
+            return Ok(());
+        };
+        // As in CPython, the chain is cut where it would close a circle.
+        let mut link = handled;
+        for _ in 0..MAX_SEARCHED_FRAMES {
+            heap.meter.charge(1)?;
+            match heap[link].context {
+                Some(next) if next == exception => heap[link].context = None,
+                Some(next) => link = next,
+                None => break,
+            }
+        }
+        heap[exception].context = Some(handled);
+        Ok(())
     }
 
-    fn handled_exception(&self) -> Result<Val> {
-        for frame in [&self.frame].into_iter().chain(self.callers.iter().rev()) {
-            self.heap.meter.charge(4)?;
-            if let Some(register) = frame.code.region_at(frame.next - 1).handling
-                && let exception @ Val::Exception(_) = self.registers[(frame.base + register) as usize]
+    fn handled_exception(&self, heap: &Heap, frames: usize) -> Result<Option<Id<Raised>>> {
+        for frame in self.frames().take(frames) {
+            heap.meter.charge(2)?;
+            if let Some(register) = frame.code(heap).region_at(frame.next.saturating_sub(1)).handling
+                && let Some(exception) = heap.as_exception(self.registers[(frame.base + register) as usize])
             {
-                return Ok(exception);
+                return Ok(Some(exception));
             }
         }
-        Err(Fault::raise(Exception::RuntimeError, "No active exception to reraise"))
+        Ok(None)
     }
+}
 
-    /// Whether `except classes:` catches this exception.
-    pub(super) fn matches(&self, exception: Val, classes: Val) -> Result<bool> {
-        let classes =
-            if let Val::Tuple(id) = classes { &self.heap[id] } else { std::slice::from_ref(&classes) };
-        self.heap.meter.charge(2 * classes.len() as u64)?;
-        classes.iter().try_fold(false, |is_caught, &class| match class {
-            Val::ExceptionClass(class) => {
-                Ok(is_caught || self.heap.class_of(exception).is_err_and(|own| own.is_subclass_of(class)))
-            }
-            _ => Err(Fault::type_error(
-                "catching classes that do not inherit from BaseException is not allowed",
-            )),
-        })
-    }
+fn exception_class(heap: &Heap, value: Val) -> Option<Class> {
+    value
+        .as_class()
+        .filter(|&class| heap.is_subclass(class, Class::Native(classes::exception(Exception::Root))))
+}
+
+/// `raise` calls an exception class, and takes anything else as it is.
+fn instance_of(heap: &mut Heap, value: Val) -> Result<Option<Id<Raised>>> {
+    let instance =
+        if exception_class(heap, value).is_some() { ops::call_now(heap, value, &[])? } else { value };
+    Ok(heap.as_exception(instance))
+}
+
+/// Whether `except classes:` catches this exception.
+#[inline(never)]
+pub(super) fn matches(heap: &Heap, exception: Val, classes: Val) -> Result<bool> {
+    let classes =
+        if let Val::Tuple(id) = heap.plain(classes) { &heap[id] } else { std::slice::from_ref(&classes) };
+    heap.meter.charge(6 * classes.len() as u64)?;
+    classes.iter().try_fold(false, |is_caught, &class| match exception_class(heap, class) {
+        Some(class) => Ok(is_caught || heap.is_subclass(heap.class_of(exception), class)),
+        None => {
+            Err(Fault::type_error("catching classes that do not inherit from BaseException is not allowed"))
+        }
+    })
 }

@@ -7,13 +7,14 @@ use std::path::{Path, PathBuf};
 const FOUNDATION: &[&str] =
     &["buffer", "error", "fault", "lang", "limits", "meter", "options", "profile", "span"];
 /// The public API, which ties the layers together and may use any of them.
-const SURFACE: &[&str] = &["describe", "lib", "outcome", "program", "protocol"];
+const SURFACE: &[&str] = &["describe", "lib", "outcome", "program", "protocol", "registry"];
 /// Each layer, with the others that it may use.
 const LAYERS: &[(&str, &[&str])] = &[
-    ("front", &[]),
-    ("compile", &[]),
-    ("vm", &["builtins", "ops", "heap", "num", "text", "value"]),
-    ("builtins", &["ops", "heap", "num", "text"]),
+    ("front", &["library"]),
+    ("compile", &["library"]),
+    ("vm", &["call", "ops", "heap", "num", "text", "value"]),
+    ("library", &["call", "ops", "heap", "num", "text"]),
+    ("call", &["ops", "heap"]),
     ("ops", &["heap", "num", "text", "value"]),
     ("heap", &["num", "text"]),
     ("value", &["num", "text"]),
@@ -103,6 +104,27 @@ fn each_layer_uses_only_those_below_it() {
         let upward = source.modules_used().into_iter().filter(|used| !allowed.contains(used));
         offences.extend(upward.map(|used| format!("{} uses {used}", source.path.display())));
     }
+    assert_none(offences.into_iter());
+}
+
+/// `ops/mod.rs` declares its files from the lowest up.
+#[test]
+fn each_file_of_ops_uses_only_those_declared_before_it() {
+    let declarations = include_str!("../../src/ops/mod.rs")
+        .lines()
+        .filter_map(|line| line.split_once("mod ")?.1.strip_suffix(';'));
+    let order: Vec<&str> = declarations.collect();
+    let mut offences = Vec::new();
+    for source in sources("src/ops").iter().filter(|source| source.layer() != "mod") {
+        let rank = |name: &str| order.iter().position(|&known| known == name);
+        let depth = source.path.iter().count() - usize::from(source.path.ends_with("mod.rs"));
+        let used = [source.paths_from("crate::ops::"), source.paths_from(&"super::".repeat(depth))].concat();
+        // A name that is no file comes through `mod.rs`, which would hide a circle.
+        let upward =
+            used.into_iter().filter(|used| rank(used).is_none_or(|used| Some(used) > rank(source.layer())));
+        offences.extend(upward.map(|used| format!("{} uses {used}", source.path.display())));
+    }
+    assert!(order.len() > 10, "the declarations have moved");
     assert_none(offences.into_iter());
 }
 

@@ -1,25 +1,43 @@
-//! Goes through every builtin, `math` function and method at growing sizes, and checks what it is charged.
+//! Goes through every native at growing sizes, and checks what it is charged.
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::LazyLock;
 
 use noexec::{BigInt, Container, Inputs, Limit, Options, Profile, Program, Value, ValueBuilder, View};
 
 use crate::support::allocator::measure;
 
-const EXERCISES: &str = include_str!("../programs/charges.txt");
+static EXERCISES: LazyLock<Vec<String>> = LazyLock::new(|| files("tests/programs/charges"));
 const SIZES: [u64; 2] = [2_000, 16_000];
 /// Bytes that a run may allocate besides what it is charged for.
 const SLACK: u64 = 6 << 10;
 /// One unit of fuel never buys more bytes than this, to write or to read.
 const BYTES_PER_FUEL: u64 = 128;
 
+/// The text of every file under a folder.
+fn files(folder: &str) -> Vec<String> {
+    let (mut pending, mut texts) = (vec![Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)], Vec::new());
+    while let Some(path) = pending.pop() {
+        match std::fs::read_dir(&path) {
+            Ok(entries) => pending.extend(entries.map(|entry| entry.unwrap().path())),
+            Err(_) => texts.extend(std::fs::read_to_string(path)),
+        }
+    }
+    texts
+}
+
 /// Each statement, and whether its work must grow with the size of its operands.
 fn exercises() -> impl Iterator<Item = (&'static str, bool)> {
-    let (growing, constant) = EXERCISES.split_once("@constant").unwrap();
     let statements = |text: &'static str| {
         text.lines()
             .filter(|line| !line.is_empty() && !line.starts_with('#'))
             .flat_map(|line| line.split(" ;; "))
     };
-    statements(growing).map(|code| (code, true)).chain(statements(constant).map(|code| (code, false)))
+    EXERCISES.iter().flat_map(move |text| {
+        let (growing, constant) = text.split_once("@constant").unwrap_or((text, ""));
+        statements(growing).map(|code| (code, true)).chain(statements(constant).map(|code| (code, false)))
+    })
 }
 
 fn container<'a>(kind: Container, items: impl Iterator<Item = View<'a>>) -> Value {
@@ -32,7 +50,7 @@ fn container<'a>(kind: Container, items: impl Iterator<Item = View<'a>>) -> Valu
     builder.finish().unwrap()
 }
 
-/// The operands that charges.txt describes.
+/// The operands that charges/builtins.txt describes.
 fn operand(name: &str, size: u64) -> Option<Value> {
     let (length, n) = (size as usize, size as i64);
     let scalar = |view: View<'_>| {
@@ -62,7 +80,7 @@ fn operand(name: &str, size: u64) -> Option<Value> {
 
 fn compile(source: &str) -> Program {
     let options =
-        Options::new().profile(Profile::Script).limit(Limit::IntDigits, 1 << 20).limit(Limit::Fuel, 1 << 32);
+        Options::new().profile(Profile::Full).limit(Limit::IntDigits, 1 << 20).limit(Limit::Fuel, 1 << 32);
     Program::compile(source, &options).unwrap_or_else(|error| panic!("{source}: {error}"))
 }
 
@@ -77,7 +95,7 @@ fn costs(program: &Program, inputs: &Inputs) -> Result<[u64; 4], String> {
 
 /// Compares `statement` with a program that only takes in the same operands.
 fn check(statement: &str, grows: bool, size: u64) -> Result<(), String> {
-    let program = compile(&format!("{statement}\npass"));
+    let program = compile(&format!("{}\npass", statement.replace('⏎', "\n")));
     let operands: Vec<_> = program.names().filter_map(|name| Some((name, operand(name, size)?))).collect();
     let idle = compile(
         &operands.iter().map(|(name, _)| format!("{name}\n")).chain(["pass".into()]).collect::<String>(),
@@ -107,35 +125,33 @@ fn every_exercise_pays_for_its_work_and_memory() {
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 
-/// The Python names in a file's `table!`, whose rows read `Variant "name" …`.
-fn table(source: &'static str) -> Vec<&'static str> {
-    let rows = source.split_once("table! {").unwrap().1.split_once("\n}").unwrap().0;
-    let names: Vec<_> = rows.lines().filter_map(|row| row.split('"').nth(1)).collect();
-    assert!(names.len() > 10, "the table has moved");
-    names
+/// The functions and methods that the source files under a folder of `src/library` declare, dunders apart.
+fn declared(folder: &str) -> Vec<String> {
+    let rows = files(&format!("src/library/{folder}")).into_iter().flat_map(|text| {
+        let row = |line: &str| {
+            let (role, rest) = line.trim_start().split_once(" \"")?;
+            let name = rest.split(['(', '"']).next()?;
+            (["function", "method", "classmethod"].contains(&role) && !name.starts_with('_'))
+                .then(|| name.to_owned())
+        };
+        text.lines().filter_map(row).collect::<Vec<_>>()
+    });
+    rows.collect()
 }
 
 #[test]
-fn every_table_entry_has_an_exercise() {
-    let is_in_path = |c: char| c.is_alphanumeric() || c == '_' || c == '.';
-    let paths: Vec<&str> = exercises().flat_map(|(code, _)| code.split(move |c| !is_in_path(c))).collect();
-    let is_method =
-        |path: &str, name| path.rsplit_once('.').is_some_and(|(owner, last)| owner != "math" && last == name);
-    let mut missing = table(include_str!("../../src/lang/methods.rs"));
-    missing.retain(|name| !paths.iter().any(|path| is_method(path, *name)));
-    let functions = table(include_str!("../../src/lang/math.rs"));
-    missing.extend(functions.iter().filter(|name| !paths.contains(&format!("math.{name}").as_str())));
-    let builtins =
-        [include_str!("../../src/lang/builtins.rs"), include_str!("../../src/lang/types.rs")].map(table);
-    let is_predefined = |name: &str| compile(name).run(&Inputs::new()).result().is_ok();
-    let is_admitted = |name: &str| noexec::check(name, &Options::new().profile(Profile::Script)).is_ok();
-    missing.extend(
-        builtins
-            .concat()
-            .iter()
-            .filter(|name| !paths.contains(name) && is_admitted(name) && is_predefined(name)),
-    );
-    assert!(missing.is_empty(), "add these to tests/programs/charges.txt: {missing:?}");
+fn every_native_has_an_exercise() {
+    let exercised: HashSet<&str> =
+        exercises().flat_map(|(code, _)| code.split(|c: char| !c.is_alphanumeric() && c != '_')).collect();
+    let mut missing = [declared("builtins"), declared("math"), declared("modules")].concat();
+    assert!(missing.len() > 150, "the declarations have moved");
+    // A program cannot name what a hidden module declares.
+    let hidden = files("src/library")
+        .into_iter()
+        .filter(|text| text.contains("name: \"_") && !text.contains("\"_builtins\""));
+    let hidden: String = hidden.collect();
+    missing.retain(|name| !exercised.contains(name.as_str()) && !hidden.contains(&format!("\"{name}(")));
+    assert!(missing.is_empty(), "add these to tests/programs/charges: {missing:?}");
 }
 
 /// Eight times the turns may cost little more than eight times the fuel and the allocation.

@@ -8,7 +8,8 @@ use crate::front::lexer::slot;
 use crate::front::names::{is_type_name, predefined};
 use crate::front::span_of;
 use crate::lang::tree::{self, Constant, ExprId, ExprKind};
-use crate::lang::{Feature, Method, Predefined};
+use crate::lang::{Feature, Predefined};
+use crate::library;
 use crate::profile::Profile;
 use crate::span::Span;
 
@@ -131,7 +132,7 @@ impl Gate<'_> {
         if !self.identifier(name, span) {
             return;
         }
-        let feature = match Method::named(name).map(Method::profile) {
+        let feature = match library::attribute(name).map(|method| method.profile) {
             _ if usage.is_target() => Feature::ATTRIBUTE_ASSIGNMENT,
             Some(Profile::Script) => Feature::MUTATING_METHOD,
             _ => Feature::ATTRIBUTE,

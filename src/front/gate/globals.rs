@@ -4,10 +4,10 @@ use super::Gate;
 use crate::error::{Finding, MAX_DIAGNOSTICS};
 use crate::front::hints::{for_function, for_math_member, for_method, for_module};
 use crate::front::names::{
-    History, MODULE, Origin, Resolved, Role, TYPING_NAMES, Use, is_plausible_input, predefined,
+    History, MODULE, Origin, Resolved, Role, TYPING_NAMES, Use, is_plausible_input, math_member, predefined,
 };
 use crate::lang::tree::{Answer, NameId, Variable};
-use crate::lang::{MathMember, Predefined};
+use crate::lang::{Predefined, is_dunder};
 use crate::profile::Profile;
 use crate::span::Span;
 
@@ -70,7 +70,7 @@ impl Gate<'_> {
             return self.refuse(span, || Finding::new(code, message()).hint("remove the type"));
         }
         match variable.predefined {
-            _ if !is_unbound || super::is_dunder(name) => {}
+            _ if !is_unbound || is_dunder(name) => {}
             Some(Predefined::Withheld) if is_call || !is_plausible_input(name) => {
                 self.refuse_withheld(name, code, span)
             }
@@ -124,7 +124,7 @@ impl Gate<'_> {
                 let hint = for_method(name, root, has_class, profile);
                 Finding::new("attribute", format!("`{name}` is not a known method")).hint(hint)
             });
-        } else if MathMember::named(name).is_none() {
+        } else if math_member(name).is_none() {
             self.refuse(member.span, || Finding {
                 hint: for_math_member(name),
                 ..Finding::new("attribute", format!("`math` has no member `{name}`"))

@@ -4,8 +4,8 @@ use super::Gate;
 use crate::error::Finding;
 use crate::front::Refusal;
 use crate::front::hints::{for_math_member, for_module};
-use crate::front::names::{Origin, Package, TYPING_NAMES};
-use crate::lang::{Feature, MathMember};
+use crate::front::names::{Origin, Package, TYPING_NAMES, math_member};
+use crate::lang::Feature;
 use crate::profile::Profile;
 use crate::span::Span;
 
@@ -20,7 +20,7 @@ impl Gate<'_> {
             ("math", _) if self.admits(Feature::MATH_IMPORT) => Origin::MathModule,
             ("typing", _) if self.admits(Feature::TYPING_IMPORT) => Origin::Typing,
             // Whether it is used is judged later, in `globals`.
-            (_, Some(package)) if self.profile == Profile::Script => Origin::Package(package),
+            (_, Some(package)) if self.profile >= Profile::Script => Origin::Package(package),
             _ => {
                 self.refuse_import(module, span);
                 Origin::Refused
@@ -33,7 +33,7 @@ impl Gate<'_> {
         self.identifier(name, span);
         let module = match origin {
             _ if name == "*" => return self.star_import(origin, span),
-            Origin::MathModule if MathMember::named(name).is_none() => "math",
+            Origin::MathModule if math_member(name).is_none() => "math",
             Origin::Typing if !TYPING_NAMES.contains(&name) => "typing",
             _ => return origin,
         };

@@ -23,7 +23,7 @@ pub(super) use statements::Place;
 use super::Refusal;
 use super::names::Origin;
 use crate::error::{ErrorKind, Finding, MAX_DIAGNOSTICS};
-use crate::lang::Feature;
+use crate::lang::{Feature, is_dunder};
 use crate::profile::Profile;
 use crate::span::Span;
 
@@ -121,8 +121,4 @@ fn violation(feature: Feature, name: Option<&str>, profile: Profile) -> Finding 
         None => format!("{subject}no profile allows {}", feature.name),
     };
     Finding::new(feature.code, message).hint(feature.hint)
-}
-
-pub(super) fn is_dunder(name: &str) -> bool {
-    name.len() > 4 && name.starts_with("__") && name.ends_with("__")
 }

@@ -21,9 +21,9 @@ use rustpython_parser::text_size::TextRange;
 
 pub(super) use words::{identifier, is_keyword};
 
+use super::names::math_member;
 use super::{Refusal, span};
 use crate::error::Finding;
-use crate::lang::MathMember;
 use crate::lang::tree::{Constant, Expr, ExprId, ExprKind};
 use crate::limits::Limits;
 
@@ -38,7 +38,7 @@ pub(super) struct Notes {
     /// The end of each call whose own parentheses hold a `for`, in rising order.
     pub generator_calls: Vec<u32>,
     /// If there is an `import *`, the members of `math` that the source mentions.
-    pub math_mentions: Vec<MathMember>,
+    pub math_mentions: Vec<&'static str>,
 }
 
 /// The slot that a node of the parser stands for, if it is one.
@@ -108,7 +108,8 @@ impl<'a> Lexer<'a> {
             let mentions = &mut self.notes.math_mentions;
             for (token, _) in &self.tokens {
                 if let Tok::Name { name } = token {
-                    mentions.extend(MathMember::named(name).filter(|member| !mentions.contains(member)));
+                    let member = math_member(name).map(|(_, member)| member.name);
+                    mentions.extend(member.filter(|member| !mentions.contains(member)));
                 }
             }
         }

@@ -5,13 +5,14 @@ use rustpython_parser::ast::{self, CmpOp, Expr, Operator};
 use super::expressions::Context;
 use super::functions::{defaults, signature};
 use super::{Lowering, PLACEHOLDER};
-use crate::front::gate::{Member, Usage, is_dunder, template};
+use crate::front::gate::{Member, Usage, template};
 use crate::front::names::Role;
 use crate::front::span_of;
 use crate::lang::tree::{
-    self, Attribute, Body, Call, Clause, Comprehension, Element, ExprId, ExprKind, Function, NameId, ScopeId,
+    self, Body, Call, Clause, Comprehension, Element, ExprId, ExprKind, Function, NameId, ScopeId,
 };
-use crate::lang::{BinaryOp, CompareOp, MathMember, Method, UnaryOp};
+use crate::lang::{BinaryOp, CompareOp, UnaryOp, is_dunder};
+use crate::library;
 
 /// How far back a dotted path is searched for its root, as in `scipy.stats.norm.cdf`.
 const MAX_PATH: usize = 4;
@@ -62,15 +63,11 @@ impl<'a> Lowering<'a> {
 
     fn attribute(&mut self, attribute: &'a ast::ExprAttribute, usage: Usage, receiver: ExprId) -> ExprKind {
         let name = attribute.attr.as_str();
-        if let Some(method) = Method::named(name) {
-            return ExprKind::Attribute(receiver, Attribute::Method(method));
-        }
-        if !usage.is_target() && !is_dunder(name) {
+        if !usage.is_target() && !is_dunder(name) && library::attribute(name).is_none() {
             let (span, is_direct) = (self.gate.attribute_span(attribute), attribute.value.is_name_expr());
             self.members.push(Member { name, span, root: self.root(attribute), is_direct });
         }
-        MathMember::named(name)
-            .map_or(PLACEHOLDER, |member| ExprKind::Attribute(receiver, Attribute::Math(member)))
+        ExprKind::Attribute(receiver, name.into())
     }
 
     /// The name that a dotted path starts with. It is the last one recorded, as the path holds no other.

@@ -3,10 +3,11 @@
 use rustpython_parser::ast;
 
 use super::Lowering;
-use crate::front::names::{Origin, Role};
+use crate::front::names::{Origin, Role, math_member};
 use crate::front::span_of;
-use crate::lang::MathMember;
+use crate::lang::MemberId;
 use crate::lang::tree::{ExprKind, ScopeId, Stmt};
+use crate::library;
 use crate::span::Span;
 
 impl<'a> Lowering<'a> {
@@ -21,8 +22,8 @@ impl<'a> Lowering<'a> {
                 Role::Import(origin),
                 span,
             );
-            if origin == Origin::MathModule {
-                let value = self.add(ExprKind::MathModule, span);
+            if let (Origin::MathModule, Some(module)) = (origin, library::module("math")) {
+                let value = self.add(ExprKind::Module(module), span);
                 out.push(Stmt { kind: self.assign_name(name, value, span), span });
             }
         }
@@ -40,12 +41,14 @@ impl<'a> Lowering<'a> {
         let origin = self.gate.import(module, span);
         for alias in &import.names {
             let name = alias.asname.as_ref().unwrap_or(&alias.name);
-            match (self.gate.imported_member(origin, &alias.name, span), MathMember::named(&alias.name)) {
-                (Origin::MathModule, Some(member)) => out.push(self.bind_member(name, member, scope, span)),
+            match (self.gate.imported_member(origin, &alias.name, span), math_member(&alias.name)) {
+                (Origin::MathModule, Some((member, _))) => {
+                    out.push(self.bind_member(name, member, scope, span))
+                }
                 // This is `*`, and a member that the source never mentions cannot be missed.
                 (Origin::MathModule, None) => {
-                    for member in self.notes.math_mentions.clone() {
-                        out.push(self.bind_member(member.name(), member, scope, span));
+                    for (id, member) in self.notes.math_mentions.clone().into_iter().filter_map(math_member) {
+                        out.push(self.bind_member(member.name, id, scope, span));
                     }
                 }
                 _ if name.as_str() == "*" => {}
@@ -54,9 +57,9 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn bind_member(&mut self, name: &'a str, member: MathMember, scope: ScopeId, span: Span) -> Stmt {
+    fn bind_member(&mut self, name: &'a str, member: MemberId, scope: ScopeId, span: Span) -> Stmt {
         let name = self.declare(name, scope, Role::ImportMember, span);
-        let value = self.add(ExprKind::Math(member), span);
+        let value = self.add(ExprKind::Member(member), span);
         Stmt { kind: self.assign_name(name, value, span), span }
     }
 }

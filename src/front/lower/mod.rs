@@ -14,9 +14,8 @@ use rustpython_parser::ast;
 use super::entry::Entry;
 use super::gate::{Gate, Member, Place};
 use super::lexer::Notes;
-use super::names::{Names, Role, ScopeKind};
+use super::names::{Names, Role, ScopeKind, math_member};
 use super::{Admitted, Refusal};
-use crate::lang::MathMember;
 use crate::lang::tree::{Constant, Expr, ExprId, ExprKind, NameId, ScopeId, Tree};
 use crate::span::Span;
 
@@ -40,7 +39,7 @@ pub(super) fn module<'a>(
     gate: Gate<'a>,
     entry: Option<&'a Entry>,
 ) -> Result<Admitted, Refusal> {
-    notes.math_mentions.extend(entry.and_then(|entry| MathMember::named(&entry.name)));
+    notes.math_mentions.extend(entry.and_then(|entry| Some(math_member(&entry.name)?.1.name)));
     let mut lowering = Lowering {
         gate,
         names: Names::default(),

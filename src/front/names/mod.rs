@@ -7,7 +7,9 @@ use std::collections::BTreeMap;
 
 #[cfg(test)]
 pub(crate) use predefined::WITHHELD;
-pub(super) use predefined::{TYPING_NAMES, is_plausible_input, is_type_name, predefined, predefined_names};
+pub(super) use predefined::{
+    TYPING_NAMES, is_plausible_input, is_type_name, math_member, math_names, predefined, predefined_names,
+};
 pub(super) use resolve::{History, Resolved};
 
 use crate::lang::tree::{NameId, ScopeId};

@@ -1,9 +1,10 @@
 //! What names mean before a program binds them.
 
-use crate::lang::{Builtin, Exception, MathMember, Predefined, Type};
+use crate::lang::{MemberId, Predefined};
+use crate::library::{self, Declared};
 use crate::profile::Profile;
 
-/// The builtins of CPython 3.13 that no profile has, sorted.
+/// The builtins of CPython 3.13 that `script` lacks, sorted.
 #[rustfmt::skip]
 pub(crate) const WITHHELD: &[&str] = &[
     "BaseExceptionGroup", "BlockingIOError", "BrokenPipeError", "BufferError", "BytesWarning",
@@ -43,32 +44,29 @@ pub(in crate::front) const TYPING_NAMES: &[&str] = &[
 ];
 
 pub(in crate::front) fn predefined(name: &str, profile: Profile) -> Option<Predefined> {
-    let (meaning, lowest) = if let Some(function) = Builtin::named(name) {
-        (Predefined::Function(function), Some(function.profile()))
-    } else if let Some(class) = Type::named(name).filter(|class| class.profile().is_some()) {
-        (Predefined::Type(class), class.profile())
-    } else if let Some(class) = Exception::named(name) {
-        (Predefined::Exception(class), Some(Profile::Script))
-    } else if WITHHELD.binary_search(&name).is_ok() {
-        (Predefined::Withheld, None)
-    } else {
-        return match profile {
-            Profile::Strict => None,
-            _ if name == "math" => Some(Predefined::MathModule),
-            Profile::Calc => MathMember::named(name).map(Predefined::Math),
-            Profile::Script => None,
-        };
-    };
-    Some(if lowest.is_some_and(|lowest| lowest <= profile) { meaning } else { Predefined::Withheld })
+    match library::builtin(name) {
+        Some((member, builtin)) if builtin.profile <= profile => Some(Predefined::Member(member)),
+        Some(_) => Some(Predefined::Withheld),
+        None if WITHHELD.binary_search(&name).is_ok() => Some(Predefined::Withheld),
+        None if name == "math" && profile > Profile::Strict => library::module(name).map(Predefined::Module),
+        None if profile == Profile::Calc => math_member(name).map(|(member, _)| Predefined::Member(member)),
+        None => None,
+    }
 }
 
 /// Every name that the profile gives a value.
 pub(in crate::front) fn predefined_names(profile: Profile) -> impl Iterator<Item = &'static str> {
-    let functions = Builtin::ALL.iter().map(|function| function.name());
-    let classes =
-        Type::ALL.iter().map(|class| class.name()).chain(Exception::ALL.iter().map(|class| class.name()));
-    let all = functions.chain(classes).chain(["math"]).chain(MathMember::all().map(MathMember::name));
+    let builtins = library::builtins().iter().map(|(_, builtin)| builtin.name);
+    let all = builtins.chain(["math"]).chain(math_names());
     all.filter(move |name| !matches!(predefined(name, profile), None | Some(Predefined::Withheld)))
+}
+
+pub(in crate::front) fn math_member(name: &str) -> Option<(MemberId, Declared)> {
+    library::member(library::module("math")?, name)
+}
+
+pub(in crate::front) fn math_names() -> impl Iterator<Item = &'static str> {
+    library::module("math").into_iter().flat_map(library::exports)
 }
 
 /// Whether a withheld name is also an everyday word, which a host may well supply as an input.

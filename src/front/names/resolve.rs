@@ -109,6 +109,7 @@ impl Resolver<'_, '_> {
                 return Err(names.error(occurrence, "name", " is nonlocal and global"));
             } else if occurrence.role == Role::Global {
                 let global = self.own(MODULE, symbol);
+                self.tree.variables[global as usize].shared |= scope != MODULE;
                 self.meanings.insert(key, global);
             }
         }
@@ -133,6 +134,7 @@ impl Resolver<'_, '_> {
                 name,
                 scope,
                 captured: false,
+                shared: false,
                 volatile: false,
                 predefined: None,
                 input: false,
@@ -173,7 +175,9 @@ impl Resolver<'_, '_> {
         let mut scope = occurrence.scope;
         while let Some(nested) = self.names.nested(scope).filter(|_| scope != found_in) {
             self.meanings.insert((scope, occurrence.symbol), id);
-            if variable.scope != MODULE && nested.kind != ScopeKind::Inline {
+            if nested.kind != ScopeKind::Inline && variable.scope == MODULE {
+                variable.shared = true;
+            } else if nested.kind != ScopeKind::Inline {
                 variable.captured = true;
                 self.tree.scopes[scope as usize].captures.push(id);
             }
@@ -211,7 +215,11 @@ impl Resolver<'_, '_> {
         }
         for (variable, history) in self.tree.variables.iter_mut().zip(&histories) {
             if variable.scope == MODULE {
-                variable.predefined = predefined(&variable.name, profile);
+                // `strict` reads no name, and is spared the library's tables.
+                if profile > Profile::Strict {
+                    variable.predefined = predefined(&variable.name, profile);
+                }
+                variable.shared |= variable.predefined.is_some();
                 let is_needed = history.is_read_early || (history.is_read && history.first_binding.is_none());
                 variable.input =
                     is_needed && matches!(variable.predefined, None | Some(Predefined::Withheld));

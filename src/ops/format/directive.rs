@@ -6,30 +6,35 @@ use super::spec::Spec;
 use super::{Textual, textual, with_converted};
 use crate::fault::{Fault, Result};
 use crate::heap::{Heap, Val};
-use crate::lang::{Conversion, Exception};
+use crate::lang::{Conversion, Exception, Special};
 use crate::num;
 use crate::ops::number;
+use crate::ops::protocols::{to_index, to_real};
+use crate::ops::special::{call_special, settle};
 use crate::text::Padding;
 
 /// Appends `value`, or returns false if there is no such conversion type.
 pub(super) fn push<T: Textual + ?Sized>(
-    heap: &Heap,
+    heap: &mut Heap,
     out: &mut T::Builder,
     value: Val,
     spec: Spec,
 ) -> Result<bool> {
-    let meter = &heap.meter;
     // The `0` flag is for numbers only.
     let spaces = Padding { fill: ' ', ..spec.padding };
-    let converted = |out: &mut T::Builder, conversion| {
-        with_converted(heap, value, conversion, |text| {
-            spaces.push(meter, out, T::from_str(text), spec.precision)
-        })
+    let conversion = match spec.kind {
+        's' if T::IS_UNICODE => Some(Conversion::Str),
+        'r' if T::IS_UNICODE => Some(Conversion::Repr),
+        'a' | 'r' => Some(Conversion::Ascii),
+        _ => None,
     };
+    if let Some(conversion) = conversion {
+        let push = |heap: &Heap, text: &str| spaces.push(&heap.meter, out, T::from_str(text), spec.precision);
+        return with_converted(heap, value, conversion, push).map(|()| true);
+    }
+    let value = coerced(heap, value, spec.kind)?;
+    let meter = &heap.meter;
     match spec.kind {
-        's' if T::IS_UNICODE => converted(out, Conversion::Str),
-        'r' if T::IS_UNICODE => converted(out, Conversion::Repr),
-        'a' | 'r' => converted(out, Conversion::Ascii),
         'b' | 's' if !T::IS_UNICODE => {
             let id = T::id(value).ok_or_else(|| not_bytes(heap, value))?;
             spaces.push(meter, out, T::read(heap, id), spec.precision)
@@ -47,6 +52,19 @@ pub(super) fn push<T: Textual + ?Sized>(
         _ => return Ok(false),
     }
     .map(|()| true)
+}
+
+/// The core value that stands for an instance under this conversion type.
+fn coerced(heap: &mut Heap, value: Val, kind: char) -> Result<Val> {
+    let method = match kind {
+        _ if !value.has_protocol() => return Ok(value),
+        'e' | 'E' | 'f' | 'F' | 'g' | 'G' => return to_real(heap, value),
+        'd' | 'i' | 'u' => call_special(heap, value, Special::Int, &[])?,
+        'b' | 's' => call_special(heap, value, Special::Bytes, &[])?,
+        _ => None,
+    };
+    let value = method.map_or(Ok(value), |step| settle(heap, step))?;
+    to_index(heap, heap.plain(value))
 }
 
 fn not_bytes(heap: &Heap, value: Val) -> Fault {

@@ -11,11 +11,14 @@ mod template;
 mod textual;
 mod value;
 
+use std::ops::Range;
+
+use super::repr::{begin_repr, begin_str, push_repr, push_str, repr};
+use super::special::{Handler, handler, invoke, settle};
 use crate::buffer::Text;
 use crate::fault::{Fault, Result};
-use crate::heap::{Heap, Id, Str, Val};
-use crate::lang::Conversion;
-use crate::ops;
+use crate::heap::{Heap, Id, Step, Str, Val};
+use crate::lang::{Conversion, Special};
 use crate::text::{self, Direction};
 pub(crate) use template::{Fields, fill_template};
 pub(crate) use textual::{Textual, byte_needle, c_int, character, quoting, ssize};
@@ -28,44 +31,71 @@ pub(crate) fn percent(heap: &mut Heap, template: Val, arguments: Val) -> Result<
     }
 }
 
+/// A format spec, as bytes of a str. It borrows nothing, since making a field's text can change the heap.
+#[derive(Clone)]
+struct SpecText(Id<Str>, Range<usize>);
+
 /// One replacement field of an f-string, as a str.
 pub(crate) fn field(
     heap: &mut Heap,
     value: Val,
     conversion: Option<Conversion>,
     spec: Option<Id<Str>>,
-) -> Result<Val> {
-    let spec = spec.map_or("", |id| heap.str(id));
-    if matches!((value, conversion, spec), (Val::Str(_), None | Some(Conversion::Str), "")) {
-        return Ok(value);
-    }
-    let mut out = Text::default();
-    push_field(heap, &mut out, value, conversion, spec)?;
-    heap.new_str(out)
-}
-
-fn push_field(
-    heap: &Heap,
-    out: &mut Text,
-    value: Val,
-    conversion: Option<Conversion>,
-    spec: &str,
-) -> Result<()> {
-    match conversion {
-        _ if spec.is_empty() => push_converted(heap, out, value, conversion.unwrap_or(Conversion::Str)),
-        None => value::push_value(heap, out, value, spec),
-        Some(conversion) => {
-            with_converted(heap, value, conversion, |text| value::push_text(&heap.meter, out, text, spec))
+) -> Result<Step> {
+    let spec = spec.map(|id| SpecText(id, 0..heap.str(id).len())).filter(|spec| !spec.1.is_empty());
+    match (conversion, &spec) {
+        (None, _) if let Handler::Method(method) = handler(heap, value, Special::Format)? => {
+            ask(heap, method, value, spec)
+        }
+        (None | Some(Conversion::Str), None) => begin_str(heap, value),
+        (Some(Conversion::Repr), None) => begin_repr(heap, value),
+        _ => {
+            let mut out = Text::default();
+            push_field(heap, &mut out, value, conversion, spec)?;
+            heap.new_str(out).map(Step::Value)
         }
     }
 }
 
-fn push_converted(heap: &Heap, out: &mut Text, value: Val, conversion: Conversion) -> Result<()> {
+fn ask(heap: &mut Heap, method: Val, value: Val, spec: Option<SpecText>) -> Result<Step> {
+    let spec =
+        if let Some(SpecText(id, bytes)) = spec { heap.substring(id, bytes)? } else { heap.str_of("")? };
+    invoke(heap, method, value, &[spec])?.then(heap, [], |heap, [], text| match heap.plain(text) {
+        plain @ Val::Str(_) => Ok(plain.into()),
+        _ => Err(Fault::type_error(format!("__format__ must return a str, not {}", heap.type_name(text)))),
+    })
+}
+
+fn push_field(
+    heap: &mut Heap,
+    out: &mut Text,
+    value: Val,
+    conversion: Option<Conversion>,
+    spec: Option<SpecText>,
+) -> Result<()> {
+    match (conversion, spec) {
+        (None, spec) if let Handler::Method(method) = handler(heap, value, Special::Format)? => {
+            let text = ask(heap, method, value, spec).and_then(|step| settle(heap, step))?;
+            push_str(heap, out, text)
+        }
+        (_, None) => push_converted(heap, out, value, conversion.unwrap_or(Conversion::Str)),
+        (None, Some(SpecText(id, bytes))) => {
+            value::push_value(heap, out, heap.plain(value), &heap.str(id)[bytes])
+        }
+        (Some(conversion), Some(SpecText(id, bytes))) => {
+            with_converted(heap, value, conversion, |heap, text| {
+                value::push_text(&heap.meter, out, text, &heap.str(id)[bytes])
+            })
+        }
+    }
+}
+
+fn push_converted(heap: &mut Heap, out: &mut Text, value: Val, conversion: Conversion) -> Result<()> {
     match conversion {
-        Conversion::Str => ops::push_str(heap, out, value),
-        Conversion::Repr => ops::push_repr(heap, out, value),
+        Conversion::Str => push_str(heap, out, value),
+        Conversion::Repr => push_repr(heap, out, value),
         Conversion::Ascii => {
-            let repr = ops::repr(heap, value)?;
+            let repr = repr(heap, value)?;
             text::push_escaping_non_ascii::<str>(&heap.meter, out, &repr)?;
             repr.discard(&heap.meter);
             Ok(())
@@ -75,32 +105,24 @@ fn push_converted(heap: &Heap, out: &mut Text, value: Val, conversion: Conversio
 
 /// Lends `str(value)`, `repr(value)` or `ascii(value)` to `user`.
 fn with_converted(
-    heap: &Heap,
+    heap: &mut Heap,
     value: Val,
     conversion: Conversion,
-    user: impl FnOnce(&str) -> Result<()>,
+    user: impl FnOnce(&Heap, &str) -> Result<()>,
 ) -> Result<()> {
     if let (Val::Str(id), Conversion::Str) = (value, conversion) {
-        return user(heap.str(id));
+        return user(heap, heap.str(id));
     }
     heap.meter.charge(SCRATCH_FUEL)?;
     let mut converted = Text::default();
     push_converted(heap, &mut converted, value, conversion)?;
-    user(&converted)?;
+    user(heap, &converted)?;
     converted.discard(&heap.meter);
     Ok(())
 }
 
 /// Fuel for allocating and freeing a temporary text.
 const SCRATCH_FUEL: u64 = 6;
-
-/// Appends `repr(value)` for a str or bytes.
-pub(crate) fn push_quoted(heap: &Heap, out: &mut Text, value: Val) -> Result<()> {
-    match value {
-        Val::Bytes(id) => text::push_repr::<[u8]>(&heap.meter, out, &heap[id]),
-        _ => text::push_repr(&heap.meter, out, heap.str(str::expect(heap, value)?)),
-    }
-}
 
 /// Pays for making `repr(value)` of a str or bytes, and returns its length in bytes.
 pub(crate) fn charge_quoted(heap: &Heap, value: Val) -> Result<u64> {

@@ -4,7 +4,9 @@ use super::spec::Spec;
 use super::{Textual, c_int, directive, ssize};
 use crate::fault::{Fault, Result};
 use crate::heap::{Heap, Id, Seq, Val};
-use crate::ops;
+use crate::lang::Special;
+use crate::ops::special::special;
+use crate::ops::subscript::subscript;
 use crate::text::{self, Align, Direction};
 
 pub(super) fn interpolate<T: Textual + ?Sized>(
@@ -13,9 +15,12 @@ pub(super) fn interpolate<T: Textual + ?Sized>(
     arguments: Val,
 ) -> Result<Val> {
     // CPython takes whatever can be subscripted for a mapping, tuples and the template's own class apart.
-    let is_mapping = matches!(arguments, Val::Dict(_) | Val::List(_) | Val::Range(_))
-        || (T::IS_UNICODE && matches!(arguments, Val::Bytes(_)));
-    let unused = match arguments {
+    let is_mapping = match heap.plain(arguments) {
+        Val::Dict(_) | Val::List(_) => true,
+        Val::Bytes(_) => T::IS_UNICODE,
+        plain => plain.has_protocol() && special(heap, arguments, Special::GetItem)?.is_some(),
+    };
+    let unused = match heap.plain(arguments) {
         Val::Tuple(items) => Unused::Items { items, next: 0 },
         _ => Unused::Single(Some(arguments)),
     };
@@ -146,7 +151,7 @@ impl<T: Textual + ?Sized> Reader<T> {
         }
         let key = T::part(heap, self.template, self.at..self.at + length)?;
         self.at += length + 1;
-        ops::subscript(heap, mapping, key)
+        subscript(heap, mapping, key)
     }
 
     fn width(&mut self, heap: &Heap) -> Result<i64> {

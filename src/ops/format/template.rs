@@ -1,15 +1,18 @@
-//! `str.format` and `str.format_map`. A field can index its argument, but never name an attribute.
+//! `str.format` and `str.format_map`. A field can index its argument, and in `full` read what the gate would admit.
 
 use std::ops::Range;
 
 use super::markup::{self, Field, Token};
 use super::spec::leading_number;
-use super::{SCRATCH_FUEL, push_field};
+use super::{SCRATCH_FUEL, SpecText, push_field};
 use crate::buffer::Text;
 use crate::fault::{Cause, Fault, Result};
 use crate::heap::{Heap, Id, Str, Val};
 use crate::lang::Conversion;
-use crate::ops;
+use crate::ops::attribute;
+use crate::ops::special::settle;
+use crate::ops::subscript::subscript;
+use crate::profile::Profile;
 
 /// A field's spec can hold fields, and theirs cannot.
 const MAX_DEPTH: u32 = 2;
@@ -85,14 +88,14 @@ impl Filler<'_> {
         self.heap.meter.charge(10 + field.name.len() as u64)?;
         let value = self.look_up(field.name)?;
         let conversion = field.conversion.map(conversion).transpose()?;
-        if !self.text(field.spec.clone()).contains('{') {
-            return push_field(self.heap, out, value, conversion, self.text(field.spec));
+        let mut spec = SpecText(self.template, field.spec.clone());
+        if self.text(field.spec.clone()).contains('{') {
+            self.heap.meter.charge(SCRATCH_FUEL + field.spec.len() as u64 / 2)?;
+            let filled = self.fill(field.spec, depth + 1)?;
+            let bytes = 0..filled.len();
+            spec = SpecText(self.heap.add_text(filled)?, bytes);
         }
-        self.heap.meter.charge(SCRATCH_FUEL + field.spec.len() as u64 / 2)?;
-        let spec = self.fill(field.spec, depth + 1)?;
-        push_field(self.heap, out, value, conversion, &spec)?;
-        spec.discard(&self.heap.meter);
-        Ok(())
+        push_field(self.heap, out, value, conversion, Some(spec).filter(|spec| !spec.1.is_empty()))
     }
 
     fn look_up(&mut self, name: Range<usize>) -> Result<Val> {
@@ -104,14 +107,33 @@ impl Filler<'_> {
         while at < name.end {
             self.heap.meter.charge(8)?;
             let key = at + 1..at + 1 + key_length(self.text(at..name.end))?;
+            if self.text(at..name.end).starts_with('.') {
+                (value, at) = (self.attribute(value, key.clone())?, key.end);
+                continue;
+            }
             at = key.end + 1;
             let key = match leading_number(self.text(key.clone()))? {
                 (Some(index), "") => Val::Int(index as i64),
                 _ => self.heap.substring(self.template, key)?,
             };
-            value = ops::subscript(self.heap, value, key)?;
+            value = subscript(self.heap, value, key)?;
         }
         Ok(value)
+    }
+
+    fn attribute(&mut self, object: Val, name: Range<usize>) -> Result<Val> {
+        if self.heap.settings.profile < Profile::Full {
+            return Err(Cause::Refuse(
+                "attribute",
+                "a format field can read an attribute only in the full profile".into(),
+            )
+            .into());
+        }
+        let name = self
+            .heap
+            .substring(self.template, name)
+            .and_then(|name| attribute::checked_name(self.heap, name))?;
+        attribute::get(self.heap, object, name).and_then(|step| settle(self.heap, step))
     }
 
     fn positional(&mut self, number: Option<u64>) -> Result<Val> {
@@ -136,18 +158,16 @@ impl Filler<'_> {
         let key = self.heap.substring(self.template, name)?;
         match self.fields {
             Fields::Arguments(..) => Err(self.heap.key_error(key)),
-            Fields::Mapping(mapping) => ops::subscript(self.heap, mapping, key),
+            Fields::Mapping(mapping) => subscript(self.heap, mapping, key),
         }
     }
 }
 
-/// The length of the key in the `[key]` that starts the rest of a field's name.
+/// The length of the key in the `[key]` or `.key` that starts the rest of a field's name.
 fn key_length(rest: &str) -> Result<usize> {
     Err(Fault::value_error(match rest.as_bytes() {
         [b'.'] | [b'.', b'.' | b'[', ..] | [b'[', b']', ..] => "Empty attribute in format string",
-        [b'.', ..] => {
-            return Err(Cause::Refuse("attribute", "a format field cannot read an attribute".into()).into());
-        }
+        [b'.', key @ ..] => return Ok(key.iter().take_while(|byte| !b".[".contains(byte)).count()),
         [b'[', key @ ..] => match key.iter().position(|&byte| byte == b']') {
             Some(length) => return Ok(length),
             None => "Missing ']' in format string",

@@ -7,7 +7,7 @@ use crate::fault::{Fault, Result};
 use crate::heap::{Bytes, Heap, Id, Str, Val};
 use crate::lang::Exception;
 use crate::meter::Meter;
-use crate::ops;
+use crate::ops::protocols::index;
 use crate::text::Chars;
 
 pub(crate) trait Textual: Chars {
@@ -29,7 +29,7 @@ pub(crate) trait Textual: Chars {
 
     /// An operand that must be of this class.
     fn expect(heap: &Heap, value: Val) -> Result<Id<Self::Object>> {
-        Self::id(value).ok_or_else(|| Self::mismatch(heap, value))
+        Self::id(heap.plain(value)).ok_or_else(|| Self::mismatch(heap, value))
     }
 
     /// CPython's usual complaint about an operand of another class.
@@ -45,7 +45,7 @@ pub(crate) trait Textual: Chars {
     /// The character of a value that has this class and a length of one.
     #[inline]
     fn single_character(heap: &Heap, value: Val) -> Option<char> {
-        let id = Self::id(value).filter(|&id| Self::length(heap, id) == 1)?;
+        let id = Self::id(heap.plain(value)).filter(|&id| Self::length(heap, id) == 1)?;
         Self::read(heap, id).characters().next()
     }
 }
@@ -166,13 +166,13 @@ pub(super) fn formatted_character(int: Val) -> Result<char> {
 pub(crate) fn ssize(heap: &Heap, value: Val) -> Result<i64> {
     match value {
         Val::BigInt(_) => Err(Fault::overflow("Python int too large to convert to C ssize_t")),
-        _ => ops::index(heap, value),
+        _ => index(heap, value),
     }
 }
 
 /// An argument that CPython reads as a C `int`.
 pub(crate) fn c_int(heap: &Heap, value: Val) -> Result<i64> {
-    let small = if let Val::BigInt(_) = value { i64::MAX } else { ops::index(heap, value)? };
+    let small = if let Val::BigInt(_) = value { i64::MAX } else { index(heap, value)? };
     i32::try_from(small)
         .map(i64::from)
         .map_err(|_| Fault::overflow("Python int too large to convert to C int"))

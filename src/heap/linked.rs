@@ -1,0 +1,147 @@
+//! A unit of code as one heap sees it: with its globals, its constants and its caches.
+//!
+//! Functions keep their unit alive, so both can outlive the program that made them.
+
+use std::sync::Arc;
+
+use super::arena::Holding;
+use super::{Heap, Id, Module, Seq, Symbol, Val};
+use crate::buffer::{Buffer, weighs};
+use crate::fault::Result;
+use crate::lang::bytecode::{Code, Unit};
+use crate::lang::tree::Constant;
+use crate::num::Complex;
+
+#[derive(Default)]
+pub(crate) struct Linked {
+    /// `None` only in a vacant slot.
+    unit: Option<Arc<Unit>>,
+    /// Several units can share these. `None` if the unit has no globals.
+    pub globals: Option<Id<Seq>>,
+    /// Each is copied to the heap when first used.
+    pub constants: Seq,
+    /// One for each entry of [`Unit::attributes`].
+    pub caches: Buffer<AttributeCache>,
+}
+
+/// What an attribute instruction found last time.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct AttributeCache {
+    /// The class or module that it was found for, by `Heap::shape`. Zero is none.
+    pub shape: u64,
+    pub epoch: u64,
+    /// A method or a member of a module, or an int for the index of a field.
+    pub found: Val,
+    pub symbol: Option<Symbol>,
+}
+
+weighs!(Linked = 64, AttributeCache = 48);
+
+impl Linked {
+    #[inline]
+    pub fn unit(&self) -> &Arc<Unit> {
+        self.unit.as_ref().expect("a live handle")
+    }
+
+    #[inline]
+    pub fn code(&self, index: u32) -> &Code {
+        &self.unit().codes[index as usize]
+    }
+
+    /// The qualified name of a code.
+    pub fn code_name(&self, index: u32) -> &str {
+        self.unit().code_name(index)
+    }
+}
+
+impl Holding for Linked {
+    fn bytes(&self) -> u64 {
+        self.constants.bytes() + self.caches.bytes()
+    }
+}
+
+impl Heap {
+    /// Makes a unit ready to run. It uses the `globals` of an earlier unit, if it was compiled to follow that one.
+    pub fn link(&mut self, unit: Arc<Unit>, mut globals: Option<Id<Seq>>) -> Result<Id<Linked>> {
+        if !unit.globals.is_empty() {
+            let id = *globals.insert(globals.map_or_else(|| self.add(Seq::default()), Ok)?);
+            let (slots, meter) = self.edit(id);
+            slots.push_repeated(
+                meter,
+                Val::Unbound,
+                unit.globals.len().saturating_sub(slots.len()) as u64,
+            )?;
+        }
+        let constants = Buffer::filled(&self.meter, Val::Unbound, unit.constants.len() as u64)?;
+        let caches = Buffer::filled(&self.meter, AttributeCache::default(), unit.attributes.len() as u64)?;
+        self.add(Linked { unit: Some(unit), globals, constants, caches })
+    }
+
+    pub fn constant(&mut self, linked: Id<Linked>, index: u32) -> Result<Val> {
+        let index = index as usize;
+        if self[linked].constants[index].is_unbound() {
+            let unit = self[linked].unit().clone();
+            self[linked].constants[index] = match unit.constants[index] {
+                Constant::None => Val::None,
+                Constant::Ellipsis => Val::Ellipsis,
+                Constant::Bool(value) => Val::Bool(value),
+                Constant::Int(value) => Val::Int(value),
+                Constant::Float(value) => Val::Float(value),
+                Constant::BigInt(ref value) => self.copy_int(value)?,
+                Constant::Imaginary(im) => self.new_complex(Complex { re: 0.0, im })?,
+                Constant::Str(ref text) if let [byte] = *text.as_bytes() => self.new_char(byte.into())?,
+                Constant::Str(ref text) => self.str_of(text)?,
+                Constant::Bytes(ref bytes) => self.new_bytes(Buffer::copied(&self.meter, bytes)?)?,
+            };
+        }
+        Ok(self[linked].constants[index])
+    }
+
+    /// The unit of a module whose source has begun to run.
+    pub fn imported(&self, module: &Module) -> Option<Id<Linked>> {
+        self.imported.iter().find(|(known, _)| std::ptr::eq(*known, module)).map(|&(_, linked)| linked)
+    }
+
+    /// The value of a global of a unit, by name.
+    pub fn global(&self, linked: Id<Linked>, name: &str) -> Result<Option<Val>> {
+        let unit = self[linked].unit();
+        self.meter.charge(4 + unit.globals.len() as u64 / 2)?;
+        let slot = unit.globals.iter().position(|&variable| *unit.variables[variable as usize].name == *name);
+        Ok(slot
+            .zip(self[linked].globals)
+            .map(|(slot, globals)| self[globals][slot])
+            .filter(|value| !value.is_unbound()))
+    }
+
+    /// What an attribute instruction found last time, if that holds for this object too.
+    #[inline(always)]
+    pub fn cached_attribute(&self, linked: Id<Linked>, index: u32, object: Val) -> Option<Val> {
+        let cache = &self[linked].caches[index as usize];
+        (cache.shape == self.shape(object) && cache.epoch == self.class_epoch).then_some(cache.found)
+    }
+
+    /// The slots of a unit's globals, which are always in the processor's cache.
+    #[inline(always)]
+    pub fn slots(&self, globals: Id<Seq>) -> &[Val] {
+        &self.arenas.seqs[globals]
+    }
+
+    #[inline(always)]
+    pub fn slots_mut(&mut self, globals: Id<Seq>) -> &mut [Val] {
+        &mut self.arenas.seqs[globals]
+    }
+
+    /// A number that is the same for values whose attributes are found in the same way, or zero.
+    #[inline]
+    pub fn shape(&self, value: Val) -> u64 {
+        match value {
+            Val::Module(module) => std::ptr::from_ref(module).addr() as u64,
+            // These hold attributes in other ways.
+            Val::NativeClass(_) | Val::Class(_) | Val::Function(_) | Val::Exception(_) => 0,
+            _ => match self.class_of(value) {
+                super::Class::Native(class) => std::ptr::from_ref(class).addr() as u64,
+                super::Class::Defined(id) => 1 << 63 | u64::from(id.slot()),
+            },
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! `any`, `all`, `min` and `max`.
+
+use crate::fault::{Fault, Result};
+use crate::heap::{Args, Heap, Marker, Reply, Step, Table, Task, Val, Want, natives};
+use crate::lang::CompareOp;
+use crate::ops::{self, Consumer};
+
+pub(super) static BUILTINS: Table = natives![in "";
+    function "all(iterable, /)" in Calc => |heap, args| ops::consume(heap, args[0], Truth(false));
+    function "any(iterable, /)" in Calc => |heap, args| ops::consume(heap, args[0], Truth(true));
+    function "max(*values, key=, default=)" in Calc => |heap, args| extreme(heap, args, CompareOp::Gt);
+    function "min(*values, key=, default=)" in Calc => |heap, args| extreme(heap, args, CompareOp::Lt);
+];
+
+/// Answers with this truth at the first item that has it.
+struct Truth(bool);
+
+impl Consumer for Truth {
+    fn take(&mut self, heap: &mut Heap, item: Val) -> Result<Option<Val>> {
+        Ok((ops::truth(heap, item)? == self.0).then_some(Val::Bool(self.0)))
+    }
+
+    fn finish(&mut self, _: &mut Heap) -> Result<Step> {
+        Ok((!self.0).into())
+    }
+
+    fn trace(&self, _: &mut Marker) {}
+
+    fn absorb(&mut self, heap: &mut Heap, item: Val) -> Result<bool> {
+        Ok(ops::inline_truth(heap, item) == Some(!self.0))
+    }
+}
+
+fn name(op: CompareOp) -> &'static str {
+    if op == CompareOp::Gt { "max" } else { "min" }
+}
+
+#[inline]
+fn extreme(heap: &mut Heap, args: &Args, op: CompareOp) -> Result<Step> {
+    let (key, default) = (args.given(0), args.get(1));
+    let mut extreme = Extreme { op, item: default.unwrap_or_default(), key: Val::Unbound };
+    let iterable = match *args.rest {
+        [] => return Err(Fault::type_error(format!("{} expected at least 1 argument, got 0", name(op)))),
+        [iterable] => iterable,
+        _ if default.is_some() => {
+            return Err(Fault::type_error(format!(
+                "Cannot specify a default for {}() with multiple positional arguments",
+                name(op)
+            )));
+        }
+        _ if key.is_some() => heap.tuple_of(args.rest)?,
+        _ => {
+            return args
+                .rest
+                .iter()
+                .try_for_each(|&item| extreme.consider(heap, item, item))
+                .and_then(|()| extreme.finish(heap));
+        }
+    };
+    match key {
+        None => ops::consume(heap, iterable, extreme),
+        Some(function) => {
+            Ok(Step::task(Keyed { source: ops::iterate(heap, iterable)?, function, item: None, extreme }))
+        }
+    }
+}
+
+/// The best item so far. Until there is one, `key` is unbound and `item` is the default.
+struct Extreme {
+    op: CompareOp,
+    item: Val,
+    key: Val,
+}
+
+impl Extreme {
+    #[inline]
+    fn consider(&mut self, heap: &mut Heap, item: Val, key: Val) -> Result<()> {
+        heap.meter.charge(1)?;
+        if self.key.is_unbound() || ops::holds(heap, self.op, key, self.key)? {
+            (self.item, self.key) = (item, key);
+        }
+        Ok(())
+    }
+}
+
+impl Consumer for Extreme {
+    #[inline]
+    fn take(&mut self, heap: &mut Heap, item: Val) -> Result<Option<Val>> {
+        self.consider(heap, item, item).map(|()| None)
+    }
+
+    #[inline]
+    fn finish(&mut self, _: &mut Heap) -> Result<Step> {
+        if self.item.is_unbound() {
+            return Err(Fault::value_error(format!("{}() iterable argument is empty", name(self.op))));
+        }
+        Ok(self.item.into())
+    }
+
+    fn trace(&self, marker: &mut Marker) {
+        marker.mark_all(&[self.item, self.key]);
+    }
+
+    fn absorb(&mut self, heap: &mut Heap, item: Val) -> Result<bool> {
+        let is_plain = matches!((self.key, item), (Val::Int(_) | Val::Float(_), Val::Int(_) | Val::Float(_)));
+        if is_plain { self.consider(heap, item, item).map(|()| true) } else { Ok(false) }
+    }
+}
+
+/// Asks for an item and then for its key, in turn.
+struct Keyed {
+    source: Val,
+    function: Val,
+    /// The item whose key is awaited.
+    item: Option<Val>,
+    extreme: Extreme,
+}
+
+impl Task for Keyed {
+    fn resume(&mut self, heap: &mut Heap, reply: Reply) -> Result<Want<'_>> {
+        let next = match (reply, self.item.take()) {
+            (Reply::Value(key), Some(item)) => {
+                self.extreme.consider(heap, item, key).and_then(|()| ops::next(heap, self.source))?
+            }
+            (Reply::Start, _) => ops::next(heap, self.source)?,
+            (answered, _) => answered.into_step(),
+        };
+        Ok(match next {
+            Step::Value(item) => Want::Call(self.function, std::slice::from_ref(self.item.insert(item)), &[]),
+            Step::Exhausted(_) => Want::Finish(self.extreme.finish(heap)?),
+            pending => Want::Await(pending),
+        })
+    }
+
+    fn trace(&self, marker: &mut Marker) {
+        marker.mark_all(&[self.source, self.function, self.item.unwrap_or_default()]);
+        self.extreme.trace(marker);
+    }
+}

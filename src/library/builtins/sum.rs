@@ -1,0 +1,107 @@
+//! `sum`, whose digits depend on when CPython 3.13 starts and stops compensating for rounding.
+
+use crate::fault::{Fault, Result};
+use crate::heap::{Args, Heap, Marker, Step, Table, Val, natives};
+use crate::lang::BinaryOp;
+use crate::ops::{self, Consumer};
+
+pub(super) static BUILTINS: Table = natives![in "";
+    function "sum(iterable, /, start=)" in Calc => sum;
+];
+
+/// A total only ever moves down this list.
+#[derive(Clone, Copy)]
+enum Sum {
+    Int(i64),
+    /// Neumaier's summation.
+    Float {
+        total: f64,
+        lost: f64,
+    },
+    Any(Val),
+}
+
+fn sum(heap: &mut Heap, args: &Args) -> Result<Step> {
+    let (iterable, start) = (args[0], args.get(1));
+    let refuse = |items, empty| {
+        Err(Fault::type_error(format!("sum() can't sum {items} [use {empty}.join(seq) instead]")))
+    };
+    let mut sum = match start.unwrap_or(Val::Int(0)) {
+        Val::Str(_) if ops::is_iterable(heap, iterable)? => return refuse("strings", "''"),
+        Val::Bytes(_) if ops::is_iterable(heap, iterable)? => return refuse("bytes", "b''"),
+        Val::Int(start) => Sum::Int(start),
+        start => Sum::leaving_ints(start),
+    };
+    // Adding inline numbers makes no garbage, so it need not stop for the collector.
+    if let Val::List(items) | Val::Tuple(items) = iterable
+        && heap
+            .meter
+            .charge(heap[items].len() as u64)
+            .map(|()| heap[items].iter().all(|item| matches!(item, Val::Int(_) | Val::Float(_))))?
+    {
+        for index in 0..heap[items].len() {
+            sum = sum.plus(heap, heap[items][index])?;
+        }
+        return Ok(sum.total(heap).into());
+    }
+    ops::consume(heap, iterable, sum)
+}
+
+impl Sum {
+    fn leaving_ints(total: Val) -> Sum {
+        if let Val::Float(total) = total { Sum::Float { total, lost: 0.0 } } else { Sum::Any(total) }
+    }
+
+    #[inline]
+    fn plus(self, heap: &mut Heap, item: Val) -> Result<Sum> {
+        Ok(match (self, item, item.small_int()) {
+            (Sum::Int(total), _, Some(item)) if let Some(total) = total.checked_add(item) => Sum::Int(total),
+            (Sum::Float { total, lost }, Val::Float(item), _) => {
+                let next = total + item;
+                let error =
+                    if total.abs() >= item.abs() { (total - next) + item } else { (item - next) + total };
+                Sum::Float { total: next, lost: lost + error }
+            }
+            (Sum::Float { total, lost }, _, Some(item)) => Sum::Float { total: total + item as f64, lost },
+            _ => {
+                let total = ops::binary(heap, BinaryOp::Add, self.total(heap), item)?;
+                if let Sum::Int(_) = self { Sum::leaving_ints(total) } else { Sum::Any(total) }
+            }
+        })
+    }
+
+    fn total(self, heap: &Heap) -> Val {
+        match self {
+            Sum::Int(total) => Val::Int(total),
+            Sum::Float { total, lost } => {
+                heap.new_float(if lost != 0.0 && lost.is_finite() { total + lost } else { total })
+            }
+            Sum::Any(total) => total,
+        }
+    }
+}
+
+impl Consumer for Sum {
+    #[inline]
+    fn take(&mut self, heap: &mut Heap, item: Val) -> Result<Option<Val>> {
+        self.plus(heap, item).map(|sum| *self = sum).map(|()| None)
+    }
+
+    fn finish(&mut self, heap: &mut Heap) -> Result<Step> {
+        Ok(self.total(heap).into())
+    }
+
+    fn trace(&self, marker: &mut Marker) {
+        if let Sum::Any(total) = *self {
+            marker.mark(total);
+        }
+    }
+
+    /// Ints and floats, which can neither raise nor run code.
+    #[inline]
+    fn absorb(&mut self, heap: &mut Heap, item: Val) -> Result<bool> {
+        let is_plain =
+            !matches!(self, Sum::Any(_)) && matches!(item, Val::Int(_) | Val::Bool(_) | Val::Float(_));
+        if is_plain { self.take(heap, item).map(|_| true) } else { Ok(false) }
+    }
+}

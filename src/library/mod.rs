@@ -1,0 +1,31 @@
+//! All that a program can name: builtins and modules, each declared beside its code.
+
+#[cfg(feature = "script")]
+mod builtins;
+#[cfg(feature = "script")]
+mod math;
+#[cfg(feature = "full")]
+mod modules;
+mod names;
+
+#[cfg(feature = "script")]
+pub(crate) use builtins::{CORE_MEMBERS, ITERATOR_MEMBERS, NAMELESS_CLASSES};
+#[cfg(feature = "full")]
+pub(crate) use modules::MODULES;
+pub(crate) use names::*;
+#[cfg(not(feature = "script"))]
+pub(crate) use nothing::*;
+
+#[cfg(all(feature = "script", not(feature = "full")))]
+pub(crate) static MODULES: &[&crate::heap::Module] = &[&builtins::MODULE, &math::MODULE];
+
+/// `strict` can name nothing.
+#[cfg(not(feature = "script"))]
+mod nothing {
+    use crate::heap::{Module, NativeClass, Table};
+
+    pub(crate) static MODULES: &[&Module] = &[];
+    pub(crate) static CORE_MEMBERS: &[(&NativeClass, &[Table])] = &[];
+    pub(crate) static ITERATOR_MEMBERS: Table = &[];
+    pub(crate) static NAMELESS_CLASSES: &[&NativeClass] = &[];
+}
