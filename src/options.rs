@@ -1,5 +1,7 @@
 //! What a host chooses before compiling.
 
+mod now;
+
 use core::time::Duration;
 use std::sync::Arc;
 
@@ -7,6 +9,7 @@ use crate::error::Error;
 use crate::limits::{Limit, Limits};
 use crate::meter::{Cancel, Clock};
 use crate::profile::Profile;
+pub(crate) use now::Now;
 
 /// How to read and run a source. The default is `strict`, with the default limits.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -18,6 +21,10 @@ pub struct Options {
     /// Zero stands for any number that is not above zero.
     pub(crate) timeout: Option<Duration>,
     clock: Option<Clock>,
+    stdin: Option<Arc<str>>,
+    /// As the host wrote it.
+    now: Option<String>,
+    seed: i64,
 }
 
 /// What a run is told of the world. Nothing else reaches it.
@@ -29,13 +36,6 @@ pub(crate) struct Settings {
     pub now: Option<Now>,
     /// Of `random`, until the program seeds it.
     pub seed: i64,
-}
-
-/// A moment, and the offset from UTC of the zone that counts as local.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Now {
-    pub unix_microseconds: i64,
-    pub offset_seconds: i32,
 }
 
 impl Options {
@@ -101,8 +101,39 @@ impl Options {
         self
     }
 
-    pub(crate) fn settings(&self) -> Settings {
-        Settings { profile: self.profile, ..Settings::default() }
+    /// The text that `input()` and `sys.stdin` read, in `full`. Without it they find an empty file.
+    ///
+    /// [`Inputs::with_stdin`](crate::Inputs::with_stdin) replaces it for one run.
+    #[must_use]
+    pub fn stdin(mut self, text: impl Into<Arc<str>>) -> Self {
+        self.stdin = Some(text.into());
+        self
+    }
+
+    /// What the program's clock shows, in `full`: an ISO 8601 time with an offset, which is its local zone's.
+    ///
+    /// Without it, reading the date is refused. Any other text is a `request` error when compiling.
+    #[must_use]
+    pub fn now(mut self, time: impl Into<String>) -> Self {
+        self.now = Some(time.into());
+        self
+    }
+
+    /// Seeds `random`, until the program does. The default is 0.
+    #[must_use]
+    pub fn seed(mut self, seed: i64) -> Self {
+        self.seed = seed;
+        self
+    }
+
+    /// `stdin` is the run's own, if it has one.
+    pub(crate) fn settings(&self, stdin: Option<&Arc<str>>) -> Settings {
+        Settings {
+            profile: self.profile,
+            stdin: stdin.or(self.stdin.as_ref()).cloned(),
+            now: self.now.as_deref().and_then(Now::parse),
+            seed: self.seed,
+        }
     }
 
     /// Refuses options that no source could run under.
@@ -117,6 +148,11 @@ impl Options {
                 "this build of noexec leaves out the {} profile",
                 self.profile
             )));
+        }
+        if self.now.as_deref().is_some_and(|time| Now::parse(time).is_none()) {
+            return Err(Error::request(
+                "`now` must be an ISO 8601 time with an offset, such as 2025-03-01T09:30:00+01:00",
+            ));
         }
         self.check_timeout()
     }

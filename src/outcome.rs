@@ -11,6 +11,7 @@ use crate::value::Value;
 pub struct Outcome {
     pub(crate) result: Result<Option<Value>, Error>,
     pub(crate) stdout: String,
+    pub(crate) stderr: String,
     pub(crate) warnings: Vec<Diagnostic>,
     pub(crate) usage: Usage,
     /// What printing the value would raise: it holds an int of more than `int_digits` digits.
@@ -46,6 +47,11 @@ impl Outcome {
         &self.stdout
     }
 
+    /// What the program wrote to `sys.stderr`, which only `full` can do.
+    pub fn stderr(&self) -> &str {
+        &self.stderr
+    }
+
     /// Admitted code that probably does not mean what its author thought.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
@@ -63,6 +69,7 @@ impl From<Error> for Outcome {
         Outcome {
             result: Err(error),
             stdout: String::new(),
+            stderr: String::new(),
             warnings: Vec::new(),
             usage: Usage::default(),
             unprintable: None,

@@ -87,7 +87,7 @@ impl Program {
 
     fn run_metered(&self, inputs: &Inputs, cancel: Option<Cancel>) -> Outcome {
         let meter = Meter::new(self.options.limits, self.options.start_clock(cancel));
-        let mut heap = Heap::new(meter, &REGISTRY, self.options.settings());
+        let mut heap = Heap::new(meter, &REGISTRY, self.options.settings(inputs.stdin.as_ref()));
         let (result, unprintable) = match vm::run(&mut heap, &self.unit, inputs) {
             Ok(Some(Answered { value, unprintable })) => {
                 (Ok(Some(value)), unprintable.map(|failure| self.explain(failure, inputs)))
@@ -100,6 +100,7 @@ impl Program {
             unprintable,
             usage: heap.meter.usage(),
             stdout: heap.printed,
+            stderr: heap.printed_errors,
             warnings: self.warnings.clone(),
         }
     }

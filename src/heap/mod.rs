@@ -122,6 +122,8 @@ pub(crate) struct Heap {
     pub settings: Settings,
     /// What the program has printed. The output limit bounds it.
     pub printed: String,
+    /// What it has written to `sys.stderr`, under the same limit.
+    pub printed_errors: String,
     /// The containers whose `repr` is under way.
     pub printing: Seq,
     /// The modules whose sources have begun to run.
@@ -157,6 +159,7 @@ impl Heap {
             registry,
             settings,
             printed: String::new(),
+            printed_errors: String::new(),
             printing: Seq::default(),
             imported: Vec::new(),
             class_epoch: 0,

@@ -21,6 +21,9 @@ pub(super) struct Fields<'a> {
     limits: Option<&'a RawValue>,
     markdown: Option<&'a RawValue>,
     timeout: Option<&'a RawValue>,
+    stdin: Option<&'a RawValue>,
+    now: Option<&'a RawValue>,
+    seed: Option<&'a RawValue>,
 }
 
 impl<'a> Fields<'a> {
@@ -57,6 +60,9 @@ impl<'a> Fields<'a> {
             "limits" => &mut self.limits,
             "markdown" => &mut self.markdown,
             "timeout" => &mut self.timeout,
+            "stdin" => &mut self.stdin,
+            "now" => &mut self.now,
+            "seed" => &mut self.seed,
             _ => return None,
         })
     }
@@ -95,6 +101,17 @@ impl<'a> Fields<'a> {
         if let Some(timeout) = present(self.timeout) {
             options = options.timeout(JsonType::Number.require("`timeout`", timeout)?.parse().unwrap_or(0.0));
         }
+        if let Some(stdin) = present(self.stdin) {
+            options = options.stdin(text("`stdin`", stdin)?);
+        }
+        if let Some(now) = present(self.now) {
+            options = options.now(text("`now`", now)?);
+        }
+        if let Some(seed) = present(self.seed) {
+            let out_of_range =
+                || Error::request("`seed` must be a whole number that fits 64 bits with a sign");
+            options = options.seed(whole_number(seed.get()).ok_or_else(out_of_range)?);
+        }
         Ok(options)
     }
 }
@@ -128,9 +145,9 @@ fn read_limits(json: &RawValue, mut limits: Limits) -> Result<Limits, Error> {
 }
 
 /// Takes `1e6` and `1000000.0` too, which is how Python writes a round number.
-fn whole_number(json: &str) -> Option<u64> {
-    let is_whole = |float: &f64| float.fract() == 0.0 && (0.0..u64::MAX as f64).contains(float);
-    json.parse().ok().or_else(|| json.parse().ok().filter(is_whole).map(|float| float as u64))
+fn whole_number<T: TryFrom<i128>>(json: &str) -> Option<T> {
+    let round = || json.parse().ok().filter(|float: &f64| float.fract() == 0.0).map(|float| float as i128);
+    json.parse().ok().or_else(round)?.try_into().ok()
 }
 
 fn repeated_field(name: &str) -> Error {
@@ -139,7 +156,8 @@ fn repeated_field(name: &str) -> Error {
 
 fn unknown_field(name: &str) -> Error {
     Error::request(format!(
-        "unknown field {name:?}; the fields are id, code, profile, entry, inputs, limits, markdown and timeout"
+        "unknown field {name:?}; the fields are id, code, profile, entry, inputs, limits, markdown, timeout, \
+         stdin, now and seed"
     ))
 }
 

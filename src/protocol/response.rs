@@ -42,6 +42,7 @@ impl Serialize for Response {
             serialize_answer(value, &mut fields)?;
         }
         fields.serialize_entry("stdout", self.outcome.stdout())?;
+        fields.serialize_entry("stderr", self.outcome.stderr())?;
         fields.serialize_entry("warnings", self.outcome.warnings())?;
         fields.serialize_entry("usage", &self.outcome.usage())?;
         if let Err(error) = result {

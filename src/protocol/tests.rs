@@ -32,7 +32,7 @@ fn nested(depth: usize) -> String {
 #[test]
 fn a_response_has_its_fields_in_the_documented_order() {
     let success = response_text(r#"{"id": 1, "code": "n / 4", "profile": "calc", "inputs": {"n": 6}}"#);
-    let start = r#"{"id":1,"ok":true,"type":"float","repr":"1.5","text":"1.5","value":1.5,"stdout":"","warnings":[],"usage":{"fuel":"#;
+    let start = r#"{"id":1,"ok":true,"type":"float","repr":"1.5","text":"1.5","value":1.5,"stdout":"","stderr":"","warnings":[],"usage":{"fuel":"#;
     assert!(success.starts_with(start), "{success}");
 
     let mut failure = respond(r#"{"id": 2, "code": "result = 1 / 0"}"#);
@@ -41,13 +41,16 @@ fn a_response_has_its_fields_in_the_documented_order() {
         "line": 1, "column": 10, "end_line": 1, "end_column": 15});
     let error = json!({"kind": "runtime", "type": "ZeroDivisionError", "message": "division by zero",
         "diagnostics": [diagnostic]});
-    assert_eq!(failure, json!({"id": 2, "ok": false, "stdout": "", "warnings": [], "error": error}));
+    assert_eq!(
+        failure,
+        json!({"id": 2, "ok": false, "stdout": "", "stderr": "", "warnings": [], "error": error})
+    );
 }
 
 #[test]
 fn no_value_differs_from_none() {
     let keys = |code| evaluate(code).as_object().unwrap().keys().cloned().collect::<Vec<_>>();
-    assert_eq!(keys("x = 1"), ["id", "ok", "stdout", "usage", "warnings"]);
+    assert_eq!(keys("x = 1"), ["id", "ok", "stderr", "stdout", "usage", "warnings"]);
     assert_eq!(evaluate("None").get("value"), Some(&Json::Null));
 }
 
@@ -131,6 +134,10 @@ fn a_bad_request_says_why_and_keeps_its_id() {
         (r#"{"id": 7, "code": "1", "profile": "exec"}"#, "unknown profile"),
         (r#"{"id": 7, "code": "1", "entry": "\udc00"}"#, "`entry` holds a lone surrogate"),
         (r#"{"id": 7, "code": "1", "markdown": 1}"#, "`markdown` must be a boolean"),
+        (r#"{"id": 7, "code": "1", "stdin": ["a"]}"#, "`stdin` must be a string"),
+        (r#"{"id": 7, "code": "1", "now": "2025-03-01T12:00"}"#, "with an offset"),
+        (r#"{"id": 7, "code": "1", "seed": 1.5}"#, "`seed` must be a whole number"),
+        (r#"{"id": 7, "code": "1", "seed": 9223372036854775808}"#, "`seed` must be a whole number"),
         (r#"{"id": 7, "code": "1", "inputs": []}"#, "`inputs` must be an object"),
         (r#"{"id": 7, "code": "1", "inputs": {"a": 1, "a": 2}}"#, r#"input "a" is given twice"#),
         (r#"{"id": 7, "code": "1", "inputs": {"a": ["\ud800"]}}"#, r#"input "a" holds a lone surrogate"#),

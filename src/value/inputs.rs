@@ -1,12 +1,16 @@
 //! The values that a host hands to a run.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::Value;
 
 /// Named values, copied into each run as global variables. `strict` can read none of them.
 #[derive(Clone, Debug, Default)]
-pub struct Inputs(BTreeMap<String, Value>);
+pub struct Inputs {
+    values: BTreeMap<String, Value>,
+    pub(crate) stdin: Option<Arc<str>>,
+}
 
 impl Inputs {
     /// No inputs.
@@ -16,7 +20,7 @@ impl Inputs {
 
     /// Sets one input. A name that the program does not use is ignored.
     pub fn insert(&mut self, name: impl Into<String>, value: impl Into<Value>) {
-        self.0.insert(name.into(), value.into());
+        self.values.insert(name.into(), value.into());
     }
 
     /// These inputs with one more.
@@ -26,11 +30,18 @@ impl Inputs {
         self
     }
 
+    /// These inputs with a text for `input()` and `sys.stdin`, in place of [`Options::stdin`](crate::Options::stdin).
+    #[must_use]
+    pub fn with_stdin(mut self, text: impl Into<Arc<str>>) -> Self {
+        self.stdin = Some(text.into());
+        self
+    }
+
     pub(crate) fn get(&self, name: &str) -> Option<&Value> {
-        self.0.get(name)
+        self.values.get(name)
     }
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
-        self.0.keys().map(String::as_str)
+        self.values.keys().map(String::as_str)
     }
 }
