@@ -32,6 +32,9 @@ pub fn describe(profile: Profile) -> String {
         lines.push("No other statement is allowed.".to_owned());
         return lines.join("\n");
     }
+    if profile == Profile::Full {
+        return describe_full(task);
+    }
     list("Also allowed", features(|lowest| lowest.is_some_and(|lowest| lowest <= profile)), "; ");
     list("Builtins", builtins(profile).collect(), " ");
     let math =
@@ -43,7 +46,7 @@ pub fn describe(profile: Profile) -> String {
     } else {
         list(
             "Methods of the built-in types and the common exception classes work. Not allowed",
-            features(|lowest| lowest.is_none()),
+            features(|lowest| lowest.is_none_or(|lowest| lowest > profile)),
             "; ",
         );
     }
@@ -52,6 +55,21 @@ pub fn describe(profile: Profile) -> String {
             .to_owned(),
     );
     lines.join("\n")
+}
+
+/// A model knows Python, so this says only where `full` ends.
+fn describe_full(task: &str) -> String {
+    let modules: Vec<_> = library::public_modules().collect();
+    let builtins: Vec<_> = builtins(Profile::Full).collect();
+    [
+        task.to_owned(),
+        "The language is Python 3.13, with classes, generators, decorators, `with` and `match`.".to_owned(),
+        format!("Builtins: {}, and the exception classes.", builtins.join(" ")),
+        format!("Modules: {}.", modules.join(" ")),
+        format!("Not allowed: {}.", features(|lowest| lowest.is_none()).join("; ")),
+        "There is no other module (no numpy or sympy), no `eval` or `exec`, and no access to files or the network.".to_owned(),
+    ]
+    .join("\n")
 }
 
 /// A GBNF grammar for constrained decoding, for the profiles that have one.

@@ -52,11 +52,12 @@ pub(crate) struct Finding {
     pub message: String,
     pub hint: Option<String>,
     pub span: Option<Span>,
+    pub module: Option<String>,
 }
 
 impl Finding {
     pub fn new(code: &'static str, message: impl Into<String>) -> Self {
-        Finding { code, message: message.into(), hint: None, span: None }
+        Finding { code, message: message.into(), hint: None, span: None, module: None }
     }
 
     /// The finding for a budget of `value` that ran out.
@@ -109,6 +110,7 @@ pub(crate) fn locate(source: &str, mut findings: Vec<Finding>) -> Vec<Diagnostic
         code: finding.code,
         message: shortened(finding.message),
         hint: finding.hint.map(shortened),
+        module: finding.module.map(shortened),
         range: finding.span.and_then(|_| places.next().zip(places.next())),
     };
     findings.into_iter().map(diagnostic).collect()
@@ -127,6 +129,7 @@ pub struct Diagnostic {
     code: &'static str,
     message: String,
     hint: Option<String>,
+    module: Option<String>,
     range: Option<(Position, Position)>,
 }
 
@@ -144,6 +147,11 @@ impl Diagnostic {
     /// What to write instead.
     pub fn hint(&self) -> Option<&str> {
         self.hint.as_deref()
+    }
+
+    /// For `unsupported-module`, the module that the program needs, such as `numpy`.
+    pub fn module(&self) -> Option<&str> {
+        self.module.as_deref()
     }
 
     /// The line and column of the first character: 1-based, in characters of the text as sent.
@@ -174,7 +182,7 @@ impl Serialize for Diagnostic {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (line, column) = self.start().unzip();
         let (end_line, end_column) = self.end().unzip();
-        let mut fields = serializer.serialize_struct("Diagnostic", 7)?;
+        let mut fields = serializer.serialize_struct("Diagnostic", 7 + usize::from(self.module.is_some()))?;
         fields.serialize_field("code", self.code)?;
         fields.serialize_field("message", &self.message)?;
         fields.serialize_field("hint", &self.hint)?;
@@ -182,6 +190,9 @@ impl Serialize for Diagnostic {
         fields.serialize_field("column", &column)?;
         fields.serialize_field("end_line", &end_line)?;
         fields.serialize_field("end_column", &end_column)?;
+        if let Some(module) = &self.module {
+            fields.serialize_field("module", module)?;
+        }
         fields.end()
     }
 }

@@ -18,6 +18,7 @@ pub struct Options {
     pub(crate) entry: Option<String>,
     pub(crate) limits: Limits,
     pub(crate) markdown: bool,
+    pub(crate) modules: Option<Vec<String>>,
     /// Zero stands for any number that is not above zero.
     pub(crate) timeout: Option<Duration>,
     clock: Option<Clock>,
@@ -74,6 +75,13 @@ impl Options {
     #[must_use]
     pub fn limit(mut self, limit: Limit, value: u64) -> Self {
         self.limits = self.limits.with(limit, value);
+        self
+    }
+
+    /// In `full`, lets the program use only these modules. An unknown one is a `request` error when compiling.
+    #[must_use]
+    pub fn modules(mut self, modules: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.modules = Some(modules.into_iter().map(Into::into).collect());
         self
     }
 

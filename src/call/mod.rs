@@ -69,11 +69,12 @@ pub(crate) fn enter(heap: &mut Heap, callee: Val, arguments: &[Val], keywords: &
 
 /// Gives a module, after running its source if this run has not.
 pub(crate) fn import(heap: &mut Heap, module: &'static Module) -> Result<Step> {
-    let Some(unit) = module.unit.get().filter(|_| heap.imported(module).is_none()) else {
+    if module.source.is_empty() || heap.imported(module).is_some() {
         return Ok(Val::Module(module).into());
-    };
+    }
+    let unit = (heap.registry.unit_of)(module)?;
     let (code, linked, closure) =
-        (unit.codes.len() as u32 - 1, heap.link(unit.clone(), None)?, heap.add(Seq::default())?);
+        (unit.codes.len() as u32 - 1, heap.link(unit, None)?, heap.add(Seq::default())?);
     let top_level = heap.add(Function { linked, code, closure, ..Function::default() })?;
     heap.imported.push((module, linked));
     let held = [Val::Module(module)];

@@ -5,7 +5,7 @@ use super::assembler::Label;
 use super::displays::Display;
 use super::functions::Loop;
 use crate::lang::bytecode::{Instruction, NO_REG, Reg};
-use crate::lang::tree::{Call, Comprehension, ExprId, Function, NameId};
+use crate::lang::tree::{Call, Class, Comprehension, ExprId, Function, NameId};
 use crate::lang::{BinaryOp, CompareOp};
 use crate::span::Span;
 
@@ -56,6 +56,8 @@ pub(super) enum Job<'t> {
     StoreAll(&'t [ExprId]),
     StoreName(NameId),
     StoreSubscript,
+    /// Pops an object, and then a value into the attribute that this expression names.
+    StoreAttribute(ExprId),
     /// Reads a slice of a container, from the three bounds above it.
     Slice,
     Delete(ExprId),
@@ -77,7 +79,12 @@ pub(super) enum Job<'t> {
         result: Reg,
     },
     EndLoop(Loop),
+    /// Pops a value and yields it. What is sent back is dropped.
     Yield,
+    /// Runs a class's body, and adds its namespace to the arguments of the packed call on the stack.
+    ClassBody(&'t Class),
+    /// Moves the top value down over this many.
+    Sink(usize),
     EndLambda(&'t Function),
     EndGenerator(&'t Comprehension),
 
@@ -108,8 +115,12 @@ impl<'t> Compiler<'t> {
         while self.agenda.len() > waiting
             && let Some(job) = self.agenda.pop()
         {
-            // A `def` compiles its body by recursion, so its frame is kept apart from the large one of `work`.
-            if let Job::Function(function) = job { self.function(function) } else { self.work(job) }
+            // A body is compiled by recursion, so its frame is kept apart from the large one of `work`.
+            match job {
+                Job::Function(function) => self.function(function),
+                Job::ClassBody(class) => self.class_body(class),
+                _ => self.work(job),
+            }
         }
     }
 
@@ -140,12 +151,15 @@ impl<'t> Compiler<'t> {
                     from,
                 });
             }
+            Job::StoreAttribute(target) => self.store_attribute(target),
             Job::Slice => self.slice(),
             Job::Delete(target) => self.delete(target),
             Job::Display(step) => self.display(step),
             Job::Keywords { call, index, is_packed } => self.keyword(call, index, is_packed),
             Job::LoadMethod(callee) => self.load_method(callee),
             Job::Function(function) => self.function(function),
+            Job::ClassBody(class) => self.class_body(class),
+            Job::Sink(count) => self.out.sink(count),
             Job::Comprehension(comprehension) => self.comprehension(comprehension),
             Job::Clause { of, index, iterator, result } => self.clause(of, index, iterator, result),
             Job::EndLoop(cycle) => self.end_loop(cycle),

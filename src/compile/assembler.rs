@@ -26,7 +26,7 @@ pub(super) struct Assembler {
     pub span: Span,
     /// What the names of the functions inside begin with.
     pub name_prefix: String,
-    first_temporary: Reg,
+    pub first_temporary: Reg,
     operands: Vec<Operand>,
     labels: Vec<Address>,
     /// Whether the last instruction made the top operand, and no jump lands after it.
@@ -111,6 +111,12 @@ impl Assembler {
         self.slot(0)
     }
 
+    /// Pushes a copy of a register, as the argument of a call.
+    pub fn push_copy(&mut self, register: Reg) {
+        self.push_alias(register);
+        self.own();
+    }
+
     /// Pushes a register that will not change while it is on the stack.
     pub fn push_alias(&mut self, register: Reg) {
         self.push(Operand::Register(register));
@@ -185,6 +191,13 @@ impl Assembler {
         self.pop(count);
         self.push_slot();
         self.is_top_fresh = true;
+    }
+
+    /// Moves the top operand down over the `count` places below it.
+    pub fn sink(&mut self, count: usize) {
+        self.pop_into(self.slot(count));
+        self.pop(count);
+        self.push_slot();
     }
 
     /// Pops the top operand into a register, by having the instruction that made it write there if it can.

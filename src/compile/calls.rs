@@ -51,6 +51,11 @@ impl<'t> Compiler<'t> {
         }
     }
 
+    /// Calls what is on the stack below `count` arguments.
+    pub(super) fn call(&mut self, count: usize) {
+        self.out.produce(1 + count, |to, _| Instruction::Call { to, callee: to, count: count as u32 });
+    }
+
     pub(super) fn load_method(&mut self, callee: ExprId) {
         if let ExprKind::Attribute(_, name) = &self.expr(callee).kind {
             self.out.span = self.expr(callee).span;
@@ -96,7 +101,7 @@ impl<'t> Compiler<'t> {
                 count,
                 keywords,
             }),
-            Form::Plain => self.out.produce(places, |to, _| Instruction::Call { to, callee: to, count }),
+            Form::Plain => self.call(call.arguments.len()),
             Form::Method(_) => {
                 self.out.produce(places, |to, _| Instruction::CallMethod { to, callee: to, count })
             }

@@ -97,7 +97,7 @@ impl<'t> Compiler<'t> {
         self.bind(next);
     }
 
-    fn raise_again(&mut self, exception: Reg) {
+    pub(super) fn raise_again(&mut self, exception: Reg) {
         self.out.emit(Instruction::Reraise { exception });
     }
 }

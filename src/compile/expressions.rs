@@ -22,7 +22,7 @@ impl<'t> Compiler<'t> {
             ExprKind::Named(name, value) => {
                 self.plan(&[Evaluate(value), Own, Job::Pick(0), Job::StoreName(name)])
             }
-            ExprKind::Module(module) => self.import(module),
+            ExprKind::Module(module) => self.out.produce(0, |to, _| Instruction::Import { to, module }),
             ExprKind::Member(member) => self.out.produce(0, |to, _| Instruction::LoadMember { to, member }),
             ExprKind::Unary(UnaryOp::Minus, operand)
                 if let ExprKind::Constant(Constant::Int(value @ 0..)) = self.expr(operand).kind =>
@@ -87,6 +87,15 @@ impl<'t> Compiler<'t> {
                 self.plan(&[At(*span), Job::Function(function)]);
                 function.defaults.iter().rev().for_each(|&(_, default)| self.plan(&[Evaluate(default), Own]));
             }
+            ExprKind::Yield(None) => {
+                self.load_constant(&Constant::None);
+                self.finish(id);
+            }
+            ExprKind::Yield(Some(value)) | ExprKind::YieldFrom(value) => {
+                self.plan(&[Evaluate(value), Finish(id)])
+            }
+            ExprKind::Class(ref class) => self.plan_class(id, class),
+            ExprKind::Generic(ref generic) => self.plan_generic(generic),
             ExprKind::Comprehension(ref comprehension) => {
                 self.plan(&[
                     Job::IterateOver(comprehension.clauses[0].iterable),
@@ -125,6 +134,9 @@ impl<'t> Compiler<'t> {
                 self.out.apply(|to, [value]| Instruction::Format { to, value, spec: NO_REG, conversion });
             }
             ExprKind::Call(ref call) => self.finish_call(call),
+            ExprKind::Yield(_) => self.out.apply(|to, [value]| Instruction::Yield { to, value }),
+            ExprKind::YieldFrom(_) => self.delegate(),
+            ExprKind::Class(_) => self.out.produce(3, |callee, _| Instruction::CallPacked { callee }),
             _ => {}
         }
     }
@@ -156,7 +168,7 @@ impl<'t> Compiler<'t> {
         }
     }
 
-    fn compare(&mut self, op: CompareOp) {
+    pub(super) fn compare(&mut self, op: CompareOp) {
         self.out.apply(|to, [left, right]| Instruction::Compare { op, to, left, right });
     }
 

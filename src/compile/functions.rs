@@ -5,7 +5,9 @@ use super::agenda::Job::{self, At, Evaluate, Pop};
 use super::assembler::{Assembler, Label};
 use super::displays::Display;
 use crate::lang::bytecode::{Code, Instruction, Reg};
-use crate::lang::tree::{Body, Comprehension, Constant, Element, ExprId, ExprKind, Function, Scope, ScopeId};
+use crate::lang::tree::{
+    Body, Comprehension, Constant, Element, ExprId, ExprKind, Function, NameId, Scope, ScopeId,
+};
 use crate::span::Span;
 
 /// Longer prefixes are dropped from qualified names, or nested functions would take quadratic memory.
@@ -22,13 +24,21 @@ pub(super) struct Loop {
 }
 
 impl<'t> Compiler<'t> {
-    fn scope(&self, id: ScopeId) -> &'t Scope {
+    pub(super) fn scope(&self, id: ScopeId) -> &'t Scope {
         &self.tree.scopes[id as usize]
     }
 
-    fn begin_code(&mut self, scope: &Scope, name: &str, prefix_suffix: &str) {
+    /// `target` is the name that the definition binds. After `global f`, `f` is named as at the top level.
+    pub(super) fn begin_code(
+        &mut self,
+        scope: &Scope,
+        name: &str,
+        target: Option<NameId>,
+        prefix_suffix: &str,
+    ) {
         let mut out = Assembler::new(scope.variables.len() + scope.captures.len());
-        let name = format!("{}{name}", self.out.name_prefix);
+        let is_global = target.is_some_and(|target| self.is_global(target));
+        let name = format!("{}{name}", if is_global { "" } else { &self.out.name_prefix });
         if name.len() <= MAX_NAME_PREFIX {
             out.name_prefix = format!("{name}{prefix_suffix}");
         }
@@ -43,7 +53,7 @@ impl<'t> Compiler<'t> {
     }
 
     /// Returns the value on the stack, and goes back to the enclosing code.
-    fn end_code(&mut self, scope: &Scope) -> u32 {
+    pub(super) fn end_code(&mut self, scope: &Scope) -> u32 {
         self.out.consume(|[value]| Instruction::Return { value });
         self.places.release(&scope.captures);
         if let Some(enclosing) = self.enclosing.pop() {
@@ -70,12 +80,15 @@ impl<'t> Compiler<'t> {
     #[inline(never)]
     fn begin_function(&mut self, function: &Function) {
         let (scope, signature) = (self.scope(function.scope), function.signature);
-        self.begin_code(scope, &function.name, ".<locals>.");
+        self.begin_code(scope, &function.name, function.target, ".<locals>.");
         let count = signature.positional
             + signature.keyword_only
             + u32::from(signature.star_args)
             + u32::from(signature.star_keywords);
+        let doc = function.doc.clone().map(|doc| self.constant(Constant::Str(doc)));
         let code: &mut Code = &mut self.out.code;
+        code.doc = doc;
+        code.is_generator = function.is_generator;
         code.signature = signature;
         code.parameters = scope.variables[..count as usize].to_vec();
         code.defaults = function.defaults.iter().map(|&(parameter, _)| parameter).collect();
@@ -93,7 +106,7 @@ impl<'t> Compiler<'t> {
     pub(super) fn comprehension(&mut self, of: &'t Comprehension) {
         let scope = self.scope(of.scope);
         if let Element::Generator(_) = of.element {
-            self.begin_code(scope, "<genexpr>", ".");
+            self.begin_code(scope, "<genexpr>", None, ".");
             self.out.code.is_generator = true;
             // The VM puts the iterator in the generator's first temporary.
             let iterator = self.out.push_slot();
@@ -101,10 +114,15 @@ impl<'t> Compiler<'t> {
                 .plan(&[Job::Clause { of, index: 0, iterator, result: iterator }, Job::EndGenerator(of)]);
         }
         let (result, iterator) = (self.out.slot(1), self.out.slot(0));
+        self.push_variables(scope);
+        self.plan(&[Job::Clause { of, index: 0, iterator, result }, Pop(1 + scope.variables.len())]);
+    }
+
+    /// Makes room on the stack for the variables of a scope that has no frame of its own.
+    pub(super) fn push_variables(&mut self, scope: &Scope) {
         self.places.assign(&scope.variables, self.out.next_register());
         scope.variables.iter().for_each(|_| self.out.produce(0, |to, _| Instruction::Clear { to }));
         self.make_cells(&scope.variables);
-        self.plan(&[Job::Clause { of, index: 0, iterator, result }, Pop(1 + scope.variables.len())]);
     }
 
     pub(super) fn end_generator(&mut self, of: &Comprehension) {

@@ -5,17 +5,21 @@
 mod agenda;
 mod assembler;
 mod calls;
+mod classes;
+mod contexts;
 mod displays;
 mod exceptions;
 mod expressions;
 mod functions;
+mod generators;
+mod patterns;
 mod statements;
 mod targets;
 mod variables;
 
-use crate::lang::ModuleId;
 use crate::lang::bytecode::{Code, Home, Instruction, Reg, Unit};
 use crate::lang::tree::{Answer, Constant, StmtKind, Tree};
+use crate::library;
 use crate::span::Span;
 use agenda::Job;
 use assembler::Assembler;
@@ -31,7 +35,6 @@ struct Compiler<'t> {
     finished: Vec<Code>,
     constants: Vec<Constant>,
     attributes: Vec<Box<str>>,
-    imports: Vec<ModuleId>,
     places: Places,
     agenda: Vec<Job<'t>>,
     blocks: Vec<Block>,
@@ -50,7 +53,6 @@ pub(crate) fn compile(tree: Tree) -> Unit {
         finished: Vec::with_capacity(1),
         constants: Vec::new(),
         attributes: Vec::new(),
-        imports: Vec::new(),
         places: Places::new(tree.variables.len()),
         agenda: Vec::with_capacity(16),
         blocks: Vec::new(),
@@ -59,15 +61,15 @@ pub(crate) fn compile(tree: Tree) -> Unit {
     compiler.places.assign(&globals, 0);
     compiler.places.assign(&unshared, 0);
     compiler.module();
-    let Compiler { out, finished: mut codes, constants, attributes, imports, places, .. } = compiler;
+    let Compiler { out, finished: mut codes, constants, attributes, places, .. } = compiler;
     codes.push(out.finish());
     let result = match tree.answer {
         Answer::ResultOrLast(variable) if is_shared(&variable) => Some(Home::Slot(places.register(variable))),
         Answer::ResultOrLast(variable) => Some(Home::Register(places.register(variable))),
         Answer::Last | Answer::Variable(_) | Answer::Call(_) => None,
     };
-    let variables = tree.variables;
-    Unit { codes, constants, variables, globals, unshared, attributes, result, imports, is_library: false }
+    let Tree { variables, is_library, .. } = tree;
+    Unit { codes, constants, variables, globals, unshared, attributes, result, is_library }
 }
 
 impl Compiler<'_> {
@@ -91,23 +93,24 @@ impl Compiler<'_> {
                 self.load_entry(variable);
                 if matches!(answer, Answer::Call(_)) {
                     self.out.own();
-                    self.out.produce(1, |to, _| Instruction::Call { to, callee: to, count: 0 });
+                    self.call(0);
                 }
             }
         }
         self.out.consume(|[value]| Instruction::Return { value });
     }
 
+    /// Pushes a native that some syntax needs. The gate admits that syntax only if the library has it.
+    fn load_native(&mut self, module: &str, name: &str) {
+        match library::module(module).and_then(|module| library::member(module, name)) {
+            Some((member, _)) => self.out.produce(0, |to, _| Instruction::LoadMember { to, member }),
+            None => self.load_constant(&Constant::None),
+        }
+    }
+
     fn attribute(&mut self, name: &str) -> u32 {
         self.attributes.push(name.into());
         self.attributes.len() as u32 - 1
-    }
-
-    fn import(&mut self, module: ModuleId) {
-        if !self.imports.contains(&module) {
-            self.imports.push(module);
-        }
-        self.out.produce(0, |to, _| Instruction::Import { to, module });
     }
 
     fn constant(&mut self, constant: Constant) -> u32 {

@@ -13,7 +13,7 @@ pub(super) enum Block {
         next: Label,
         end: Label,
     },
-    /// The code that a `finally` protects. A value being returned waits in `kept`.
+    /// The code that a `finally` or a `with` protects. A value being returned waits in `kept`.
     Finally {
         start: Label,
         link: Reg,
@@ -39,6 +39,8 @@ impl<'t> Compiler<'t> {
                 StmtKind::Try { body, handlers, otherwise, finally } => {
                     self.try_statement(body, handlers, otherwise, finally)
                 }
+                StmtKind::With { items, body } => self.with_statement(items, body),
+                StmtKind::Match { subject, cases } => self.match_statement(*subject, cases),
                 StmtKind::Assign { targets, value } => self.assign(targets, *value),
                 simple => self.simple_statement(simple),
             }
@@ -54,6 +56,9 @@ impl<'t> Compiler<'t> {
         let here = At(self.out.span);
         match *statement {
             StmtKind::Expr(value) if matches!(self.expr(value).kind, ExprKind::Constant(_)) => {}
+            StmtKind::Expr(value) if let ExprKind::Yield(Some(item)) = self.expr(value).kind => {
+                self.perform(&[Evaluate(item), here, Job::Yield])
+            }
             StmtKind::Expr(value) => self.perform(&[Evaluate(value), Pop(1)]),
             StmtKind::AugAssign { target, op, value } => self.assign_in_place(target, op, value),
             StmtKind::Delete(ref targets) => {

@@ -4,7 +4,7 @@ use super::Compiler;
 use super::agenda::Job::{self, At, Evaluate, EvaluateAll, Finish, Own, Pick, Pop, Store};
 use crate::lang::BinaryOp;
 use crate::lang::bytecode::{Instruction, NO_REG};
-use crate::lang::tree::{Body, Expr, ExprId, ExprKind};
+use crate::lang::tree::{Expr, ExprId, ExprKind};
 
 impl<'t> Compiler<'t> {
     pub(super) fn assign(&mut self, targets: &'t [ExprId], value: ExprId) {
@@ -28,16 +28,6 @@ impl<'t> Compiler<'t> {
                 }
                 self.out.pop(targets.len());
             }
-            // After `global f`, a `def f` is named as if it stood at the top level.
-            [target]
-                if let (&ExprKind::Name(name), ExprKind::Function(function)) =
-                    (&self.expr(target).kind, &self.expr(value).kind)
-                    && let (Body::Block(_), true) = (&function.body, self.is_global(name)) =>
-            {
-                let prefix = std::mem::take(&mut self.out.name_prefix);
-                self.perform(&[Evaluate(value), Store(target)]);
-                self.out.name_prefix = prefix;
-            }
             [target] => self.perform(&[Evaluate(value), Store(target)]),
             _ => {
                 self.perform(&[Evaluate(value), Own]);
@@ -52,6 +42,9 @@ impl<'t> Compiler<'t> {
         if let ExprKind::Subscript(container, key) = self.expr(target).kind {
             self.perform(&[Evaluate(container), Evaluate(key), Pick(1), Pick(1), Finish(target)]);
             self.perform(&[Evaluate(value), span, operate, Pick(2), Pick(2), Job::StoreSubscript, Pop(2)]);
+        } else if let ExprKind::Attribute(object, _) = self.expr(target).kind {
+            self.perform(&[Evaluate(object), Pick(0), Finish(target), Evaluate(value), span, operate]);
+            self.perform(&[Pick(1), Job::StoreAttribute(target), Pop(1)]);
         } else {
             self.perform(&[Evaluate(target), Evaluate(value), span, operate, Store(target)]);
         }
@@ -65,24 +58,34 @@ impl<'t> Compiler<'t> {
             ExprKind::Subscript(container, key) => {
                 self.plan(&[Evaluate(container), Evaluate(key), At(*span), Job::StoreSubscript])
             }
+            ExprKind::Attribute(object, _) => self.plan(&[Evaluate(object), Job::StoreAttribute(target)]),
             ExprKind::Starred(target) => self.plan(&[Store(target)]),
             ExprKind::Tuple(ref targets) | ExprKind::List(ref targets) => {
                 let star = targets
                     .iter()
                     .position(|&target| self.is_starred(target))
                     .map_or(NO_REG, |index| index as u32);
-                self.out.own();
-                self.out.consume(|[register]| Instruction::Unpack {
-                    register,
-                    count: targets.len() as u32,
-                    star,
-                });
-                for _ in targets {
-                    self.out.push_slot();
-                }
+                self.unpack(targets.len(), star);
                 self.plan(&[Job::StoreAll(targets)]);
             }
             _ => self.out.pop(1),
+        }
+    }
+
+    /// Replaces an iterable with its items, the first one on top.
+    pub(super) fn unpack(&mut self, count: usize, star: u32) {
+        self.out.own();
+        self.out.consume(|[register]| Instruction::Unpack { register, count: count as u32, star });
+        for _ in 0..count {
+            self.out.push_slot();
+        }
+    }
+
+    pub(super) fn store_attribute(&mut self, target: ExprId) {
+        if let Expr { kind: ExprKind::Attribute(_, name), span } = self.expr(target) {
+            let attribute = self.attribute(name);
+            self.out.span = *span;
+            self.out.consume(|[from, object]| Instruction::StoreAttribute { object, attribute, from });
         }
     }
 
@@ -91,6 +94,11 @@ impl<'t> Compiler<'t> {
         self.out.span = *span;
         match *kind {
             ExprKind::Name(name) => self.delete_name(name),
+            ExprKind::Attribute(object, ref name) => {
+                self.perform(&[Evaluate(object), At(*span)]);
+                let attribute = self.attribute(name);
+                self.out.consume(|[object]| Instruction::DeleteAttribute { object, attribute });
+            }
             ExprKind::Subscript(container, key) => {
                 self.perform(&[Evaluate(container), Evaluate(key), At(*span)]);
                 self.out.consume(|[container, key]| Instruction::DeleteSubscript { container, key });

@@ -73,6 +73,8 @@ enum Storage {
     Cell,
     /// A slot of the globals.
     Global,
+    /// A key of the namespace of the class whose body is being written. While it is missing, this global is read.
+    Namespace(VariableId),
 }
 
 impl Compiler<'_> {
@@ -81,6 +83,7 @@ impl Compiler<'_> {
         let storage = match &self.tree.variables[id as usize] {
             variable if variable.captured => Storage::Cell,
             variable if variable.shared => Storage::Global,
+            _ if let Some(&global) = self.tree.class_variables.get(&id) => Storage::Namespace(global),
             _ => Storage::Register,
         };
         (id, self.places.of[id as usize], storage)
@@ -98,6 +101,7 @@ impl Compiler<'_> {
                 self.out.produce(0, |to, _| Instruction::LoadCell { to, cell: register, variable, is_free })
             }
             Storage::Global => self.out.produce(0, |to, _| Instruction::LoadGlobal { to, global: register }),
+            Storage::Namespace(global) => self.load_class_variable(variable, global),
             Storage::Register if is_known && !facts.volatile => self.out.push_alias(register),
             Storage::Register => {
                 self.out.emit(Instruction::Check { register, variable });
@@ -133,6 +137,9 @@ impl Compiler<'_> {
             (_, place, Storage::Global) => {
                 self.out.consume(|[from]| Instruction::StoreGlobal { global: place.register, from })
             }
+            (variable, _, Storage::Namespace(_)) => {
+                self.store_in_namespace(&self.tree.variables[variable as usize].name)
+            }
             (variable, place, Storage::Register) => {
                 self.out.pop_into(place.register);
                 self.places.learn(variable);
@@ -156,6 +163,7 @@ impl Compiler<'_> {
             (_, place, Storage::Global) => {
                 self.out.emit(Instruction::DeleteGlobal { global: place.register })
             }
+            (variable, _, Storage::Namespace(global)) => self.delete_class_variable(variable, global),
             (variable, Place { register, .. }, Storage::Register) => {
                 self.out.emit(Instruction::Check { register, variable });
                 self.out.emit(Instruction::Clear { to: register });

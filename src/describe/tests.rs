@@ -6,7 +6,7 @@ use std::fmt::Write;
 
 use super::{builtins, describe, features, math_members, methods, names};
 use crate::front::WITHHELD;
-use crate::lang::{Exception, Feature};
+use crate::lang::{Feature, PLAIN_DUNDERS, Special, is_reachable};
 use crate::profile::Profile;
 
 const KEYWORDS: &str = "and as assert async await break class continue def del elif else except finally for from \
@@ -39,16 +39,29 @@ fn the_language_page_lists_the_tables() {
     }
     check("docs/language.md", "generated: syntax", &syntax);
 
-    let added = builtins(Profile::Script).filter(|name| builtins(Profile::Calc).all(|other| other != *name));
+    let specials = Special::ALL.iter().map(|special| special.name()).filter(|name| is_reachable(name));
+    check(
+        "docs/language.md",
+        "generated: dunders",
+        &(quoted(PLAIN_DUNDERS.into_iter().chain(specials)) + "\n"),
+    );
+
+    let added =
+        |profile, before| builtins(profile).filter(move |name| builtins(before).all(|other| other != *name));
     let script_methods = methods(Profile::Script).filter(|method| method.profile == Profile::Script);
-    let exceptions = Exception::ALL.iter().filter(|class| class.row().0 == Profile::Script);
+    let exceptions = |profile| {
+        let classes = crate::library::builtins().iter().map(|&(_, builtin)| builtin);
+        quoted(names(classes.filter(|class| class.is_exception && class.profile == profile)))
+    };
     let rows = [
         ("Builtins | calc", quoted(builtins(Profile::Calc))),
         ("`math` | calc", quoted(names(math_members()))),
         ("Methods and fields | calc", quoted(names(methods(Profile::Calc)))),
-        ("Builtins | script", quoted(added)),
-        ("Exception classes | script", quoted(exceptions.map(|class| class.name()))),
+        ("Builtins | script", quoted(added(Profile::Script, Profile::Calc))),
+        ("Exception classes | script", exceptions(Profile::Script)),
         ("Methods and fields | script", quoted(names(script_methods))),
+        ("Builtins | full", quoted(added(Profile::Full, Profile::Script))),
+        ("Exception classes | full", exceptions(Profile::Full)),
     ];
     let rows: String = rows.iter().map(|(title, names)| format!("| {title} | {names} |\n")).collect();
     check(
@@ -92,6 +105,15 @@ fn a_description_names_what_its_profile_adds() {
         names.for_each(|name| assert!(allowed.contains(name), "{name}"));
         assert_eq!(allowed.contains(" print "), profile == Profile::Script);
     }
+}
+
+#[test]
+fn the_description_of_full_names_every_module_and_what_is_never_allowed() {
+    let text = describe(Profile::Full);
+    let (allowed, refused) = text.split_once("Not allowed").unwrap();
+    crate::library::public_modules().for_each(|name| assert!(allowed.contains(name), "{name}"));
+    features(|lowest| lowest.is_none()).iter().for_each(|name| assert!(refused.contains(name), "{name}"));
+    assert!(!allowed.contains("_syntax") && !allowed.contains(" eval"));
 }
 
 fn rule<'a>(name: &str, words: impl Iterator<Item = &'a str>) -> String {

@@ -4,10 +4,11 @@ use std::cmp::Reverse;
 
 use rustpython_parser::ast::{Expr, Stmt};
 
+use super::gate::public_module;
 use super::libraries::{Library, is_everyday_word};
 use super::names::{math_member, math_names, predefined_names};
 use crate::lang::Feature;
-use crate::library;
+use crate::library::{self, Presence};
 use crate::options::Options;
 use crate::profile::Profile;
 
@@ -23,6 +24,11 @@ pub(crate) fn suggest<'a>(
 ) -> Option<String> {
     if name == "python" {
         return Some("remove the word `python`, which is left over from a Markdown fence".to_owned());
+    }
+    if options.profile >= Profile::Full
+        && let Some(hint) = missing_import(name)
+    {
+        return Some(hint);
     }
     let library = Library::called(name).filter(|_| !is_everyday_word(name));
     library.map(|library| library.missing(name, None)).or_else(|| for_name(name, known, options.profile))
@@ -93,10 +99,29 @@ pub(super) fn for_method(name: &str, root: Option<&str>, has_class: bool, profil
 }
 
 /// What to write in place of a module.
-pub(super) fn for_module(module: &str) -> String {
+pub(super) fn for_module(module: &str, profile: Profile, chosen: Option<&[String]>) -> String {
     let instead =
         Library::of_module(module).map_or("write the rest in plain Python", |library| library.instead);
-    format!("only `math` is available; {instead}")
+    match chosen {
+        _ if profile < Profile::Full => format!("only `math` is available; {instead}"),
+        Some([]) => format!("no module is available; {instead}"),
+        Some(chosen) => format!("only these modules are available: {}; {instead}", chosen.join(", ")),
+        None => format!("only the pure part of the standard library is available; {instead}"),
+    }
+}
+
+/// In `full`, the import that would define a name.
+fn missing_import(name: &str) -> Option<String> {
+    let of_member = || {
+        let module = library::public_modules().find(|&module| {
+            module != "typing"
+                && public_module(module).is_some_and(|id| library::presence(id, name) == Presence::Present)
+        })?;
+        // Many members are everyday words, and more likely a variable that was never set.
+        let is_likely = name.starts_with(char::is_uppercase) || Library::of_function(name).is_some();
+        (is_likely && name.len() > 1).then(|| format!("add `from {module} import {name}`"))
+    };
+    public_module(name).map(|_| format!("add `import {name}`")).or_else(of_member)
 }
 
 /// For a refused statement that its feature's own hint would point the wrong way.
@@ -119,7 +144,10 @@ pub(super) fn for_statement(statement: &Stmt) -> Option<&'static str> {
     })
 }
 
-pub(super) fn for_math_member(name: &str) -> Option<String> {
+pub(super) fn for_member(module: &str, name: &str) -> Option<String> {
+    if module != "math" {
+        return did_you_mean(name, library::module(module).into_iter().flat_map(library::exports));
+    }
     let synonym = math_synonym(name).map(|member| format!("did you mean `{member}`?"));
     let instead = synonym.or_else(|| idiom(name).map(str::to_owned)).or_else(|| as_builtin(name));
     instead.or_else(|| did_you_mean(name, math_names()))

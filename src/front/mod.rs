@@ -29,6 +29,7 @@ use crate::error::{Error, ErrorKind, Finding};
 use crate::lang::tree::Tree;
 use crate::limits::Limit;
 use crate::options::Options;
+use crate::profile::Profile;
 use crate::span::Span;
 use entry::Entry;
 
@@ -40,9 +41,10 @@ pub(crate) struct Admitted {
 
 /// Judges the whole source, and lowers it if the profile admits it.
 pub(crate) fn admit(source: &str, options: &Options) -> Result<Admitted, Error> {
+    check_modules(options)?;
     let is_shown = options.entry.as_deref() == Some(shown::ENTRY);
     let entry = options.entry.as_deref().filter(|_| !is_shown).map(Entry::parse).transpose()?;
-    let mut admitted = read(source, entry.as_ref(), options).map_err(|mut refusal| {
+    let mut admitted = read(source, entry.as_ref(), options, None).map_err(|mut refusal| {
         if refusal.kind == ErrorKind::Syntax && !options.markdown && markdown::is_reply(source) {
             refusal =
                 refusal.hint("this looks like Markdown: send only the code, or set the `markdown` option");
@@ -61,7 +63,32 @@ pub(crate) fn admit(source: &str, options: &Options) -> Result<Admitted, Error> 
     Ok(admitted)
 }
 
-fn read(source: &str, entry: Option<&Entry>, options: &Options) -> Result<Admitted, Refusal> {
+/// Lowers the source of one of the library's modules.
+pub(crate) fn admit_library(source: &str, module: &str) -> Result<Admitted, Error> {
+    let options = Options::new().profile(Profile::Full);
+    read(source, None, &options, Some(module))
+        .map_err(|refusal| Error::new(refusal.kind, source, refusal.findings))
+}
+
+fn check_modules(options: &Options) -> Result<(), Error> {
+    match &options.modules {
+        Some(_) if options.profile < Profile::Full => Err(Error::request("`modules` needs the full profile")),
+        Some(modules)
+            if let Some(unknown) = modules.iter().find(|name| gate::public_module(name).is_none()) =>
+        {
+            let known: Vec<_> = crate::library::public_modules().collect();
+            Err(Error::request(format!("unknown module {unknown:?}; the modules are {}", known.join(", "))))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn read(
+    source: &str,
+    entry: Option<&Entry>,
+    options: &Options,
+    library: Option<&str>,
+) -> Result<Admitted, Refusal> {
     // Offsets have 32 bits, whatever the limit says.
     let longest = options.limits.get(Limit::Source).min(u64::from(u32::MAX / 2));
     if source.len() as u64 > longest {
@@ -75,7 +102,7 @@ fn read(source: &str, entry: Option<&Entry>, options: &Options) -> Result<Admitt
         Some(statement) => vec![statement],
         None => parse::module(source, fences::insert(tokens))?,
     };
-    lower::module(&module, notes, gate::Gate::new(source, options.profile, entry.is_some()), entry)
+    lower::module(&module, notes, gate::Gate::new(source, options, entry.is_some(), library), entry)
 }
 
 /// An [`Error`] whose findings have no lines and columns yet.

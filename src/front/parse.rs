@@ -3,7 +3,7 @@
 use rustpython_parser::lexer::LexicalErrorType;
 use rustpython_parser::{Parse, ParseError, ParseErrorType, Tok, ast};
 
-use super::lexer::Token;
+use super::lexer::{Token, identifier};
 use super::typos::likely_cause;
 use super::{Refusal, span};
 
@@ -17,14 +17,18 @@ fn refusal(source: &str, error: &ParseError) -> Refusal {
     let word = after.find(|next: char| !next.is_alphanumeric() && next != '_').unwrap_or(after.len());
     let is_line_end = after.is_empty() || after.starts_with(['\n', '\r']);
     let place = span(at, if is_line_end { at } else { at + word.max(1) });
+    let line = before.rsplit(['\n', '\r']).next().unwrap_or(before);
     let message = match &error.error {
         ParseErrorType::UnrecognizedToken(Tok::Indent, _) => "unexpected indent".to_owned(),
         other if other.is_indentation_error() => "expected an indented block".to_owned(),
         ParseErrorType::Lexical(LexicalErrorType::OtherError(message)) => message.clone(),
         ParseErrorType::Lexical(other) => other.to_string(),
+        ParseErrorType::UnrecognizedToken(Tok::Equal, _) if is_in_type_parameters(line) => {
+            return Refusal::unsupported("a default for a type parameter is not supported", place)
+                .hint("remove the default");
+        }
         _ => {
             let refusal = Refusal::syntax("invalid syntax", place);
-            let line = before.rsplit(['\n', '\r']).next().unwrap_or(before);
             return match likely_cause(line.trim(), &after[..word], after) {
                 Some(hint) => refusal.hint(hint),
                 None => refusal,
@@ -32,4 +36,13 @@ fn refusal(source: &str, error: &ParseError) -> Refusal {
         }
     };
     Refusal::syntax(message, place)
+}
+
+/// Whether a line that starts like this is inside the brackets of `def f[`. The parser predates defaults there.
+fn is_in_type_parameters(line: &str) -> bool {
+    let header = line.split_once('[').map_or("", |(header, _)| header);
+    let is_open = line.matches('[').count() > line.matches(']').count();
+    let mut words = header.split_whitespace();
+    is_open
+        && matches!((words.next(), words.next()), (Some("def" | "class" | "type"), Some(name)) if identifier(name).is_some())
 }

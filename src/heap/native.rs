@@ -36,6 +36,8 @@ pub(crate) struct Registry {
     pub iterator_members: Table,
     /// Calls anything. A function of the program does not run yet: it comes back as a task.
     pub call: fn(&mut Heap, Val, &[Val], &[Keyword]) -> Result<Step>,
+    /// A module's source, which is compiled when a process first needs it.
+    pub unit_of: fn(&'static Module) -> Result<Arc<Unit>>,
     /// Runs a step to its end, in a VM of its own.
     pub reenter: fn(&mut Heap, Step) -> Result<Reply>,
 }

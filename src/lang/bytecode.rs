@@ -30,8 +30,6 @@ pub(crate) struct Unit {
     pub attributes: Vec<Box<str>>,
     /// A global that is the answer if it is bound when the top level returns.
     pub result: Option<Home>,
-    /// The modules that it can import.
-    pub imports: Vec<ModuleId>,
     /// It is part of the standard library, so tracebacks leave it out.
     pub is_library: bool,
 }
@@ -306,11 +304,6 @@ pub(crate) enum Instruction {
         when: bool,
         target: Address,
     },
-    /// For a variable of a class body, which may have no value.
-    BranchIfUnbound {
-        register: Reg,
-        target: Address,
-    },
     CompareBranch {
         op: CompareOp,
         when: bool,
@@ -472,7 +465,6 @@ impl Instruction {
         match self {
             Jump { target }
             | Branch { target, .. }
-            | BranchIfUnbound { target, .. }
             | Delegate { target, .. }
             | CompareBranch { target, .. }
             | CompareIntBranch { target, .. }

@@ -1,6 +1,6 @@
 //! The syntax that needs more than `strict`: its lowest profile, and how the gate refuses it.
 
-use crate::profile::Profile::{self, Calc, Script};
+use crate::profile::Profile::{self, Calc, Full, Script};
 
 /// One row of the table.
 #[derive(Clone, Copy, Debug)]
@@ -56,20 +56,24 @@ features! {
     WALRUS Some(Script), "expression", "`:=`", "write the expression without naming it";
     IDENTITY Some(Script), "operator", "`is` between two variables", "compare with `==` or `!=`";
 
+    LIBRARY_IMPORT Some(Full), "import", "imports of the standard library", "compute the answer without the module";
+    CLASS Some(Full), "statement", "`class`", "use plain values, such as tuples and dicts";
+    WITH Some(Full), "statement", "`with`", "there are no files or other resources to open";
+    MATCH Some(Full), "statement", "`match`", "compare the values with `==`";
+    DECORATOR Some(Full), "statement", "decorators", "remove the decorator; to memoise, keep a dict";
+    TYPE_SYNTAX Some(Full), "statement", "`type` statements and type parameters", "remove the type";
+    SPECIAL_NAME Some(Full), "dunder", "special methods, such as `__init__`", "work with plain values and operators";
+    ATTRIBUTE_ASSIGNMENT Some(Full), "attribute", "assignment to an attribute", "keep the value in a variable";
+    YIELD Some(Full), "expression", "`yield`", "build a list and return it";
+    ELLIPSIS Some(Full), "expression", "`...`", "write the code or the items out in full";
+    MATRIX_PRODUCT Some(Full), "operator", "`@`", "to multiply numbers, write `*`";
+    LITERAL_IDENTITY Some(Full), "operator", "`is` with a literal other than None, True or False", "compare with `==` or `!=`";
+
     IMPORT None, "import", "other imports", "compute the answer without the module";
-    CLASS None, "statement", "`class`", "use plain values, such as tuples and dicts";
-    WITH None, "statement", "`with`", "there are no files or other resources to open";
-    MATCH None, "statement", "`match`", "compare the values with `==`";
     ASYNC None, "statement", "`async`", "remove `async` and `await`";
-    DECORATOR None, "statement", "decorators", "remove the decorator; to memoise, keep a dict";
-    TYPE_SYNTAX None, "statement", "`type` statements and type parameters", "remove the type";
     EXCEPTION_GROUP None, "statement", "`except*`", "write a plain `except`";
-    DUNDER None, "dunder", "names with double underscores", "work with plain values and operators";
-    ATTRIBUTE_ASSIGNMENT None, "attribute", "assignment to an attribute", "keep the value in a variable";
-    YIELD None, "expression", "`yield`", "build a list and return it";
+    METACLASS None, "statement", "metaclasses, or `**` after a class's bases", "inherit from `abc.ABC`, or use `__init_subclass__` or a decorator";
+    DUNDER None, "dunder", "dunders that look into objects, such as `__dict__`, `__mro__` and `__getattr__`", "use plain attributes and methods";
     AWAIT None, "expression", "`await` and `async for`", "remove `async` and `await`";
-    ELLIPSIS None, "expression", "`...`", "write the code or the items out in full";
     COMPUTED_ANNOTATION None, "expression", "computation in an annotation", "write a plain type, or remove the annotation";
-    MATRIX_PRODUCT None, "operator", "`@`", "to multiply numbers, write `*`";
-    LITERAL_IDENTITY None, "operator", "`is` with a literal other than None, True or False", "compare with `==` or `!=`";
 }

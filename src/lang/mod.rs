@@ -42,4 +42,6 @@ pub(crate) use exceptions::Exception;
 pub(crate) use features::*;
 pub(crate) use operators::{BinaryOp, CompareOp, Conversion, UnaryOp};
 pub(crate) use predefined::{MemberId, ModuleId, Predefined};
+#[cfg(test)]
+pub(crate) use special::PLAIN_DUNDERS;
 pub(crate) use special::{Reach, Special, is_dunder, is_reachable};

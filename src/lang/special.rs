@@ -152,7 +152,7 @@ impl Special {
 }
 
 /// The dunders that `full` admits besides special methods. None of them leads to anything but data and classes.
-const PLAIN_DUNDERS: [&str; 8] = [
+pub(crate) const PLAIN_DUNDERS: [&str; 8] = [
     "__all__",
     "__cause__",
     "__class__",

@@ -3,6 +3,8 @@
 //! Expressions live in one flat list, so dropping them never recurses. Statements nest only by
 //! indentation, which the guard bounds at 100 levels.
 
+use std::collections::BTreeMap;
+
 use num_bigint::BigInt;
 
 use super::{BinaryOp, CompareOp, Conversion, MemberId, ModuleId, Predefined, UnaryOp};
@@ -27,6 +29,9 @@ pub(crate) struct Tree {
     pub uses: Vec<VariableId>,
     pub variables: Vec<Variable>,
     pub scopes: Vec<Scope>,
+    /// The variables of class bodies, each with the global that is read while it has no value.
+    pub class_variables: BTreeMap<VariableId, VariableId>,
+    pub is_library: bool,
 }
 
 /// Which value the host gets.
@@ -53,7 +58,7 @@ pub(crate) struct Variable {
     /// A global that needs a slot in the heap: other code than the top level's uses it, or it is predefined.
     pub shared: bool,
     /// It can change in the middle of an expression or become unbound again: it is a target of `:=`, `del`
-    /// or `except … as`, or a global that a function assigns.
+    /// or `except … as`.
     pub volatile: bool,
     /// For a global, its meaning while it is unbound.
     pub predefined: Option<Predefined>,
@@ -61,13 +66,13 @@ pub(crate) struct Variable {
     pub input: bool,
 }
 
-/// The module, a function, a lambda, a generator expression or another comprehension.
+/// The module, a function, a lambda, a class body, a comprehension, or the type parameters of a definition.
 #[derive(Debug, Default)]
 pub(crate) struct Scope {
     /// The variables that it owns. A function's parameters come first, in the order positional,
-    /// keyword-only, `*args`, `**kwargs`.
+    /// keyword-only, `*args`, `**kwargs`. A class body owns at most `__class__`; the rest are in its namespace.
     pub variables: Vec<VariableId>,
-    /// For a function, lambda or generator: the outer variables, globals apart, that it or anything
+    /// For a scope with a frame: the outer variables, globals apart, that it or anything
     /// inside it uses. List, set and dict comprehensions run in their parent's frame, and have none.
     pub captures: Vec<VariableId>,
 }
@@ -78,11 +83,11 @@ pub(crate) struct Stmt {
     pub span: Span,
 }
 
-/// Targets are `Name`, `Subscript`, or a `Tuple` or `List` of targets with at most one `Starred`.
+/// Targets are `Name`, `Attribute`, `Subscript`, or a `Tuple` or `List` of targets with at most one `Starred`.
 #[derive(Debug)]
 pub(crate) enum StmtKind {
     Expr(ExprId),
-    /// Also what `def` and the imports of `math` become.
+    /// Also what `def`, `class`, `type` and imports become.
     Assign {
         targets: Vec<ExprId>,
         value: ExprId,
@@ -115,6 +120,15 @@ pub(crate) enum StmtKind {
         otherwise: Vec<Stmt>,
         finally: Vec<Stmt>,
     },
+    /// Each manager, and its target.
+    With {
+        items: Vec<(ExprId, Option<ExprId>)>,
+        body: Vec<Stmt>,
+    },
+    Match {
+        subject: ExprId,
+        cases: Vec<Case>,
+    },
     Raise {
         exception: Option<ExprId>,
         cause: Option<ExprId>,
@@ -135,6 +149,50 @@ pub(crate) struct Handler {
     pub class: Option<ExprId>,
     pub name: Option<NameId>,
     pub body: Vec<Stmt>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Case {
+    pub pattern: Pattern,
+    /// The names that the pattern binds, once all of it has matched.
+    pub captures: Vec<NameId>,
+    pub guard: Option<ExprId>,
+    pub body: Vec<Stmt>,
+}
+
+/// An index into [`Case::captures`].
+pub(crate) type Capture = u32;
+
+/// Patterns nest at most 100 deep.
+#[derive(Debug)]
+pub(crate) struct Pattern {
+    pub kind: PatternKind,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) enum PatternKind {
+    /// Compared by `==`, or by `is`.
+    Value(CompareOp, ExprId),
+    /// `pattern as name`, `name` or `_`.
+    As(Option<Box<Pattern>>, Option<Capture>),
+    Or(Box<[Pattern]>),
+    /// The item at `star`, an `As`, takes all that the others leave.
+    Sequence {
+        items: Box<[Pattern]>,
+        star: Option<u32>,
+    },
+    Mapping {
+        keys: Box<[ExprId]>,
+        values: Box<[Pattern]>,
+        rest: Option<Capture>,
+    },
+    /// `names` are str constants, and belong to the last of `attributes`.
+    Class {
+        class: ExprId,
+        names: Box<[ExprId]>,
+        attributes: Box<[Pattern]>,
+    },
 }
 
 #[derive(Debug)]
@@ -187,6 +245,10 @@ pub(crate) enum ExprKind {
     /// A `lambda`, or the value of a `def`.
     Function(Box<Function>),
     Comprehension(Box<Comprehension>),
+    Yield(Option<ExprId>),
+    YieldFrom(ExprId),
+    Class(Box<Class>),
+    Generic(Box<Generic>),
 }
 
 #[derive(Clone, Debug)]
@@ -220,6 +282,29 @@ pub(crate) struct Function {
     /// The default of each parameter that has one, by parameter index, in rising order.
     pub defaults: Vec<(u32, ExprId)>,
     pub body: Body,
+    /// The name that a `def` binds.
+    pub target: Option<NameId>,
+    pub doc: Option<Box<str>>,
+    pub is_generator: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Class {
+    pub name: Box<str>,
+    pub target: NameId,
+    pub scope: ScopeId,
+    /// The call that makes the class. The namespace that the body leaves is its last positional argument.
+    pub builder: Call,
+    pub body: Vec<Stmt>,
+}
+
+/// A definition with type parameters, which live in their parent's frame.
+#[derive(Debug)]
+pub(crate) struct Generic {
+    pub scope: ScopeId,
+    /// Each parameter, and its value.
+    pub parameters: Vec<(NameId, ExprId)>,
+    pub definition: ExprId,
 }
 
 #[derive(Clone, Copy, Debug, Default)]

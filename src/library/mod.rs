@@ -7,6 +7,8 @@ mod math;
 #[cfg(feature = "full")]
 mod modules;
 mod names;
+#[cfg(feature = "full")]
+mod syntax;
 
 #[cfg(feature = "script")]
 pub(crate) use builtins::{CORE_MEMBERS, ITERATOR_MEMBERS, NAMELESS_CLASSES};

@@ -78,6 +78,11 @@ pub(crate) fn exports(module: ModuleId) -> impl Iterator<Item = &'static str> {
     natives.map(|member| member.name).chain(of_source)
 }
 
+/// The names that CPython's module has and this one lacks.
+pub(crate) fn absent(module: ModuleId) -> impl Iterator<Item = &'static str> {
+    declaration(module).map_or("", |module| module.absent).split_whitespace()
+}
+
 pub(crate) fn presence(module: ModuleId, name: &str) -> Presence {
     if exports(module).any(|export| export == name) {
         Presence::Present

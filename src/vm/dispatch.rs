@@ -461,11 +461,6 @@ impl Vm {
                             go_to!(target);
                         }
                     }
-                    Instruction::BranchIfUnbound { register, target } => {
-                        if at!(register).is_unbound() {
-                            go_to!(target);
-                        }
-                    }
                     Instruction::CompareBranch { op, when, left, right, target } => {
                         compare_and_branch!(op, when, left, at!(right), target)
                     }

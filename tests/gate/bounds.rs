@@ -7,11 +7,15 @@ const STACK_BYTES: usize = if cfg!(debug_assertions) { 2 << 20 } else { 256 << 1
 
 /// The code of the first diagnostic, or `ok`.
 pub fn verdict(source: String) -> String {
+    verdict_in(Profile::Script, source)
+}
+
+fn verdict_in(profile: Profile, source: String) -> String {
     // An overflow ends the process, and its message gives nothing but the thread's name.
     let ends = [&source[..source.floor_char_boundary(60)], &source[source.len().saturating_sub(60)..]];
     let thread = std::thread::Builder::new().name(format!("{ends:?}")).stack_size(STACK_BYTES);
     let compile = move || {
-        Program::compile(&source, &Options::new().profile(Profile::Script))
+        Program::compile(&source, &Options::new().profile(profile))
             .map_or_else(|error| error.diagnostics()[0].code().into(), |_| "ok".into())
     };
     thread.spawn(compile).unwrap().join().unwrap()
@@ -91,6 +95,38 @@ fn indentation_is_bounded() {
     };
     assert_eq!(verdict(blocks(99) + &nested("[", "x", "]", 200) + " = " + &nested("-", "1", "", 890)), "ok");
     assert_eq!(verdict(blocks(100) + "1"), "nesting");
+}
+
+#[test]
+fn the_syntax_of_full_is_bounded() {
+    let full = |source| verdict_in(Profile::Full, source);
+    let blocks = |headers: &[&str], depth: usize| {
+        let line = |(margin, header)| format!("{}{header}\n", " ".repeat(margin));
+        (0..depth).zip(headers.iter().cycle()).map(line).collect::<String>() + &" ".repeat(depth)
+    };
+    let managers = format!("with {}x:", "x, ".repeat(19));
+    let nestings: [&[&str]; 5] = [
+        &["class A:"],
+        &["class A[T](x):", "if x:"],
+        &["def f[T](self):", "class A:", "if x:", "if x:"],
+        &["def f():", &managers],
+        &["match x:", "case [y]:"],
+    ];
+    for (opening, closing, most) in [("[", "]", 99), ("{1: ", "}", 99), ("A(k=", ")", 99), ("[1 | ", "]", 49)]
+    {
+        for headers in nestings {
+            let at = |depth| {
+                let case = format!("{}case {}: pass", " ".repeat(97), nested(opening, "1", closing, depth));
+                full(format!("{}match x:\n{case}", blocks(headers, 96)))
+            };
+            assert_eq!([at(most), at(most + 1)], ["ok", "nesting"], "{headers:?} {opening}");
+        }
+    }
+    assert_eq!(full(format!("def f(): {}", nested("(yield from ", "x", ")", 199))), "ok");
+    assert_eq!(full("@x\n".repeat(20_000) + "class A: pass"), "ok");
+    assert_eq!(full(format!("match x:\n case {}1: pass", "1 | ".repeat(900))), "ok");
+    assert_eq!(full(format!("match x:\n{}", " case [a, *b] if a: pass\n".repeat(5000))), "ok");
+    assert_eq!(full(format!("class {}: pass", "A".repeat(201))), "nesting");
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod bounds;
 mod diagnostics;
 mod hints;
 mod markdown;
+mod modules;
 mod nesting;
 mod positions;
 mod sums;

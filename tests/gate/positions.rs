@@ -1,6 +1,6 @@
 //! Puts every kind of statement and expression node in every position where one can hide.
 
-use noexec::Profile::{self, Calc, Script, Strict};
+use noexec::Profile::{self, Calc, Full, Script, Strict};
 use noexec::{Diagnostic, ErrorKind};
 
 use crate::check;
@@ -27,13 +27,16 @@ const EXPRESSIONS: &[Node] = &[
     ("w := 1", Some(Script), "expression"), ("[].append", Some(Script), "attribute"), ("x is y", Some(Script), "operator"),
     ("print", Some(Script), "name"), ("ValueError()", Some(Script), "call"), ("__name__", Some(Script), "dunder"),
     ("[1 for 'a'[0] in ()]", Some(Script), "expression"),
-    ("eval", None, "name"), ("open('x')", None, "call"), ("unknown()", None, "call"), ("ｅｖａｌ", None, "name"),
-    ("__builtins__", None, "dunder"), ("().__class__", None, "dunder"), ("()._＿class＿_", None, "dunder"),
-    ("dict(__a__=1)", None, "dunder"), ("lambda __a__: 1", None, "dunder"), ("'a'.gi_frame", None, "attribute"),
-    ("math.sys", None, "attribute"), ("'a'.sqrt", None, "attribute"), ("[1 for 'a'.real in ()]", None, "attribute"),
-    ("yield", None, "expression"), ("yield from ()", None, "expression"), ("await 1", None, "expression"),
-    ("[1 async for i in ()]", None, "expression"), ("...", None, "expression"),
-    ("1 @ 1", None, "operator"), ("1 is 1", None, "operator"),
+    ("eval", None, "name"), ("open('x')", None, "call"), ("unknown()", Some(Full), "call"), ("ｅｖａｌ", None, "name"),
+    ("().__dict__", None, "dunder"), ("()._＿mro＿_", None, "dunder"), ("().__len__", Some(Full), "dunder"),
+    ("hasattr", Some(Full), "name"), ("OSError()", Some(Full), "call"), ("globals()", None, "call"),
+    ("__builtins__", None, "dunder"), ("().__class__", Some(Full), "dunder"), ("()._＿class＿_", Some(Full), "dunder"),
+    ("dict(__a__=1)", None, "dunder"), ("lambda __a__: 1", None, "dunder"), ("'a'.gi_frame", Some(Full), "attribute"),
+    ("math.sys", Some(Full), "attribute"), ("'a'.sqrt", Some(Full), "attribute"), ("[1 for 'a'.real in ()]", Some(Full), "attribute"),
+    ("lambda: (yield)", Some(Full), "expression"), ("lambda: (yield from ())", Some(Full), "expression"),
+    ("await 1", None, "expression"),
+    ("[1 async for i in ()]", None, "expression"), ("...", Some(Full), "expression"),
+    ("1 @ 1", Some(Full), "operator"), ("1 is 1", Some(Full), "operator"),
 ];
 
 #[rustfmt::skip]
@@ -60,9 +63,12 @@ const EXPRESSION_POSITIONS: &[Position] = &[
     ("for ''[$] in (): pass", Some(Script)), ("try: pass\nexcept $: pass", Some(Script)), ("raise $", Some(Script)),
     ("raise 1 from $", Some(Script)), ("assert $", Some(Script)), ("assert 1, $", Some(Script)),
     ("def f(): return $", Some(Script)), ("def f(p=$, /): pass", Some(Script)), ("def f(*, p=$): pass", Some(Script)),
-    ("@$\ndef f(): pass", None), ("class C($): pass", None), ("class C(k=$): pass", None), ("with $ as v: pass", None),
-    ("match $:\n case 1: pass", None), ("match 1:\n case 1 if $: pass", None), ("(yield $)", None), ("await $", None),
-    ("$.real = 1", None), ("$ @ 1", None),
+    ("@$\ndef f(): pass", Some(Full)), ("class C($): pass", Some(Full)), ("class C(k=$): pass", Some(Full)), ("with $ as v: pass", Some(Full)),
+    ("match $:\n case 1: pass", Some(Full)), ("match 1:\n case 1 if $: pass", Some(Full)), ("lambda: (yield $)", Some(Full)),
+    ("lambda: (yield from $)", Some(Full)), ("@$\nclass C: pass", Some(Full)), ("class C(*$): pass", Some(Full)),
+    ("with 1 as ''[$]: pass", Some(Full)), ("with 1, $: pass", Some(Full)), ("match $,:\n case 1: pass", Some(Full)),
+    ("del $.real", Some(Full)), ("$.real += 1", Some(Full)), ("$.real: int", Some(Full)), ("await $", None),
+    ("$.real = 1", Some(Full)), ("$ @ 1", Some(Full)),
 ];
 
 const ANNOTATION_POSITIONS: &[&str] = &[
@@ -90,15 +96,25 @@ const STATEMENTS: &[Node] = &[
     ("assert 1", Some(Script), "statement"), ("global v", Some(Script), "statement"),
     ("def g(v):\n def h(): nonlocal v", Some(Script), "statement"), ("import typing", Some(Script), "import"),
     ("from typing import List", Some(Script), "import"), ("import numpy as np", Some(Script), "import"),
-    ("import os", None, "import"), ("import math, os.path", None, "import"), ("import math.pi", None, "import"),
-    ("from os import sep", None, "import"), ("from . import v", None, "import"), ("from .math import pi", None, "import"),
+    ("import os", Some(Full), "import"), ("import math, os.path", Some(Full), "import"), ("import math.pi", Some(Full), "import"),
+    ("from os import sep", Some(Full), "import"), ("from . import v", None, "import"), ("from .math import pi", None, "import"),
     ("from math import sys", None, "import"), ("from typing import sys", None, "import"),
     ("import math as __m__", None, "dunder"), ("def __g__(): pass", None, "dunder"), ("global __v__", None, "dunder"),
-    ("__name__ = 1", None, "dunder"), ("try: pass\nexcept 1 as __e__: pass", None, "dunder"), ("__v__: int", None, "dunder"),
-    ("''.real = 1", None, "attribute"), ("del math.pi", None, "attribute"), ("math.pi += 1", None, "attribute"),
-    ("result @= 1", None, "operator"), ("class D: pass", None, "statement"), ("with 1: pass", None, "statement"),
-    ("match 1:\n case _: pass", None, "statement"), ("type T = int", None, "statement"),
-    ("def g[T](): pass", None, "statement"), ("@abs\ndef g(): pass", None, "statement"),
+    ("__name__ = 1", Some(Full), "dunder"), ("try: pass\nexcept 1 as __e__: pass", None, "dunder"), ("__v__: int", None, "dunder"),
+    ("''.real = 1", Some(Full), "attribute"), ("del math.pi", Some(Full), "attribute"), ("math.pi += 1", Some(Full), "attribute"),
+    ("result @= 1", Some(Full), "operator"), ("class D: pass", Some(Full), "statement"), ("with 1: pass", Some(Full), "statement"),
+    ("match 1:\n case _: pass", Some(Full), "statement"), ("type T = int", Some(Full), "statement"),
+    ("def g[T](): pass", Some(Full), "statement"), ("@abs\ndef g(): pass", Some(Full), "statement"),
+    ("def __getattr__(): pass", None, "dunder"), ("__del__ = 1", None, "dunder"), ("def __eq__(): pass", Some(Full), "dunder"),
+    ("class __D__: pass", None, "dunder"), ("class D(__k__=1): pass", None, "dunder"), ("''.__dict__ = 1", None, "dunder"),
+    ("class D(metaclass=type): pass", None, "statement"), ("class D(**{}): pass", None, "statement"),
+    ("def g[__T__](): pass", None, "dunder"), ("type __T__ = int", None, "dunder"), ("type T = int.__mro__", None, "dunder"),
+    ("def g[T: int.__mro__](): pass", None, "dunder"), ("with 1 as __v__: pass", None, "dunder"),
+    ("from math import __dict__", None, "dunder"), ("import __main__", None, "dunder"),
+    ("match 1:\n case type(__mro__=1): pass", None, "dunder"), ("match 1:\n case int.__mro__: pass", None, "dunder"),
+    ("match 1:\n case int.__base__(): pass", None, "dunder"), ("match 1:\n case {int.__mro__: 1}: pass", None, "dunder"),
+    ("match 1:\n case [int(real=[__v__])]: pass", None, "dunder"), ("match 1:\n case [*__v__]: pass", None, "dunder"),
+    ("match 1:\n case {**__v__}: pass", None, "dunder"), ("match 1:\n case eval(): pass", None, "name"),
     ("async def g(): pass", None, "statement"), ("async for v in (): pass", None, "statement"),
     ("async with 1: pass", None, "statement"), ("try: pass\nexcept* 1: pass", None, "statement"),
 ];
@@ -111,7 +127,7 @@ const STATEMENT_POSITIONS: &[Position] = &[
     ("for j in (): pass\nelse:\n $", Some(Script)), ("try:\n $\nexcept: pass", Some(Script)),
     ("try: pass\nexcept:\n $", Some(Script)), ("try: pass\nexcept: pass\nelse:\n $", Some(Script)),
     ("try: pass\nfinally:\n $", Some(Script)), ("def f():\n return\n $", Some(Script)), ("def f():\n def k():\n  $", Some(Script)),
-    ("class C:\n $", None), ("with 1:\n $", None), ("async def f():\n $", None), ("match 1:\n case 1:\n  $", None),
+    ("class C:\n $", Some(Full)), ("with 1:\n $", Some(Full)), ("async def f():\n $", None), ("match 1:\n case 1:\n  $", Some(Full)),
     ("try: pass\nexcept* 1:\n $", None),
 ];
 
@@ -155,7 +171,10 @@ fn every_expression_in_every_position() {
 #[test]
 fn every_statement_in_every_position() {
     for &node in STATEMENTS {
-        STATEMENT_POSITIONS.iter().for_each(|&position| judge(node, position));
+        // In a class, an import is an attribute, and so is never unused.
+        let applies =
+            |(position, _): &&Position| !(position.starts_with("class") && node.0.contains("import"));
+        STATEMENT_POSITIONS.iter().filter(applies).for_each(|&position| judge(node, position));
     }
 }
 
@@ -167,16 +186,16 @@ fn an_annotation_holds_a_type_and_nothing_that_runs() {
         ("abs(1)", "call"),
         ("list[open('x')]", "call"),
         ("eval", "name"),
-        ("int.__class__", "dunder"),
+        ("int.__mro__", "dunder"),
         ("__builtins__", "dunder"),
-        ("().gi_frame", "attribute"),
         ("(w := 1)", "expression"),
-        ("(1 / 0)", "expression"),
         ("(lambda: 1)", "expression"),
         ("[1 for i in ()]", "expression"),
     ];
     for position in ANNOTATION_POSITIONS {
         types.iter().for_each(|node| judge((node, Some(Strict), ""), (position, Some(Script))));
+        let inert = [("().gi_frame", "attribute"), ("(1 / 0)", "expression"), ("int.__class__", "dunder")];
+        inert.iter().for_each(|&(node, code)| judge((node, Some(Full), code), (position, Some(Script))));
         others.iter().for_each(|&(node, code)| judge((node, None, code), (position, Some(Script))));
     }
 }

@@ -164,6 +164,11 @@ fn script() {
 }
 
 #[test]
+fn full() {
+    run_cases(Profile::Full);
+}
+
+#[test]
 fn every_file_is_named_for_a_profile() {
     for (name, _) in files() {
         assert!(name.split('-').next().unwrap().parse::<Profile>().is_ok(), "no test runs {name}");

@@ -5,10 +5,9 @@ use rustpython_parser::ast::{self, CmpOp, Expr, Operator, UnaryOp};
 use super::{Gate, violation};
 use crate::front::hints::{self, python_spelling};
 use crate::front::lexer::slot;
-use crate::front::names::{is_type_name, predefined};
 use crate::front::span_of;
+use crate::lang::Feature;
 use crate::lang::tree::{self, Constant, ExprId, ExprKind};
-use crate::lang::{Feature, Predefined};
 use crate::library;
 use crate::profile::Profile;
 use crate::span::Span;
@@ -121,12 +120,16 @@ impl Gate<'_> {
         let name = call.func.as_name_expr().map(|name| name.id.as_str());
         let hint = hints::without_call(&call.func).unwrap_or(Feature::CALL.hint);
         self.require_for(Feature { hint, ..Feature::CALL }, name, span);
-        for keyword in &call.keywords {
+        self.keywords(&call.keywords);
+    }
+
+    pub(super) fn keywords(&mut self, keywords: &[ast::Keyword]) {
+        for keyword in keywords {
             keyword.arg.iter().for_each(|name| _ = self.identifier(name, span_of(keyword)));
         }
     }
 
-    /// An attribute that is no method must be a member of `math`, which is judged later, in `globals`.
+    /// Below `full`, one that is no method must be in `math`. Members of modules are judged later, in `globals`.
     fn attribute(&mut self, attribute: &ast::ExprAttribute, usage: Usage) {
         let (name, span) = (attribute.attr.as_str(), self.attribute_span(attribute));
         if !self.identifier(name, span) {
@@ -175,42 +178,6 @@ impl Gate<'_> {
             }
             left = right;
         }
-    }
-
-    /// Annotations are dropped, so they may hold only what plainly has no effect.
-    fn annotation(&mut self, node: &Expr) {
-        let span = span_of(node);
-        match node {
-            Expr::Name(ast::ExprName { id, .. }) => {
-                if self.identifier(id, span)
-                    && predefined(id, Profile::Script) == Some(Predefined::Withheld)
-                    && !is_type_name(id)
-                {
-                    self.refuse_withheld(id, "name", span);
-                }
-            }
-            Expr::Attribute(attribute)
-                if !self.identifier(&attribute.attr, self.attribute_span(attribute)) => {}
-            _ if is_type_syntax(node) => {}
-            Expr::Call(_) => self.require(Feature { code: "call", ..Feature::COMPUTED_ANNOTATION }, span),
-            Expr::Attribute(_) => {
-                self.require(Feature { code: "attribute", ..Feature::COMPUTED_ANNOTATION }, span)
-            }
-            _ => self.require(Feature::COMPUTED_ANNOTATION, span),
-        }
-    }
-}
-
-/// Whether this node can be part of a type such as `typing.Optional[tuple[int, ...]] | None`.
-pub(in crate::front) fn is_type_syntax(node: &Expr) -> bool {
-    match node {
-        Expr::Name(_) | Expr::Constant(_) | Expr::Subscript(_) | Expr::Tuple(_) | Expr::List(_) => true,
-        Expr::Attribute(attribute) => attribute.value.is_name_expr() || attribute.value.is_attribute_expr(),
-        Expr::BinOp(binary) => binary.op == Operator::BitOr,
-        // People also write `int or str`, `{str: int}` and `dict[str: int]`.
-        Expr::BoolOp(_) | Expr::Dict(_) | Expr::Set(_) | Expr::Slice(_) => true,
-        Expr::UnaryOp(unary) => unary.op == UnaryOp::USub && unary.operand.is_constant_expr(),
-        _ => false,
     }
 }
 

@@ -1,13 +1,17 @@
-//! The verdicts that need every name resolved: unbound globals, members of `math`, and imports that go unused.
+//! The verdicts that need every name resolved: unbound globals, members of modules, and imports that go unused.
 
-use super::Gate;
+use std::collections::BTreeMap;
+
+use super::imports::is_withheld;
+use super::{Gate, public_module};
 use crate::error::{Finding, MAX_DIAGNOSTICS};
-use crate::front::hints::{for_function, for_math_member, for_method, for_module};
+use crate::front::hints::{for_function, for_member, for_method};
 use crate::front::names::{
-    History, MODULE, Origin, Resolved, Role, TYPING_NAMES, Use, is_plausible_input, math_member, predefined,
+    MODULE, Origin, Resolved, Role, TYPING_NAMES, Use, is_plausible_input, math_member,
 };
-use crate::lang::tree::{Answer, NameId, Variable};
+use crate::lang::tree::NameId;
 use crate::lang::{Predefined, is_dunder};
+use crate::library;
 use crate::profile::Profile;
 use crate::span::Span;
 
@@ -15,7 +19,7 @@ use crate::span::Span;
 const UNSHADOWED: [&str; 12] =
     ["dict", "enumerate", "float", "int", "len", "list", "print", "range", "set", "sorted", "str", "zip"];
 
-/// An attribute that is not in the table of methods.
+/// An attribute that may be a member of a module: below `full`, any that is not a method.
 pub(in crate::front) struct Member<'a> {
     pub name: &'a str,
     pub span: Span,
@@ -38,25 +42,38 @@ impl Gate<'_> {
             return;
         }
         self.room = self.violations.len() + MAX_DIAGNOSTICS;
+        let starred = self.absent_from_stars();
         for (id, occurrence) in (0..).zip(uses) {
             match occurrence.role {
-                Role::Import(Origin::Package(package)) => {
-                    self.package(package.name(), resolved.uses_import(id), occurrence.span, warnings);
+                Role::Import(Origin::Missing(number)) => {
+                    self.missing_import(number, resolved.uses_import(id), occurrence.span, warnings);
                 }
-                role if role.reads() => self.read(resolved, id, occurrence),
+                role if role.reads() => self.read(resolved, id, occurrence, &starred),
                 _ => {}
             }
         }
         self.room += MAX_DIAGNOSTICS;
-        members.iter().for_each(|member| self.member(resolved, member));
+        let judge = if self.profile >= Profile::Full { Self::module_member } else { Self::member };
+        members.iter().for_each(|member| judge(self, resolved, member));
         for (origin, span) in std::mem::take(&mut self.star_imports) {
-            if let Origin::Package(package) = origin {
-                self.package(package.name(), resolved.may_use_star_import(uses, span), span, warnings);
+            if let Origin::Missing(number) = origin {
+                self.missing_import(number, resolved.may_use_star_import(uses, span), span, warnings);
             }
         }
     }
 
-    fn read(&mut self, resolved: &Resolved, id: NameId, occurrence: &Use) {
+    /// The names that CPython's `import *` would have bound and noexec's did not, each with its module.
+    fn absent_from_stars(&self) -> BTreeMap<&'static str, &'static str> {
+        let mut absent = BTreeMap::new();
+        for &(origin, _) in &self.star_imports {
+            if let Origin::Module(module) = origin {
+                absent.extend(library::absent(module).map(|name| (name, library::module_name(module))));
+            }
+        }
+        absent
+    }
+
+    fn read(&mut self, resolved: &Resolved, id: NameId, occurrence: &Use, starred: &BTreeMap<&str, &str>) {
         let (variable, history) = resolved.meaning(id);
         let (name, span, is_call) = (&*variable.name, occurrence.span, occurrence.role == Role::Call);
         let code = if is_call { "call" } else { "name" };
@@ -66,16 +83,28 @@ impl Gate<'_> {
         if history.origin == Some(Origin::Typing)
             || (is_unbound && has_star(|origin| *origin == Origin::Typing) && TYPING_NAMES.contains(&name))
         {
-            let message = || format!("`{name}` comes from `typing`, so it can only be used in an annotation");
+            let message = || {
+                format!(
+                    "`{name}` comes from `typing`, so the script profile allows it only in an annotation (full allows it anywhere)"
+                )
+            };
             return self.refuse(span, || Finding::new(code, message()).hint("remove the type"));
         }
         match variable.predefined {
             _ if !is_unbound || is_dunder(name) => {}
+            _ if let Some(module) = starred.get(name) => self.refuse_member(module, name, code, span),
             Some(Predefined::Withheld) if is_call || !is_plausible_input(name) => {
                 self.refuse_withheld(name, code, span)
             }
+            Some(Predefined::Module(_))
+                if self.profile >= Profile::Full && self.available(name).is_none() =>
+            {
+                self.refuse_module(name, span)
+            }
+            // Calling what nothing defines is then CPython's `NameError`.
+            None if self.profile >= Profile::Full => {}
             // Such an `import *` is refused, and may be where the name comes from.
-            None if is_call && !has_star(|origin| matches!(origin, Origin::Package(_) | Origin::Refused)) => {
+            None if is_call && !has_star(|origin| matches!(origin, Origin::Missing(_) | Origin::Refused)) => {
                 let known = resolved.tree.variables.iter().zip(&resolved.histories);
                 let bound = known
                     .filter(|(_, history)| history.first_binding.is_some())
@@ -93,12 +122,17 @@ impl Gate<'_> {
     pub(super) fn refuse_withheld(&mut self, name: &str, code: &'static str, span: Span) {
         let profile = self.profile;
         self.refuse(span, || {
-            let message = match predefined(name, Profile::Script) {
-                Some(Predefined::Withheld) => format!("`{name}`: no profile allows this builtin"),
-                _ => format!("`{name}`: the {profile} profile does not allow this builtin (script does)"),
+            let message = match library::builtin(name).map(|(_, builtin)| builtin.profile) {
+                Some(lowest) => {
+                    format!("`{name}`: the {profile} profile does not allow this builtin ({lowest} does)")
+                }
+                None => format!("`{name}`: no profile allows this builtin"),
             };
             Finding::new(code, message).hint(match name {
                 "print" => "assign the answer to `result` instead",
+                "open" if profile >= Profile::Full => {
+                    "there are no files; read `sys.stdin`, or write the values in the code"
+                }
                 "input" | "open" => "nothing can be read; write the values in the code",
                 "eval" | "exec" | "compile" => "write the code itself, not a string that holds it",
                 "exit" | "quit" => "let the program run to its end",
@@ -107,10 +141,21 @@ impl Gate<'_> {
         });
     }
 
+    /// A member that CPython has and noexec lacks is refused here if the module is plain to see, and else when it is read.
+    fn module_member(&mut self, resolved: &Resolved, member: &Member) {
+        if let Some((_, history)) = member.root.map(|id| resolved.meaning(id))
+            && let (Some(Origin::Module(module)), false) = (history.origin, history.is_rebound)
+            && self.library.is_none()
+            && is_withheld(module, member.name)
+        {
+            self.refuse_member(library::module_name(module), member.name, "attribute", member.span);
+        }
+    }
+
     fn member(&mut self, resolved: &Resolved, member: &Member) {
         let root = member.root.map(|id| resolved.meaning(id));
         let origin = root.and_then(|(_, history)| history.origin);
-        if matches!(origin, Some(Origin::Typing | Origin::Package(_) | Origin::Refused)) {
+        if matches!(origin, Some(Origin::Typing | Origin::Missing(_) | Origin::Refused)) {
             // Reading the root is refused, and one finding says it all.
             return;
         }
@@ -122,51 +167,26 @@ impl Gate<'_> {
             let (root, has_class) = (unbound.map(|(variable, _)| &*variable.name), self.has_class);
             self.refuse(member.span, || {
                 let hint = for_method(name, root, has_class, profile);
-                Finding::new("attribute", format!("`{name}` is not a known method")).hint(hint)
+                let is_in_full = root.is_none_or(|root| public_module(root).is_none());
+                let wider =
+                    if is_in_full { " (full allows any attribute)" } else { " (full has the module)" };
+                Finding::new("attribute", format!("`{name}` is not a known method{wider}")).hint(hint)
             });
         } else if math_member(name).is_none() {
             self.refuse(member.span, || Finding {
-                hint: for_math_member(name),
+                hint: for_member("math", name),
                 ..Finding::new("attribute", format!("`math` has no member `{name}`"))
             });
-        }
-    }
-
-    fn package(&mut self, package: &str, is_used: bool, span: Span, warnings: &mut Vec<Finding>) {
-        if is_used {
-            self.refuse(span, || {
-                let finding = Finding::new("unsupported-module", format!("`{package}` is not available"));
-                finding.hint(for_module(package))
-            });
-        } else if warnings.len() < MAX_DIAGNOSTICS
-            && warnings.last().is_none_or(|last| last.span != Some(span))
-        {
-            let finding = Finding::new(
-                "unused-import",
-                format!("`{package}` is not available, but nothing uses this import"),
-            );
-            warnings.push(finding.hint("remove the import").at(span));
         }
     }
 }
 
 impl Resolved {
-    fn meaning(&self, id: NameId) -> (&Variable, &History) {
-        let variable = self.tree.uses[id as usize] as usize;
-        (&self.tree.variables[variable], &self.histories[variable])
-    }
-
     /// Whether the program or the host may read what the import at `id` binds.
     fn uses_import(&self, id: NameId) -> bool {
-        let is_answer = match self.tree.answer {
-            Answer::Last => false,
-            Answer::ResultOrLast(answer) | Answer::Variable(answer) | Answer::Call(answer) => {
-                answer == self.tree.uses[id as usize]
-            }
-        };
         // `from sympy import solve` is often followed by `def solve()`.
         let (_, history) = self.meaning(id);
-        history.is_read || (is_answer && history.last_binding == Some(id))
+        history.is_read || self.is_attribute(id) || (self.is_answer(id) && history.last_binding == Some(id))
     }
 
     /// Whether some global that the program reads could have come from the `import *` at `span`.

@@ -6,31 +6,43 @@
 //! | File | Judges |
 //! |---|---|
 //! | `statements`, `expressions` | each node, by an exhaustive match |
+//! | `annotations` | what may stand where nothing is evaluated |
 //! | `imports` | which modules may be named |
 //! | `globals` | what can be told only once names are resolved, such as calling `open` |
 //! | `syntax` | what CPython's compiler refuses and the parser lets by |
 
+mod annotations;
 mod expressions;
 mod globals;
 mod imports;
 mod statements;
 mod syntax;
 
-pub(super) use expressions::{Usage, is_type_syntax, template};
+pub(super) use expressions::{Usage, template};
 pub(super) use globals::Member;
+pub(super) use imports::{FUTURE, public_module};
 pub(super) use statements::Place;
 
 use super::Refusal;
 use super::names::Origin;
 use crate::error::{ErrorKind, Finding, MAX_DIAGNOSTICS};
-use crate::lang::{Feature, is_dunder};
+use crate::lang::{Feature, is_dunder, is_reachable};
+use crate::options::Options;
 use crate::profile::Profile;
 use crate::span::Span;
 
 pub(super) struct Gate<'a> {
     source: &'a str,
     pub profile: Profile,
+    /// The host's choice among the modules of `full`.
+    modules: Option<&'a [String]>,
+    /// The module whose source this is, if it is the library's own. That may use any dunder, and hidden modules.
+    pub library: Option<&'a str>,
     has_entry: bool,
+    /// Whether a statement has come that a `from __future__` must not follow.
+    has_begun: bool,
+    /// There was a `from __future__ import annotations`.
+    postpones_annotations: bool,
     /// A `class` was refused, so an unknown attribute is probably one of its own.
     has_class: bool,
     /// The first syntax error or limit. It outranks the violations.
@@ -39,21 +51,27 @@ pub(super) struct Gate<'a> {
     /// The number of violations at which the present pass stops wording them.
     room: usize,
     star_imports: Vec<(Origin, Span)>,
+    missing: Vec<imports::Missing<'a>>,
 }
 
 impl<'a> Gate<'a> {
-    pub fn new(source: &'a str, profile: Profile, has_entry: bool) -> Self {
+    pub fn new(source: &'a str, options: &'a Options, has_entry: bool, library: Option<&'a str>) -> Self {
         // Nodes come nearly in source order, so this many are sure to include the first that will be shown.
         let room = 4 * MAX_DIAGNOSTICS;
         Gate {
             source,
-            profile,
+            profile: options.profile,
+            modules: options.modules.as_deref(),
+            library,
             has_entry,
+            has_begun: false,
+            postpones_annotations: false,
             has_class: false,
             fatal: None,
             violations: Vec::new(),
             room,
             star_imports: Vec::new(),
+            missing: Vec::new(),
         }
     }
 
@@ -73,7 +91,7 @@ impl<'a> Gate<'a> {
         Err(Refusal { kind: ErrorKind::Rejected, findings: self.violations })
     }
 
-    pub fn text(&self, span: Span) -> &str {
+    pub fn text(&self, span: Span) -> &'a str {
         self.source.get(span.start as usize..span.end as usize).unwrap_or_default()
     }
 
@@ -81,12 +99,14 @@ impl<'a> Gate<'a> {
         self.fatal.get_or_insert(refusal);
     }
 
-    /// Refuses a dunder, wherever a name is written. Says whether the name passed.
+    /// Judges a name, wherever it is written: only a dunder can fail. Says whether it passed.
     pub fn identifier(&mut self, name: &str, span: Span) -> bool {
-        if is_dunder(name) {
-            self.require_for(Feature::DUNDER, Some(name), span);
+        if !is_dunder(name) || self.library.is_some() {
+            return true;
         }
-        !is_dunder(name)
+        let feature = if is_reachable(name) { Feature::SPECIAL_NAME } else { Feature::DUNDER };
+        self.require_for(feature, Some(name), span);
+        self.admits(feature)
     }
 
     fn admits(&self, feature: Feature) -> bool {

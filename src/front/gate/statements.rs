@@ -13,8 +13,9 @@ use crate::span::Span;
 #[derive(Clone, Copy, Default)]
 pub(in crate::front) struct Place {
     pub scope: ScopeId,
+    pub in_function: bool,
     pub in_loop: bool,
-    /// The loops and parts of `try` statements around it in its function, as CPython counts them.
+    /// The loops, managers and parts of `try` statements around it in its function, as CPython counts them.
     pub blocks: u8,
     /// Among the statements of its block.
     pub is_first: bool,
@@ -35,6 +36,7 @@ impl Gate<'_> {
     /// Judges one statement, but not the statements and expressions inside it.
     pub fn statement(&mut self, statement: &Stmt, place: Place) {
         self.statement_syntax(statement, place);
+        self.future_syntax(statement, place);
         decorators(statement)
             .iter()
             .for_each(|decorator| self.require(Feature::DECORATOR, span_of(decorator)));
@@ -68,7 +70,10 @@ impl Gate<'_> {
             Stmt::Return(_) | Stmt::Break(_) | Stmt::Continue(_) => return,
             // Judged name by name, in `imports`.
             Stmt::Import(_) | Stmt::ImportFrom(_) => return,
-            Stmt::ClassDef(_) => Feature::CLASS,
+            Stmt::ClassDef(class) => {
+                self.class_keywords(&class.keywords);
+                Feature::CLASS
+            }
             Stmt::With(_) => Feature::WITH,
             Stmt::Match(_) => Feature::MATCH,
             Stmt::AsyncFunctionDef(_) | Stmt::AsyncFor(_) | Stmt::AsyncWith(_) => Feature::ASYNC,
@@ -79,6 +84,15 @@ impl Gate<'_> {
             self.has_class |= statement.is_class_def_stmt();
             let hint = hints::for_statement(statement).unwrap_or(feature.hint);
             self.require(Feature { hint, ..feature }, self.first_line(span_of(statement)));
+        }
+    }
+
+    fn class_keywords(&mut self, keywords: &[ast::Keyword]) {
+        self.keywords(keywords);
+        for keyword in keywords {
+            if self.library.is_none() && keyword.arg.as_deref().is_none_or(|name| name == "metaclass") {
+                self.require(Feature::METACLASS, span_of(keyword));
+            }
         }
     }
 

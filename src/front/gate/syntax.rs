@@ -2,13 +2,16 @@
 
 use rustpython_parser::ast::{self, Expr, Stmt};
 
-use super::{Gate, Place, Usage};
+use super::{FUTURE, Gate, Place, Usage};
 use crate::front::names::MODULE;
 use crate::front::{Refusal, span_of};
+use crate::profile::Profile;
 use crate::span::Span;
 
 /// CPython's bound on [`Place::blocks`].
 const MAX_BLOCKS: u8 = 21;
+/// What `from __future__` can name. There is also a joke that would change the grammar.
+const FUTURE_FEATURES: &str = "absolute_import annotations division generator_stop generators nested_scopes print_function unicode_literals with_statement";
 
 impl Gate<'_> {
     pub fn invalid(&mut self, message: &str, span: Span) {
@@ -20,7 +23,7 @@ impl Gate<'_> {
     pub(super) fn statement_syntax(&mut self, statement: &Stmt, place: Place) {
         let message = match statement {
             _ if place.blocks > MAX_BLOCKS => "too many statically nested blocks",
-            Stmt::Return(_) if place.scope == MODULE => {
+            Stmt::Return(_) if !place.in_function => {
                 let refusal =
                     Refusal::syntax("'return' outside function", self.first_line(span_of(statement)));
                 return self.fail(
@@ -46,6 +49,29 @@ impl Gate<'_> {
             _ => return,
         };
         self.invalid(message, self.first_line(span_of(statement)));
+    }
+
+    /// The other profiles refuse a `from __future__` wherever it is.
+    pub(super) fn future_syntax(&mut self, statement: &Stmt, place: Place) {
+        let is_future = |import: &&ast::StmtImportFrom| {
+            import.module.as_deref() == Some(FUTURE) && self.profile >= Profile::Full
+        };
+        let Some(import) = statement.as_import_from_stmt().filter(is_future) else {
+            let is_docstring = statement.as_expr_stmt().is_some_and(|bare| bare.value.is_constant_expr());
+            self.has_begun |= !(place.is_first && is_docstring);
+            return;
+        };
+        if self.has_begun {
+            self.invalid("from __future__ imports must occur at the beginning of the file", span_of(import));
+        }
+        for name in import.names.iter().map(|alias| alias.name.as_str()) {
+            self.postpones_annotations |= name == "annotations";
+            if name == "barry_as_FLUFL" {
+                self.refuse_member(FUTURE, name, "import", span_of(import));
+            } else if !FUTURE_FEATURES.split(' ').any(|feature| feature == name) {
+                self.invalid(&format!("future feature {name} is not defined"), span_of(import));
+            }
+        }
     }
 
     pub(super) fn expression_syntax(&mut self, node: &Expr, usage: Usage) {

@@ -31,8 +31,12 @@ impl Lexer<'_> {
         let mut outer = Vec::new();
         loop {
             let first = self.tokens.len();
+            self.in_case = level.holds_cases;
             self.logical_line()?;
             let opens_match = mark_soft_keyword(&mut self.tokens[first..], level.holds_cases);
+            if let [(Tok::Match, keyword), .., (Tok::Comma, _), _, _] = self.tokens[first..] {
+                self.notes.comma_subjects.push(keyword.start().into());
+            }
             let Some(indent) = self.next_indent()? else { break };
             if indent.wide > level.indent.wide && indent.narrow > level.indent.narrow {
                 if outer.len() == MAX_INDENTS {
@@ -151,7 +155,6 @@ fn mark_soft_keyword(line: &mut [Token], holds_cases: bool) -> bool {
     let keyword = match &*line {
         [(Tok::Name { name }, _), ..] if holds_cases && name == "case" => Tok::Case,
         [(Tok::Name { name }, _), _, .., (Tok::Colon, _), _] if name == "match" => Tok::Match,
-
         _ => return false,
     };
     line[0].0 = keyword;

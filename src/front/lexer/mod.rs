@@ -13,6 +13,7 @@ mod operators;
 mod strings;
 mod words;
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use rustpython_parser::Tok;
@@ -21,7 +22,6 @@ use rustpython_parser::text_size::TextRange;
 
 pub(super) use words::{identifier, is_keyword};
 
-use super::names::math_member;
 use super::{Refusal, span};
 use crate::error::Finding;
 use crate::lang::tree::{Constant, Expr, ExprId, ExprKind};
@@ -37,8 +37,10 @@ pub(super) struct Notes {
     pub warnings: Vec<Finding>,
     /// The end of each call whose own parentheses hold a `for`, in rising order.
     pub generator_calls: Vec<u32>,
-    /// If there is an `import *`, the members of `math` that the source mentions.
-    pub math_mentions: Vec<&'static str>,
+    /// If there is an `import *`, the names that the source mentions.
+    pub mentions: BTreeSet<String>,
+    /// The start of each `match` whose subject ends in a comma, in rising order.
+    pub comma_subjects: Vec<u32>,
 }
 
 /// The slot that a node of the parser stands for, if it is one.
@@ -71,6 +73,8 @@ pub(super) struct Lexer<'a> {
     /// Fuel's worth of work spent on very long decimal literals.
     work: u64,
     has_star_import: bool,
+    /// The line is a `case`, where brackets hold patterns and not values.
+    in_case: bool,
     brackets: Vec<Bracket>,
     tokens: Vec<Token>,
     notes: Notes,
@@ -86,6 +90,7 @@ impl<'a> Lexer<'a> {
             limits,
             work: 0,
             has_star_import: false,
+            in_case: false,
             brackets: Vec::new(),
             tokens: Vec::with_capacity(expected),
             notes: Notes { exprs: Vec::with_capacity(expected), ..Notes::default() },
@@ -105,13 +110,11 @@ impl<'a> Lexer<'a> {
 
     pub fn finish(mut self) -> (Vec<Token>, Notes) {
         if self.has_star_import {
-            let mentions = &mut self.notes.math_mentions;
-            for (token, _) in &self.tokens {
-                if let Tok::Name { name } = token {
-                    let member = math_member(name).map(|(_, member)| member.name);
-                    mentions.extend(member.filter(|member| !mentions.contains(member)));
-                }
-            }
+            let names = self.tokens.iter().filter_map(|(token, _)| match token {
+                Tok::Name { name } => Some(name),
+                _ => None,
+            });
+            self.notes.mentions.extend(names.cloned());
         }
         (self.tokens, self.notes)
     }

@@ -88,7 +88,7 @@ impl Lexer<'_> {
             }
             self.notes.generator_calls.push(self.at as u32);
         }
-        if open.is_trailer || !self.fold_display(open.token) {
+        if open.is_trailer || self.in_case || !self.fold_display(open.token) {
             self.push(token, start);
         }
         Ok(())

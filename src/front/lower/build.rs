@@ -6,10 +6,10 @@ use super::expressions::Context;
 use super::functions::{defaults, signature};
 use super::{Lowering, PLACEHOLDER};
 use crate::front::gate::{Member, Usage, template};
-use crate::front::names::Role;
+use crate::front::names::{MODULE, Role, ScopeKind};
 use crate::front::span_of;
 use crate::lang::tree::{
-    self, Body, Call, Clause, Comprehension, Element, ExprId, ExprKind, Function, NameId, ScopeId,
+    self, Body, Call, Clause, Comprehension, Constant, Element, ExprId, ExprKind, Function, NameId, ScopeId,
 };
 use crate::lang::{BinaryOp, CompareOp, UnaryOp, is_dunder};
 use crate::library;
@@ -36,17 +36,27 @@ impl<'a> Lowering<'a> {
         let operand = self.operands.get(first).copied().unwrap_or_default();
         let kind = match node {
             _ if context.usage == Usage::Annotation => PLACEHOLDER,
-            Expr::Attribute(attribute) => self.attribute(attribute, context.usage, operand),
-            Expr::NamedExpr(named) => match &*named.target {
-                Expr::Name(name) => ExprKind::Named(
-                    self.declare(&name.id, context.scope, Role::Walrus, span_of(name)),
-                    operand,
-                ),
-                other => {
-                    self.gate.invalid("cannot use assignment expressions with expression", span_of(other));
-                    PLACEHOLDER
-                }
-            },
+            Expr::Attribute(attribute) => self.attribute(attribute, context, operand),
+            Expr::NamedExpr(named) => self.walrus(&named.target, context.scope, operand),
+            Expr::Yield(_) | Expr::YieldFrom(_) => {
+                self.note_yield(context.scope, span);
+                let value = self.operands.get(first).copied();
+                if node.is_yield_expr() { ExprKind::Yield(value) } else { ExprKind::YieldFrom(operand) }
+            }
+            Expr::Lambda(lambda) => {
+                let mut operands = Operands(&self.operands[first..]);
+                ExprKind::Function(Box::new(Function {
+                    name: "<lambda>".into(),
+                    scope: context.scope,
+                    signature: signature(&lambda.args),
+                    defaults: defaults(&lambda.args).map(|(index, _)| (index, operands.next())).collect(),
+                    body: Body::Lambda(operands.next()),
+                    target: None,
+                    doc: None,
+                    is_generator: self.yields(context.scope),
+                }))
+            }
+            Expr::Call(call) if let Some(id) = self.bare_super(call, context.scope, operand) => return id,
             // `a[*b]` means `a[(*b,)]`.
             Expr::Subscript(subscript) if subscript.slice.is_starred_expr() => {
                 let index = ExprKind::Tuple(self.operands[first + 1..].into());
@@ -56,18 +66,54 @@ impl<'a> Lowering<'a> {
                 fill_fields(&mut self.notes.exprs, id, &mut Operands(&self.operands[first..]));
                 return id;
             }
+            Expr::Call(call) => {
+                let mut operands = Operands(&self.operands[first..]);
+                let (callee, arguments) = (operands.next(), operands.take(call.args.len()).into());
+                let keywords =
+                    call.keywords.iter().map(|keyword| (self.keyword_name(keyword), operands.next()));
+                ExprKind::Call(Box::new(Call { callee, arguments, keywords: keywords.collect() }))
+            }
             _ => plain(node, context.scope, Operands(&self.operands[first..])),
         };
         self.add(kind, span)
     }
 
-    fn attribute(&mut self, attribute: &'a ast::ExprAttribute, usage: Usage, receiver: ExprId) -> ExprKind {
-        let name = attribute.attr.as_str();
-        if !usage.is_target() && !is_dunder(name) && library::attribute(name).is_none() {
-            let (span, is_direct) = (self.gate.attribute_span(attribute), attribute.value.is_name_expr());
+    /// CPython does not mangle a keyword, and the library's private names stay private everywhere.
+    pub(super) fn keyword_name(&self, keyword: &ast::Keyword) -> Option<Box<str>> {
+        keyword.arg.as_ref().map(|name| self.names.mangle(name, MODULE).into())
+    }
+
+    fn walrus(&mut self, target: &'a Expr, scope: ScopeId, value: ExprId) -> ExprKind {
+        let (span, home) = (span_of(target), self.names.statement_scope(scope));
+        let message = match (target, self.names.kind(home)) {
+            (Expr::Name(_), Some(ScopeKind::Class)) if home != scope => {
+                "assignment expression within a comprehension cannot be used in a class body"
+            }
+            (Expr::Name(_), Some(ScopeKind::TypeParameters)) => {
+                "named expression cannot be used within the definition of a generic"
+            }
+            (Expr::Name(name), _) => {
+                return ExprKind::Named(self.declare(&name.id, scope, Role::Walrus, span), value);
+            }
+            _ => "cannot use assignment expressions with expression",
+        };
+        self.gate.invalid(message, span);
+        PLACEHOLDER
+    }
+
+    fn attribute(
+        &mut self,
+        attribute: &'a ast::ExprAttribute,
+        context: Context,
+        receiver: ExprId,
+    ) -> ExprKind {
+        let (name, is_direct) = (attribute.attr.as_str(), attribute.value.is_name_expr());
+        let may_be_member = if self.is_full() { is_direct } else { library::attribute(name).is_none() };
+        if may_be_member && !context.usage.is_target() && !is_dunder(name) {
+            let span = self.gate.attribute_span(attribute);
             self.members.push(Member { name, span, root: self.root(attribute), is_direct });
         }
-        ExprKind::Attribute(receiver, name.into())
+        ExprKind::Attribute(receiver, self.names.mangle(name, context.scope).into())
     }
 
     /// The name that a dotted path starts with. It is the last one recorded, as the path holds no other.
@@ -100,8 +146,8 @@ fn plain(node: &Expr, scope: ScopeId, mut operands: Operands) -> ExprKind {
     match node {
         Expr::BoolOp(chain) if chain.op == ast::BoolOp::And => ExprKind::And(operands.0.into()),
         Expr::BoolOp(_) => ExprKind::Or(operands.0.into()),
-        Expr::BinOp(binary) => binary_op(binary.op)
-            .map_or(PLACEHOLDER, |op| ExprKind::Binary(operands.next(), op, operands.next())),
+        Expr::Constant(_) => ExprKind::Constant(Constant::Ellipsis),
+        Expr::BinOp(binary) => ExprKind::Binary(operands.next(), binary_op(binary.op), operands.next()),
         Expr::UnaryOp(unary) => ExprKind::Unary(unary_op(unary.op), operands.next()),
         Expr::Compare(compare) => ExprKind::Compare(
             operands.next(),
@@ -121,22 +167,6 @@ fn plain(node: &Expr, scope: ScopeId, mut operands: Operands) -> ExprKind {
         Expr::Slice(slice) => ExprKind::Slice(Box::new(
             [&slice.lower, &slice.upper, &slice.step].map(|bound| bound.as_ref().map(|_| operands.next())),
         )),
-        Expr::Call(call) => ExprKind::Call(Box::new(Call {
-            callee: operands.next(),
-            arguments: operands.take(call.args.len()).into(),
-            keywords: call
-                .keywords
-                .iter()
-                .map(|keyword| (keyword.arg.as_ref().map(|name| name.as_str().into()), operands.next()))
-                .collect(),
-        })),
-        Expr::Lambda(lambda) => ExprKind::Function(Box::new(Function {
-            name: "<lambda>".into(),
-            scope,
-            signature: signature(&lambda.args),
-            defaults: defaults(&lambda.args).map(|(index, _)| (index, operands.next())).collect(),
-            body: Body::Lambda(operands.next()),
-        })),
         Expr::ListComp(list) => {
             comprehension(scope, &list.generators, operands, |rest| Element::List(rest.next()))
         }
@@ -168,8 +198,8 @@ fn comprehension(
     ExprKind::Comprehension(Box::new(Comprehension { scope, clauses, element: element(&mut operands) }))
 }
 
-pub(super) fn binary_op(op: Operator) -> Option<BinaryOp> {
-    Some(match op {
+pub(super) fn binary_op(op: Operator) -> BinaryOp {
+    match op {
         Operator::Add => BinaryOp::Add,
         Operator::Sub => BinaryOp::Sub,
         Operator::Mult => BinaryOp::Mul,
@@ -182,8 +212,8 @@ pub(super) fn binary_op(op: Operator) -> Option<BinaryOp> {
         Operator::BitAnd => BinaryOp::BitAnd,
         Operator::BitOr => BinaryOp::BitOr,
         Operator::BitXor => BinaryOp::BitXor,
-        Operator::MatMult => return None,
-    })
+        Operator::MatMult => BinaryOp::MatMul,
+    }
 }
 
 fn unary_op(op: ast::UnaryOp) -> UnaryOp {

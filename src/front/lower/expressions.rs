@@ -4,11 +4,11 @@ use rustpython_parser::ast::{self, Expr};
 
 use super::functions::defaults;
 use super::{Lowering, PLACEHOLDER};
-use crate::front::gate::{Usage, is_type_syntax, template};
+use crate::front::gate::{Usage, template};
 use crate::front::lexer::slot;
 use crate::front::names::{Role, ScopeKind};
 use crate::front::{fences, span_of};
-use crate::lang::tree::{Constant, ExprId, ExprKind, ScopeId};
+use crate::lang::tree::{ExprId, ExprKind, ScopeId};
 
 #[derive(Clone, Copy)]
 pub(super) struct Context {
@@ -81,22 +81,22 @@ impl<'a> Lowering<'a> {
     fn name(&mut self, name: &'a ast::ExprName, context: Context) -> ExprKind {
         let role = match context.usage {
             Usage::Annotation => return PLACEHOLDER,
-            _ if name.id.as_str() == "__name__" => {
-                return ExprKind::Constant(Constant::Str("__main__".into()));
-            }
             Usage::Value | Usage::Item => Role::Read,
             Usage::Callee => Role::Call,
             Usage::Target | Usage::TargetItem => Role::Assign,
             Usage::Updated => Role::Update,
             Usage::Deleted => Role::Delete,
         };
+        if let Some(index) = ["__name__", "__doc__"].iter().position(|&dunder| dunder == name.id.as_str()) {
+            self.reads_dunders[index] = true;
+        }
         ExprKind::Name(self.names.record(&name.id, context.scope, role, span_of(name)))
     }
 
     /// Schedules every operand, in the order in which `build` takes them. `inner` is inside the node's own scope.
     fn schedule_operands(&mut self, node: &'a Expr, outer: Context, inner: Context) {
         let (value, item) = match outer.usage {
-            Usage::Annotation if is_type_syntax(node) => (outer, outer),
+            Usage::Annotation if self.gate.is_inert(node) => (outer, outer),
             _ => (outer.with(Usage::Value), outer.with(Usage::Item)),
         };
         match node {
@@ -156,7 +156,8 @@ impl<'a> Lowering<'a> {
                 if holds_generator && (call.args.len() != 1 || !call.keywords.is_empty()) {
                     self.gate.invalid("Generator expression must be parenthesized", span_of(call));
                 }
-                self.schedule([&*call.func], outer.with(Usage::Callee));
+                let callee = if value.usage == Usage::Annotation { value } else { outer.with(Usage::Callee) };
+                self.schedule([&*call.func], callee);
                 self.schedule(&call.args, item);
                 self.schedule(call.keywords.iter().map(|keyword| &keyword.value), value);
             }

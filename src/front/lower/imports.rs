@@ -1,12 +1,13 @@
-//! Imports of `math` become assignments. The other imports that pass the gate become nothing.
+//! An import becomes an assignment, and one of something missing becomes nothing.
 
 use rustpython_parser::ast;
 
 use super::Lowering;
-use crate::front::names::{Origin, Role, math_member};
+use crate::front::gate::FUTURE;
+use crate::front::names::{Origin, Role};
 use crate::front::span_of;
-use crate::lang::MemberId;
-use crate::lang::tree::{ExprKind, ScopeId, Stmt};
+use crate::lang::ModuleId;
+use crate::lang::tree::{Constant, ExprKind, ScopeId, Stmt};
 use crate::library;
 use crate::span::Span;
 
@@ -14,18 +15,18 @@ impl<'a> Lowering<'a> {
     pub(super) fn import(&mut self, import: &'a ast::StmtImport, scope: ScopeId, out: &mut Vec<Stmt>) {
         for alias in &import.names {
             let span = if import.names.len() == 1 { span_of(import) } else { span_of(alias) };
-            let origin = self.gate.import(&alias.name, span);
-            let root = alias.name.split('.').next().unwrap_or(&alias.name);
-            let name = self.declare(
-                alias.asname.as_ref().map_or(root, |name| name),
+            let package = alias.name.split('.').next().unwrap_or(&alias.name);
+            let origin = match self.gate.import(&alias.name, span) {
+                // `import a.b` binds `a`.
+                Origin::Module(_) if alias.asname.is_none() => self.gate.import(package, span),
+                origin => origin,
+            };
+            out.extend(self.bind_module(
+                alias.asname.as_ref().map_or(package, |name| name),
+                origin,
                 scope,
-                Role::Import(origin),
                 span,
-            );
-            if let (Origin::MathModule, Some(module)) = (origin, library::module("math")) {
-                let value = self.add(ExprKind::Module(module), span);
-                out.push(Stmt { kind: self.assign_name(name, value, span), span });
-            }
+            ));
         }
     }
 
@@ -39,27 +40,68 @@ impl<'a> Lowering<'a> {
         let is_relative = import.level.is_some_and(|level| level.to_u32() > 0);
         let module = import.module.as_ref().filter(|_| !is_relative).map_or(".", |module| module);
         let origin = self.gate.import(module, span);
+        if module == FUTURE && !matches!(origin, Origin::Module(_)) {
+            return;
+        }
         for alias in &import.names {
             let name = alias.asname.as_ref().unwrap_or(&alias.name);
-            match (self.gate.imported_member(origin, &alias.name, span), math_member(&alias.name)) {
-                (Origin::MathModule, Some((member, _))) => {
-                    out.push(self.bind_member(name, member, scope, span))
+            if name.as_str() == "*" {
+                return self.import_all(origin, scope, span, out);
+            }
+            match (self.gate.imported_member(origin, &alias.name, span), origin) {
+                (None, Origin::Module(module)) => {
+                    out.push(self.bind_member(name, module, &alias.name, scope, span))
                 }
-                // This is `*`, and a member that the source never mentions cannot be missed.
-                (Origin::MathModule, None) => {
-                    for (id, member) in self.notes.math_mentions.clone().into_iter().filter_map(math_member) {
-                        out.push(self.bind_member(member.name, id, scope, span));
-                    }
-                }
-                _ if name.as_str() == "*" => {}
-                (origin, _) => _ = self.declare(name, scope, Role::Import(origin), span),
+                (other, _) => out.extend(self.bind_module(name, other.unwrap_or(origin), scope, span)),
             }
         }
     }
 
-    fn bind_member(&mut self, name: &'a str, member: MemberId, scope: ScopeId, span: Span) -> Stmt {
-        let name = self.declare(name, scope, Role::ImportMember, span);
-        let value = self.add(ExprKind::Member(member), span);
+    /// A member that the source never mentions cannot be missed.
+    fn import_all(&mut self, origin: Origin, scope: ScopeId, span: Span, out: &mut Vec<Stmt>) {
+        if let (true, Origin::Module(module)) = (self.gate.star_import(origin, span), origin) {
+            for name in library::exports(module).filter(|name| !name.starts_with('_')) {
+                if self.notes.mentions.contains(name) {
+                    out.push(self.bind_member(name, module, name, scope, span));
+                }
+            }
+        }
+    }
+
+    fn bind_module(&mut self, name: &'a str, origin: Origin, scope: ScopeId, span: Span) -> Option<Stmt> {
+        let Origin::Module(module) = origin else {
+            self.declare(name, scope, Role::Import(origin), span);
+            return None;
+        };
+        Some(self.offer(name, Role::Import(origin), ExprKind::Module(module), scope, span))
+    }
+
+    fn bind_member(
+        &mut self,
+        name: &'a str,
+        module: ModuleId,
+        member: &str,
+        scope: ScopeId,
+        span: Span,
+    ) -> Stmt {
+        let value = match library::member(module, member) {
+            // Below `full`, nothing can change a module.
+            Some((member, _)) if !self.is_full() => ExprKind::Member(member),
+            // It spares loading `typing` where only annotations need the rest.
+            _ if (library::module_name(module), member) == ("typing", "TYPE_CHECKING") => {
+                ExprKind::Constant(Constant::Bool(false))
+            }
+            _ => ExprKind::Attribute(
+                self.add(ExprKind::Module(module), span),
+                self.names.mangle(member, scope).into(),
+            ),
+        };
+        self.offer(name, Role::ImportMember, value, scope, span)
+    }
+
+    fn offer(&mut self, name: &'a str, role: Role, value: ExprKind, scope: ScopeId, span: Span) -> Stmt {
+        let (name, value) = (self.declare(name, scope, role, span), self.add(value, span));
+        self.offers.push((name, value));
         Stmt { kind: self.assign_name(name, value, span), span }
     }
 }

@@ -4,9 +4,13 @@
 //! is thrown away, but the walk goes on inside it to find the other violations.
 
 mod build;
+mod classes;
 mod expressions;
 mod functions;
+mod generics;
 mod imports;
+mod literals;
+mod patterns;
 mod statements;
 
 use rustpython_parser::ast;
@@ -14,12 +18,14 @@ use rustpython_parser::ast;
 use super::entry::Entry;
 use super::gate::{Gate, Member, Place};
 use super::lexer::Notes;
-use super::names::{Names, Role, ScopeKind, math_member};
+use super::names::{MODULE, Names, Resolved, Role, ScopeKind};
 use super::{Admitted, Refusal};
-use crate::lang::tree::{Constant, Expr, ExprId, ExprKind, NameId, ScopeId, Tree};
+use crate::lang::tree::{Constant, Expr, ExprId, ExprKind, NameId, ScopeId, Stmt, StmtKind, Tree};
+use crate::library;
+use crate::profile::Profile;
 use crate::span::Span;
 
-/// Functions, lambdas and comprehensions inside one another.
+/// Functions, lambdas, classes and comprehensions inside one another.
 const MAX_SCOPE_DEPTH: usize = 100;
 const PLACEHOLDER: ExprKind = ExprKind::Constant(Constant::None);
 
@@ -28,6 +34,14 @@ struct Lowering<'a> {
     names: Names<'a>,
     notes: Notes,
     members: Vec<Member<'a>>,
+    /// Names with a value that is worth making only if something reads it, such as a module.
+    offers: Vec<(NameId, ExprId)>,
+    /// Each `super()` that was given arguments, and its callee.
+    supers: Vec<(ExprId, NameId)>,
+    /// Whether the class being lowered has annotations.
+    has_annotations: bool,
+    /// Whether the source reads `__name__`, and `__doc__`.
+    reads_dunders: [bool; 2],
     /// Expressions nest too deeply for recursion, so they are walked with these two stacks.
     tasks: Vec<expressions::Task<'a>>,
     operands: Vec<ExprId>,
@@ -39,19 +53,27 @@ pub(super) fn module<'a>(
     gate: Gate<'a>,
     entry: Option<&'a Entry>,
 ) -> Result<Admitted, Refusal> {
-    notes.math_mentions.extend(entry.and_then(|entry| Some(math_member(&entry.name)?.1.name)));
+    if !notes.mentions.is_empty() {
+        notes.mentions.extend(entry.map(|entry| entry.name.clone()));
+    }
     let mut lowering = Lowering {
+        names: Names::new(gate.library.is_some()),
         gate,
-        names: Names::default(),
         notes,
         members: Vec::new(),
+        offers: Vec::new(),
+        supers: Vec::new(),
+        has_annotations: false,
+        reads_dunders: [false; 2],
         tasks: Vec::new(),
         operands: Vec::new(),
     };
-    let body = lowering.block(module, Place::default());
-    let Lowering { mut gate, mut names, notes: Notes { exprs, mut warnings, .. }, members, .. } = lowering;
-    gate.check_fatal()?;
-    let resolved = names.resolve(entry, gate.profile)?;
+    let mut body = lowering.block(module, Place::default());
+    lowering.define_dunders(module, &mut body);
+    lowering.gate.check_fatal()?;
+    let resolved = lowering.names.resolve(entry, lowering.gate.profile)?;
+    lowering.settle(&resolved);
+    let Lowering { mut gate, names, notes: Notes { exprs, mut warnings, .. }, members, .. } = lowering;
     gate.globals(&resolved, &names.uses, &members, &mut warnings);
     gate.close()?;
     warnings.sort_by_key(|warning| warning.span);
@@ -59,9 +81,67 @@ pub(super) fn module<'a>(
 }
 
 impl<'a> Lowering<'a> {
+    /// Binds `__name__` and `__doc__` before all else, if they are read. A library's functions ask for its name.
+    fn define_dunders(&mut self, module: &[ast::Stmt], body: &mut Vec<Stmt>) {
+        let [reads_name, reads_doc] = self.reads_dunders;
+        if reads_name || self.gate.library.is_some() {
+            let value = self.text(self.module_name(), Span::default());
+            body.insert(0, self.define("__name__", MODULE, value, Span::default()));
+        }
+        if reads_doc {
+            let value = self.doc_value(module, Span::default());
+            body.insert(0, self.define("__doc__", MODULE, value, Span::default()));
+        }
+    }
+
+    /// Makes the changes that had to wait until names were resolved.
+    fn settle(&mut self, resolved: &Resolved) {
+        let own_module = self.gate.library.and_then(library::module);
+        for &(name, value) in &self.offers {
+            let mut exports = own_module.into_iter().flat_map(library::exports);
+            if !resolved.is_needed(name) && !exports.any(|export| export == &*resolved.meaning(name).0.name) {
+                self.notes.exprs[value as usize].kind = PLACEHOLDER;
+            }
+        }
+        for &(call, callee) in &self.supers {
+            let is_rebound = resolved.meaning(callee).1.first_binding.is_some();
+            if is_rebound && let ExprKind::Call(call) = &mut self.notes.exprs[call as usize].kind {
+                call.arguments.clear();
+            }
+        }
+    }
+
+    fn is_full(&self) -> bool {
+        self.gate.profile >= Profile::Full
+    }
+
+    fn module_name(&self) -> &'a str {
+        self.gate.library.unwrap_or("__main__")
+    }
+
     fn add(&mut self, kind: ExprKind, span: Span) -> ExprId {
         self.notes.exprs.push(Expr { kind, span });
         (self.notes.exprs.len() - 1) as ExprId
+    }
+
+    fn text(&mut self, text: &str, span: Span) -> ExprId {
+        self.add(ExprKind::Constant(Constant::Str(text.into())), span)
+    }
+
+    /// Reads a name that the source does not spell here, and so is not for the gate.
+    fn read(&mut self, name: &'a str, scope: ScopeId, span: Span) -> ExprId {
+        let name = self.names.record(name, scope, Role::Read, span);
+        self.add(ExprKind::Name(name), span)
+    }
+
+    /// Assigns such a name.
+    fn define(&mut self, name: &'a str, scope: ScopeId, value: ExprId, span: Span) -> Stmt {
+        let name = self.names.record(name, scope, Role::Assign, span);
+        Stmt { kind: self.assign_name(name, value, span), span }
+    }
+
+    fn assign_name(&mut self, name: NameId, value: ExprId, span: Span) -> StmtKind {
+        StmtKind::Assign { targets: vec![self.add(ExprKind::Name(name), span)], value }
     }
 
     /// Judges and records a name that is not an expression, such as a parameter.

@@ -4,12 +4,10 @@ use rustpython_parser::ast::{self, Expr};
 
 use super::Lowering;
 use super::build::binary_op;
-use super::functions::Definition;
 use crate::front::gate::{Place, Usage};
-use crate::front::names::{Role, ScopeKind};
+use crate::front::names::Role;
 use crate::front::span_of;
-use crate::lang::tree::{ExprId, ExprKind, Handler, NameId, ScopeId, Stmt, StmtKind};
-use crate::span::Span;
+use crate::lang::tree::{ExprId, ExprKind, Handler, ScopeId, Stmt, StmtKind};
 
 impl<'a> Lowering<'a> {
     pub(super) fn block(&mut self, statements: &'a [ast::Stmt], place: Place) -> Vec<Stmt> {
@@ -29,29 +27,8 @@ impl<'a> Lowering<'a> {
     fn statement(&mut self, statement: &'a ast::Stmt, place: Place, out: &mut Vec<Stmt>) -> StmtKind {
         let scope = place.scope;
         match statement {
-            ast::Stmt::FunctionDef(ast::StmtFunctionDef {
-                name,
-                args,
-                returns,
-                body,
-                decorator_list,
-                ..
-            })
-            | ast::Stmt::AsyncFunctionDef(ast::StmtAsyncFunctionDef {
-                name,
-                args,
-                returns,
-                body,
-                decorator_list,
-                ..
-            }) => {
-                self.inspect(decorator_list, scope);
-                let header = self.gate.first_line(span_of(statement));
-                let definition = Definition { name, parameters: args, returns: returns.as_deref(), body };
-                let value = self.function(&definition, scope, header);
-                let name = self.declare(name, scope, Role::Assign, header);
-                self.assign_name(name, value, header)
-            }
+            ast::Stmt::FunctionDef(_) | ast::Stmt::AsyncFunctionDef(_) => self.function(statement, scope),
+            ast::Stmt::ClassDef(class) => self.class(class, scope),
             ast::Stmt::If(chain) => self.if_chain(chain, place),
             ast::Stmt::While(ast::StmtWhile { test, body, orelse, .. }) => StmtKind::While {
                 test: self.value(test, scope),
@@ -75,14 +52,12 @@ impl<'a> Lowering<'a> {
                     finally: self.block(finalbody, place),
                 }
             }
-            ast::Stmt::ClassDef(_)
-            | ast::Stmt::With(_)
-            | ast::Stmt::AsyncWith(_)
-            | ast::Stmt::Match(_)
-            | ast::Stmt::TypeAlias(_) => {
-                self.inspect_refused(statement, place);
-                StmtKind::Pass
-            }
+            ast::Stmt::With(ast::StmtWith { items, body, .. })
+            | ast::Stmt::AsyncWith(ast::StmtAsyncWith { items, body, .. }) => StmtKind::With {
+                items: self.managers(items, scope),
+                body: self.block(body, place.inside(items.len().try_into().unwrap_or(u8::MAX))),
+            },
+            ast::Stmt::Match(choice) => self.match_statement(choice, place),
             _ => self.simple_statement(statement, scope, out),
         }
     }
@@ -100,23 +75,20 @@ impl<'a> Lowering<'a> {
             ast::Stmt::Expr(bare) => return StmtKind::Expr(self.value(&bare.value, scope)),
             ast::Stmt::Assign(assign) => {
                 let value = self.value(&assign.value, scope);
+                self.hide_slots(&assign.targets, value);
                 return StmtKind::Assign {
                     value,
-                    targets: self.targets(&assign.targets, scope, Usage::Target),
+                    targets: self.expressions(&assign.targets, scope, Usage::Target),
                 };
             }
             ast::Stmt::AugAssign(assign) => {
                 let value = self.value(&assign.value, scope);
                 let target = self.expression(&assign.target, scope, Usage::Updated);
-                return binary_op(assign.op).map_or(StmtKind::Pass, |op| StmtKind::AugAssign {
-                    target,
-                    op,
-                    value,
-                });
+                return StmtKind::AugAssign { target, op: binary_op(assign.op), value };
             }
             ast::Stmt::AnnAssign(assign) => return self.annotated(assign, scope, out),
             ast::Stmt::Delete(delete) => {
-                return StmtKind::Delete(self.targets(&delete.targets, scope, Usage::Deleted));
+                return StmtKind::Delete(self.expressions(&delete.targets, scope, Usage::Deleted));
             }
             ast::Stmt::Return(exit) => return StmtKind::Return(optional(&exit.value)),
             ast::Stmt::Raise(raise) => {
@@ -129,6 +101,7 @@ impl<'a> Lowering<'a> {
                     message: assert.msg.as_deref().map(|message| self.value(message, scope)),
                 };
             }
+            ast::Stmt::TypeAlias(alias) => return self.type_alias(alias, scope),
             ast::Stmt::Break(_) => return StmtKind::Break,
             ast::Stmt::Continue(_) => return StmtKind::Continue,
             ast::Stmt::Import(import) => self.import(import, scope, out),
@@ -143,12 +116,12 @@ impl<'a> Lowering<'a> {
         StmtKind::Pass
     }
 
-    pub(super) fn assign_name(&mut self, name: NameId, value: ExprId, span: Span) -> StmtKind {
-        StmtKind::Assign { targets: vec![self.add(ExprKind::Name(name), span)], value }
+    pub(super) fn values(&mut self, nodes: &'a [Expr], scope: ScopeId) -> Vec<ExprId> {
+        self.expressions(nodes, scope, Usage::Value)
     }
 
-    fn targets(&mut self, targets: &'a [Expr], scope: ScopeId, usage: Usage) -> Vec<ExprId> {
-        targets.iter().map(|target| self.expression(target, scope, usage)).collect()
+    pub(super) fn expressions(&mut self, nodes: &'a [Expr], scope: ScopeId, usage: Usage) -> Vec<ExprId> {
+        nodes.iter().map(|node| self.expression(node, scope, usage)).collect()
     }
 
     fn annotated(&mut self, assign: &'a ast::StmtAnnAssign, scope: ScopeId, out: &mut Vec<Stmt>) -> StmtKind {
@@ -158,6 +131,7 @@ impl<'a> Lowering<'a> {
             // In parentheses, the name is not declared.
             if self.gate.identifier(&name.id, span_of(name)) && span_of(name).start == span.start {
                 self.names.record(&name.id, scope, Role::Annotate, span_of(name));
+                out.extend(self.note_annotation(&name.id, span_of(&*assign.annotation), scope));
             }
             if assign.value.is_none() {
                 return StmtKind::Pass;
@@ -169,8 +143,11 @@ impl<'a> Lowering<'a> {
             return StmtKind::Assign { targets: vec![target], value };
         }
         // `a[i]: int` still evaluates `a` and `i`.
-        if let ExprKind::Subscript(container, index) = self.notes.exprs[target as usize].kind {
-            out.extend([container, index].map(|part| Stmt { kind: StmtKind::Expr(part), span }));
+        let evaluate = |part| Stmt { kind: StmtKind::Expr(part), span };
+        match self.notes.exprs[target as usize].kind {
+            ExprKind::Subscript(container, index) => out.extend([container, index].map(evaluate)),
+            ExprKind::Attribute(object, _) => out.push(evaluate(object)),
+            _ => {}
         }
         StmtKind::Pass
     }
@@ -199,42 +176,15 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    /// Shows the gate the inside of a statement that no profile admits.
     #[inline(never)]
-    fn inspect_refused(&mut self, statement: &'a ast::Stmt, place: Place) {
-        let scope = place.scope;
-        match statement {
-            ast::Stmt::ClassDef(class) => {
-                let header = self.gate.first_line(span_of(class));
-                let keywords = class.keywords.iter().map(|keyword| &keyword.value);
-                self.inspect(class.decorator_list.iter().chain(&class.bases).chain(keywords), scope);
-                self.declare(&class.name, scope, Role::Assign, header);
-                let scope = self.open_scope(ScopeKind::Function, scope, header);
-                self.block(&class.body, Place { scope, ..Place::default() });
-            }
-            ast::Stmt::With(ast::StmtWith { items, body, .. })
-            | ast::Stmt::AsyncWith(ast::StmtAsyncWith { items, body, .. }) => {
-                for item in items {
-                    self.value(&item.context_expr, scope);
-                    item.optional_vars
-                        .iter()
-                        .for_each(|target| _ = self.expression(target, scope, Usage::Target));
-                }
-                self.block(body, place);
-            }
-            ast::Stmt::Match(choice) => {
-                self.value(&choice.subject, scope);
-                for case in &choice.cases {
-                    self.inspect(case.guard.as_deref(), scope);
-                    self.block(&case.body, place);
-                }
-            }
-            ast::Stmt::TypeAlias(alias) => _ = self.expression(&alias.value, scope, Usage::Annotation),
-            _ => {}
-        }
-    }
-
-    fn inspect(&mut self, nodes: impl IntoIterator<Item = &'a Expr>, scope: ScopeId) {
-        nodes.into_iter().for_each(|node| _ = self.expression(node, scope, Usage::Item));
+    fn managers(&mut self, items: &'a [ast::WithItem], scope: ScopeId) -> Vec<(ExprId, Option<ExprId>)> {
+        let item = |item: &'a ast::WithItem| {
+            let manager = self.value(&item.context_expr, scope);
+            (
+                manager,
+                item.optional_vars.as_deref().map(|target| self.expression(target, scope, Usage::Target)),
+            )
+        };
+        items.iter().map(item).collect()
     }
 }

@@ -2,38 +2,21 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{MODULE, Names, Origin, Role, ScopeKind, Use, predefined};
+use super::{History, MODULE, Names, Resolved, Role, ScopeKind, Use};
 use crate::front::Refusal;
 use crate::front::entry::Entry;
-use crate::lang::Predefined;
-use crate::lang::tree::{Answer, NameId, Scope, ScopeId, Tree, Variable, VariableId};
+use crate::lang::tree::{Answer, Scope, ScopeId, Tree, Variable, VariableId};
 use crate::profile::Profile;
 
 /// Scopes that names may be passed through, in all. Depth times width would otherwise be quadratic.
 const MAX_CAPTURES: usize = 200_000;
 
-/// What the program does with one variable.
-#[derive(Clone, Copy, Default)]
-pub(in crate::front) struct History {
-    pub first_binding: Option<NameId>,
-    pub last_binding: Option<NameId>,
-    pub is_read: bool,
-    /// The module's own code reads it before anything binds it.
-    pub is_read_early: bool,
-    /// An import that binds it.
-    pub origin: Option<Origin>,
-}
-
-/// A tree with its names filled in, and the history of each of its variables.
-pub(in crate::front) struct Resolved {
-    pub tree: Tree,
-    pub histories: Vec<History>,
-}
-
 struct Resolver<'n, 'a> {
     names: &'n Names<'a>,
     /// What a symbol means in a scope: its own variables, and outer ones once they have been looked up.
     meanings: BTreeMap<(ScopeId, u32), VariableId>,
+    /// What a symbol means in a class's body alone: its variables, and the globals that it declares.
+    of_classes: BTreeMap<(ScopeId, u32), VariableId>,
     /// The scope and symbol of every `global` and `nonlocal`.
     declared: BTreeMap<(ScopeId, u32), Role>,
     passed_through: usize,
@@ -42,12 +25,18 @@ struct Resolver<'n, 'a> {
 
 impl<'a> Names<'a> {
     pub fn resolve(&mut self, entry: Option<&'a Entry>, profile: Profile) -> Result<Resolved, Refusal> {
-        let entry = entry.map(|entry| (self.symbol(&entry.name), entry.is_call));
+        let entry = entry.map(|entry| (self.symbol(entry.name.as_str().into()), entry.is_call));
         let scopes = (0..=self.nested.len()).map(|_| Scope::default()).collect();
-        let tree = Tree { scopes, uses: Vec::with_capacity(self.uses.len()), ..Tree::default() };
+        let tree = Tree {
+            scopes,
+            uses: Vec::with_capacity(self.uses.len()),
+            is_library: self.is_library,
+            ..Tree::default()
+        };
         let mut resolver = Resolver {
             names: self,
             meanings: BTreeMap::new(),
+            of_classes: BTreeMap::new(),
             declared: BTreeMap::new(),
             passed_through: 0,
             tree,
@@ -58,7 +47,7 @@ impl<'a> Names<'a> {
             let variable = resolver.look_up(occurrence)?;
             resolver.tree.uses.push(variable);
         }
-        let mut histories = resolver.describe_variables(profile);
+        let mut histories = self.describe_variables(&mut resolver.tree, profile);
         resolver.tree.answer = resolver.answer(entry, &histories);
         histories.resize(resolver.tree.variables.len(), History::default());
         Ok(Resolved { tree: resolver.tree, histories })
@@ -110,7 +99,8 @@ impl Resolver<'_, '_> {
             } else if occurrence.role == Role::Global {
                 let global = self.own(MODULE, symbol);
                 self.tree.variables[global as usize].shared |= scope != MODULE;
-                self.meanings.insert(key, global);
+                let is_class = names.kind(scope) == Some(ScopeKind::Class);
+                if is_class { &mut self.of_classes } else { &mut self.meanings }.insert(key, global);
             }
         }
         Ok(())
@@ -118,47 +108,83 @@ impl Resolver<'_, '_> {
 
     fn create_locals(&mut self) {
         for occurrence in self.names.uses.iter().filter(|occurrence| occurrence.role.makes_local()) {
-            let scope = self.names.home(occurrence);
-            if !self.declared.contains_key(&(scope, occurrence.symbol)) {
-                self.own(scope, occurrence.symbol);
+            let (scope, symbol) = (self.names.home(occurrence), occurrence.symbol);
+            if self.declared.contains_key(&(scope, symbol)) {
+                continue;
+            }
+            if self.names.kind(scope) != Some(ScopeKind::Class) {
+                self.own(scope, symbol);
+            } else if !self.of_classes.contains_key(&(scope, symbol)) {
+                let (id, global) = (self.create(scope, symbol), self.own(MODULE, symbol));
+                self.of_classes.insert((scope, symbol), id);
+                self.tree.class_variables.insert(id, global);
+                self.tree.variables[global as usize].shared = true;
             }
         }
     }
 
     /// The variable of this name in `scope`, which is created if need be.
     fn own(&mut self, scope: ScopeId, symbol: u32) -> VariableId {
-        *self.meanings.entry((scope, symbol)).or_insert_with(|| {
-            let id = self.tree.variables.len() as VariableId;
-            let name = self.names.spellings[symbol as usize].into();
-            self.tree.variables.push(Variable {
-                name,
-                scope,
-                captured: false,
-                shared: false,
-                volatile: false,
-                predefined: None,
-                input: false,
-            });
-            self.tree.scopes[scope as usize].variables.push(id);
-            id
-        })
+        if let Some(&id) = self.meanings.get(&(scope, symbol)) {
+            return id;
+        }
+        let id = self.create(scope, symbol);
+        self.meanings.insert((scope, symbol), id);
+        self.tree.scopes[scope as usize].variables.push(id);
+        id
+    }
+
+    fn create(&mut self, scope: ScopeId, symbol: u32) -> VariableId {
+        self.tree.variables.push(Variable {
+            name: (*self.names.spellings[symbol as usize]).into(),
+            scope,
+            captured: false,
+            shared: scope == MODULE && self.names.is_library,
+            volatile: false,
+            predefined: None,
+            input: false,
+        });
+        (self.tree.variables.len() - 1) as VariableId
+    }
+
+    /// The cell through which a class's methods read `__class__`.
+    fn class_cell(&mut self, class: ScopeId, symbol: u32) -> VariableId {
+        if let Some(&id) = self.tree.scopes[class as usize].variables.first() {
+            return id;
+        }
+        let id = self.create(class, symbol);
+        self.tree.variables[id as usize].captured = true;
+        self.tree.scopes[class as usize].variables.push(id);
+        id
     }
 
     fn look_up(&mut self, occurrence: &Use) -> Result<VariableId, Refusal> {
-        let names = self.names;
+        let (names, symbol) = (self.names, occurrence.symbol);
         let mut found_in = occurrence.scope;
+        let mut sees_class = true;
         let id = loop {
-            let Some(nested) = names.nested(found_in) else { break self.own(MODULE, occurrence.symbol) };
-            match self.meanings.get(&(found_in, occurrence.symbol)) {
+            let Some(nested) = names.nested(found_in) else { break self.own(MODULE, symbol) };
+            if nested.kind == ScopeKind::Class {
+                if sees_class && let Some(&id) = self.of_classes.get(&(found_in, symbol)) {
+                    return Ok(id);
+                } else if !sees_class && names.spellings[symbol as usize] == "__class__" {
+                    break self.class_cell(found_in, symbol);
+                }
+            }
+            match self.meanings.get(&(found_in, symbol)) {
                 Some(&id) => break id,
                 None => found_in = nested.parent,
             }
+            sees_class &= nested.kind == ScopeKind::TypeParameters;
         };
         self.pass_inwards(id, found_in, occurrence)?;
         let owner = self.tree.variables[id as usize].scope;
         match occurrence.role {
             Role::Nonlocal if owner == MODULE => {
                 Err(names.error(occurrence, "no binding for nonlocal", " found"))
+            }
+            Role::Nonlocal if names.kind(owner) == Some(ScopeKind::TypeParameters) => {
+                Err(names.error(occurrence, "nonlocal binding not allowed for type parameter", ""))
             }
             Role::Walrus if names.statement_scope(owner) != owner => Err(names.error(
                 occurrence,
@@ -174,58 +200,23 @@ impl Resolver<'_, '_> {
         let variable = &mut self.tree.variables[id as usize];
         let mut scope = occurrence.scope;
         while let Some(nested) = self.names.nested(scope).filter(|_| scope != found_in) {
-            self.meanings.insert((scope, occurrence.symbol), id);
-            if nested.kind != ScopeKind::Inline && variable.scope == MODULE {
+            // What type parameters see depends on who is asking, so they remember nothing.
+            if nested.kind != ScopeKind::TypeParameters {
+                self.meanings.insert((scope, occurrence.symbol), id);
+                self.passed_through += usize::from(scope != occurrence.scope);
+            }
+            if nested.kind.has_frame() && variable.scope == MODULE {
                 variable.shared = true;
-            } else if nested.kind != ScopeKind::Inline {
+            } else if nested.kind.has_frame() {
                 variable.captured = true;
                 self.tree.scopes[scope as usize].captures.push(id);
             }
-            self.passed_through += usize::from(scope != occurrence.scope);
             scope = nested.parent;
         }
         if self.passed_through > MAX_CAPTURES {
             return Err(Refusal::nesting(MAX_CAPTURES, "names passed through scopes", occurrence.span));
         }
         Ok(())
-    }
-
-    fn describe_variables(&mut self, profile: Profile) -> Vec<History> {
-        let mut histories = vec![History::default(); self.tree.variables.len()];
-        for (index, (occurrence, &id)) in (0..).zip(self.names.uses.iter().zip(&self.tree.uses)) {
-            let (variable, history) = (&mut self.tree.variables[id as usize], &mut histories[id as usize]);
-            let is_global = variable.scope == MODULE;
-            let in_function = || self.names.statement_scope(occurrence.scope) != MODULE;
-            if occurrence.role.reads() {
-                history.is_read = true;
-                history.is_read_early |= is_global && history.first_binding.is_none() && !in_function();
-            }
-            if occurrence.role.binds() {
-                history.first_binding.get_or_insert(index);
-                history.last_binding = Some(index);
-                variable.volatile |= is_global && in_function();
-            }
-            match occurrence.role {
-                Role::Walrus | Role::Delete | Role::Catch => variable.volatile = true,
-                Role::Import(origin) if matches!(history.origin, None | Some(Origin::MathModule)) => {
-                    history.origin = Some(origin)
-                }
-                _ => {}
-            }
-        }
-        for (variable, history) in self.tree.variables.iter_mut().zip(&histories) {
-            if variable.scope == MODULE {
-                // `strict` reads no name, and is spared the library's tables.
-                if profile > Profile::Strict {
-                    variable.predefined = predefined(&variable.name, profile);
-                }
-                variable.shared |= variable.predefined.is_some();
-                let is_needed = history.is_read_early || (history.is_read && history.first_binding.is_none());
-                variable.input =
-                    is_needed && matches!(variable.predefined, None | Some(Predefined::Withheld));
-            }
-        }
-        histories
     }
 
     fn answer(&mut self, entry: Option<(u32, bool)>, histories: &[History]) -> Answer {

@@ -2,13 +2,14 @@
 
 mod runtime;
 
-use super::{builtins, math};
+use super::{builtins, math, syntax};
 use crate::heap::Module;
 
 pub(crate) static MODULES: &[&Module] = &[
     &builtins::MODULE,
     &math::MODULE,
     &runtime::MODULE,
+    &syntax::MODULE,
     // Collections
 
     // Numbers
