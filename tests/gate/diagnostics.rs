@@ -58,6 +58,7 @@ fn every_violation_is_reported_once_and_in_order() {
         (Script, "from sympy import S, pi\ndef f(pi): return pi", &["unused-import:from sympy import S, pi"]),
         (Script, "from typing import *\nx: List = List", &["name:List"]),
         (Script, "def f(): return m.sqrt(m.tau2)\nimport math as m", &["attribute:tau2"]),
+        (Script, "from typing import sys", &["import:from typing import sys"]),
         (Script, "def eval(x): return x\neval(id)", &[]),
     ];
     for (profile, source, expected) in cases {

@@ -98,7 +98,7 @@ const STATEMENTS: &[Node] = &[
     ("from typing import List", Some(Script), "import"), ("import numpy as np", Some(Script), "import"),
     ("import os", Some(Full), "import"), ("import math, os.path", Some(Full), "import"), ("import math.pi", Some(Full), "import"),
     ("from os import sep", Some(Full), "import"), ("from . import v", None, "import"), ("from .math import pi", None, "import"),
-    ("from math import sys", None, "import"), ("from typing import sys", None, "import"),
+    ("from math import sys", None, "import"),
     ("import math as __m__", None, "dunder"), ("def __g__(): pass", None, "dunder"), ("global __v__", None, "dunder"),
     ("__name__ = 1", Some(Full), "dunder"), ("try: pass\nexcept 1 as __e__: pass", None, "dunder"), ("__v__: int", None, "dunder"),
     ("''.real = 1", Some(Full), "attribute"), ("del math.pi", Some(Full), "attribute"), ("math.pi += 1", Some(Full), "attribute"),
