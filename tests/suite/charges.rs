@@ -79,8 +79,11 @@ fn operand(name: &str, size: u64) -> Option<Value> {
 }
 
 fn compile(source: &str) -> Program {
-    let options =
-        Options::new().profile(Profile::Full).limit(Limit::IntDigits, 1 << 20).limit(Limit::Fuel, 1 << 32);
+    let options = Options::new()
+        .profile(Profile::Full)
+        .now("2024-01-01T00:00:00Z")
+        .limit(Limit::IntDigits, 1 << 20)
+        .limit(Limit::Fuel, 1 << 32);
     Program::compile(source, &options).unwrap_or_else(|error| panic!("{source}: {error}"))
 }
 

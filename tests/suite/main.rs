@@ -6,6 +6,7 @@ mod arithmetic;
 mod cancel;
 mod cases;
 mod charges;
+mod dates;
 mod properties;
 mod shown;
 mod support;

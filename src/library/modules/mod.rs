@@ -1,6 +1,10 @@
 //! The registry of modules. One whose name starts with `_` is for the compiler and the library's own sources.
 
+mod array;
+pub(crate) mod datetime;
+mod hashlib;
 mod runtime;
+mod time;
 
 use super::{builtins, math, syntax};
 use crate::heap::Module;
@@ -11,13 +15,14 @@ pub(crate) static MODULES: &[&Module] = &[
     &runtime::MODULE,
     &syntax::MODULE,
     // Collections
-
+    &array::MODULE,
     // Numbers
 
     // Text and data
-
+    &hashlib::MODULE,
     // Time
-
+    &datetime::MODULE,
+    &time::MODULE,
     // Declarations
 
     // The process

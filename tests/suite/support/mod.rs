@@ -1,6 +1,7 @@
 //! What the tests share with the fuzz targets.
 
 pub mod allocator;
+pub mod dates;
 pub mod invariants;
 pub mod programs;
 
