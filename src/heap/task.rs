@@ -60,6 +60,11 @@ pub(crate) trait Task {
         Ok(false)
     }
 
+    /// Whether all that it has left to do is to take a `StopIteration` for the end of an iterator.
+    fn is_stop_guard(&self) -> bool {
+        false
+    }
+
     /// The memory of the buffers that it holds.
     fn bytes(&self) -> u64 {
         0

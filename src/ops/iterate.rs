@@ -5,7 +5,8 @@ use super::special::{Handler, MAX_SHORTCUTS, call_special, handler, invoke, sett
 use crate::buffer::weighs;
 use crate::fault::{Fault, Result};
 use crate::heap::{
-    Dict, Entry, Heap, Id, Iter, IterState, Marker, NativeClass, Object, Part, Reply, Step, Val, classes,
+    Dict, Entry, Heap, Id, Iter, IterState, Marker, NativeClass, Object, Part, Reply, Step, Task, Val, Want,
+    classes,
 };
 use crate::lang::{Exception, Special};
 
@@ -181,13 +182,38 @@ fn pull(heap: &mut Heap, iterator: Val) -> Result<Step> {
 #[inline]
 pub(crate) fn until_stopped(heap: &mut Heap, step: Result<Step>) -> Result<Step> {
     match step {
-        Ok(task @ Step::Task(_)) => Ok(task.or_else([], end_on_stop)),
+        Ok(task @ Step::Task(_)) => Ok(guarded(task)),
         Ok(step) => Ok(step),
-        Err(fault) => end_on_stop(heap, [], fault),
+        Err(fault) => end_on_stop(heap, fault),
     }
 }
 
-fn end_on_stop(heap: &mut Heap, []: [Val; 0], fault: Fault) -> Result<Step> {
+/// A task that waits for an iterator's step, and ends the iteration if that raises `StopIteration`.
+pub(crate) fn guarded(step: Step) -> Step {
+    Step::task(StopGuard(Some(step)))
+}
+
+struct StopGuard(Option<Step>);
+
+impl Task for StopGuard {
+    fn resume(&mut self, _: &mut Heap, reply: Reply) -> Result<Want<'_>> {
+        Ok(self.0.take().map_or_else(|| Want::Finish(reply.into_step()), Want::Await))
+    }
+
+    fn trace(&self, marker: &mut Marker) {
+        self.0.iter().for_each(|step| step.trace(marker));
+    }
+
+    fn recover(&mut self, heap: &mut Heap, fault: Fault) -> Result<Step> {
+        end_on_stop(heap, fault)
+    }
+
+    fn is_stop_guard(&self) -> bool {
+        true
+    }
+}
+
+fn end_on_stop(heap: &mut Heap, fault: Fault) -> Result<Step> {
     if !heap.is_raised(&fault, Exception::StopIteration) {
         return Err(fault);
     }

@@ -56,7 +56,7 @@ pub(crate) use hash::{hash, hash_identity};
 pub(crate) use iterate::{
     advance, is_iterable, is_iterator, iterate, iterate_dict, next, next_now, reversed,
 };
-pub(crate) use iterate::{skip_ahead, until_stopped};
+pub(crate) use iterate::{guarded, skip_ahead, until_stopped};
 pub(crate) use mapping::as_dict;
 pub(crate) use protocols::{begin_len, index, inline_length, inline_truth, length, slice_bound};
 pub(crate) use protocols::{to_index, to_real, truth};

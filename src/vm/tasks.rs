@@ -85,13 +85,14 @@ impl Vm {
                 let reply = ops::advance(heap, id)?.map_or(Reply::Exhausted(Val::None), Reply::Value);
                 return self.deliver(heap, destination, reply);
             }
-            Step::Next(iterator) => match ops::skip_ahead(heap, iterator)? {
-                // It has skipped many items. Waiting as a task gives the collector its turn.
-                again @ Step::Next(_) => {
-                    return self.start(heap, again.or_else([], |_, [], fault| Err(fault)), destination);
-                }
-                step => return self.start(heap, step, destination),
-            },
+            Step::Next(iterator) => {
+                let destination = self.drop_stop_guard(heap, destination);
+                return match ops::skip_ahead(heap, iterator)? {
+                    // It has skipped many items. Waiting as a task gives the collector its turn.
+                    again @ Step::Next(_) => self.start(heap, ops::guarded(again), destination),
+                    step => self.start(heap, step, destination),
+                };
+            }
             Step::Task(task) => task,
         };
         if self.tasks.len() - self.frame.tasks as usize >= MAX_CHAIN {
@@ -100,6 +101,17 @@ impl Vm {
         heap.meter.charge(TASK_FUEL)?;
         heap.meter.reserve(TASK_BYTES)?;
         self.tasks.push(&heap.meter, Waiting { task, destination, reply: Reply::Start })
+    }
+
+    /// Asking an iterator brings a guard of its own, so one that skips items would otherwise pile them up.
+    fn drop_stop_guard(&mut self, heap: &Heap, destination: Destination) -> Destination {
+        if destination != Destination::Task
+            || !self.tasks.last().is_some_and(|waiting| waiting.task.is_stop_guard())
+        {
+            return destination;
+        }
+        heap.meter.release(TASK_BYTES);
+        self.tasks.pop().map_or(destination, |guard| guard.destination)
     }
 
     #[inline(never)]
