@@ -104,6 +104,10 @@ fn check(statement: &str, grows: bool, size: u64) -> Result<(), String> {
         &operands.iter().map(|(name, _)| format!("{name}\n")).chain(["pass".into()]).collect::<String>(),
     );
     let inputs = operands.into_iter().fold(Inputs::new(), |inputs, (name, value)| inputs.with(name, value));
+    // A module's source is compiled once for each process, at no run's expense.
+    if statement.contains("import ") && size == SIZES[0] {
+        drop(program.run(&inputs));
+    }
     let (with, without) = (costs(&program, &inputs)?, costs(&idle, &inputs)?);
     let [fuel, memory, total, peak] = std::array::from_fn(|index| with[index].saturating_sub(without[index]));
     if peak > 2 * memory + SLACK {

@@ -131,6 +131,11 @@ fn layout(heap: &Heap, bases: Id<Seq>) -> Result<&'static NativeClass> {
             return Err(Fault::type_error(format!("type '{}' is not an acceptable base type", own.name)));
         } else if own.is_subclass_of(layout) {
             layout = own;
+        } else if !layout.is_subclass_of(own) && [own, layout].iter().any(|class| class.name == "Counter") {
+            // CPython's is written in Python, so it mixes with any other kind of dict.
+            return Err(Fault::unsupported(
+                "deriving from both Counter and another builtin class is not supported",
+            ));
         } else if !layout.is_subclass_of(own) && !(own.is_exception() && layout.is_exception()) {
             return Err(Fault::type_error("multiple bases have instance lay-out conflict"));
         }

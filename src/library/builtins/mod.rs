@@ -20,7 +20,7 @@ mod sets;
 mod sorting;
 mod sum;
 pub(super) mod text;
-mod views;
+pub(super) mod views;
 
 use crate::heap::classes::*;
 use crate::heap::{Module, NativeClass, Table};

@@ -1,8 +1,15 @@
 //! The registry of modules. One whose name starts with `_` is for the compiler and the library's own sources.
 
 mod array;
+mod bisect;
+mod collections;
 pub(crate) mod datetime;
+mod functools;
 mod hashlib;
+mod heapq;
+mod holding;
+mod itertools;
+mod operator;
 mod runtime;
 mod time;
 
@@ -16,6 +23,14 @@ pub(crate) static MODULES: &[&Module] = &[
     &syntax::MODULE,
     // Collections
     &array::MODULE,
+    &bisect::MODULE,
+    &collections::MODULE,
+    &functools::MODULE,
+    &functools::DECORATORS,
+    &heapq::MODULE,
+    &heapq::MERGE,
+    &itertools::MODULE,
+    &operator::MODULE,
     // Numbers
 
     // Text and data
