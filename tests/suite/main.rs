@@ -10,3 +10,4 @@ mod dates;
 mod properties;
 mod shown;
 mod support;
+mod text_formats;

@@ -3,14 +3,19 @@
 mod array;
 mod bisect;
 mod collections;
+mod csv;
 pub(crate) mod datetime;
 mod functools;
 mod hashlib;
 mod heapq;
 mod holding;
 mod itertools;
+mod json;
 mod operator;
+mod re;
 mod runtime;
+mod string;
+mod textwrap;
 mod time;
 
 use super::{builtins, math, syntax};
@@ -35,6 +40,18 @@ pub(crate) static MODULES: &[&Module] = &[
 
     // Text and data
     &hashlib::MODULE,
+    &csv::MODULE,
+    &csv::NATIVES,
+    &csv::SNIFFER,
+    &json::MODULE,
+    &json::DECODER,
+    &json::ENCODER,
+    &json::NATIVES,
+    &re::MODULE,
+    &string::MODULE,
+    &string::NATIVES,
+    &textwrap::MODULE,
+    &textwrap::NATIVES,
     // Time
     &datetime::MODULE,
     &time::MODULE,

@@ -4,20 +4,20 @@ use std::ops::Range;
 
 use crate::fault::{Fault, Result};
 
-pub(super) enum Token {
+pub(crate) enum Token {
     Literal(Range<usize>),
     Field(Field),
 }
 
 /// `{name!conversion:spec}`.
-pub(super) struct Field {
+pub(crate) struct Field {
     pub name: Range<usize>,
     pub conversion: Option<char>,
     pub spec: Range<usize>,
 }
 
 /// Reads the token at `*at`, which is before the end of `template`, and moves past it.
-pub(super) fn next_token(template: &str, at: &mut usize) -> Result<Token> {
+pub(crate) fn next_token(template: &str, at: &mut usize) -> Result<Token> {
     let start = *at;
     let complaint = match template.as_bytes()[start..] {
         [b'{', b'{', ..] | [b'}', b'}', ..] => {

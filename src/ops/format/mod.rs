@@ -3,7 +3,7 @@
 mod complex;
 mod directive;
 mod float;
-mod markup;
+pub(crate) mod markup;
 mod numeral;
 mod percent;
 mod spec;

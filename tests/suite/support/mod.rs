@@ -4,6 +4,7 @@ pub mod allocator;
 pub mod dates;
 pub mod invariants;
 pub mod programs;
+pub mod text_formats;
 
 use std::{panic, thread};
 
