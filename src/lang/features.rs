@@ -72,7 +72,7 @@ features! {
     IMPORT None, "import", "other imports", "compute the answer without the module";
     ASYNC None, "statement", "`async`", "remove `async` and `await`";
     EXCEPTION_GROUP None, "statement", "`except*`", "write a plain `except`";
-    METACLASS None, "statement", "metaclasses, or `**` after a class's bases", "inherit from `abc.ABC`, or use `__init_subclass__` or a decorator";
+    METACLASS None, "statement", "metaclasses", "inherit from `abc.ABC`, or use `__init_subclass__` or a decorator";
     DUNDER None, "dunder", "dunders that look into objects, such as `__dict__`, `__mro__` and `__getattr__`", "use plain attributes and methods";
     AWAIT None, "expression", "`await` and `async for`", "remove `async` and `await`";
     COMPUTED_ANNOTATION None, "expression", "computation in an annotation", "write a plain type, or remove the annotation";

@@ -160,9 +160,18 @@ fn exception_class(heap: &Heap, value: Val) -> Option<Class> {
 
 /// `raise` calls an exception class, and takes anything else as it is.
 fn instance_of(heap: &mut Heap, value: Val) -> Result<Option<Id<Raised>>> {
-    let instance =
-        if exception_class(heap, value).is_some() { ops::call_now(heap, value, &[])? } else { value };
-    Ok(heap.as_exception(instance))
+    if exception_class(heap, value).is_none() {
+        return Ok(heap.as_exception(value));
+    }
+    let instance = ops::call_now(heap, value, &[])?;
+    if let Some(exception) = heap.as_exception(instance) {
+        return Ok(Some(exception));
+    }
+    let (class, given) = (ops::repr(heap, value)?, ops::repr(heap, heap.class_of(instance).value())?);
+    Err(Fault::type_error(format!(
+        "calling {} should have returned an instance of BaseException, not {}",
+        &*class, &*given
+    )))
 }
 
 /// Whether `except classes:` catches this exception.

@@ -126,6 +126,9 @@ fn the_syntax_of_full_is_bounded() {
     assert_eq!(full("@x\n".repeat(20_000) + "class A: pass"), "ok");
     assert_eq!(full(format!("match x:\n case {}1: pass", "1 | ".repeat(900))), "ok");
     assert_eq!(full(format!("match x:\n{}", " case [a, *b] if a: pass\n".repeat(5000))), "ok");
+    for form in ["class A: 0\n", "with x: 0\n"] {
+        assert_eq!([full(form.repeat(10_000)), full(form.repeat(10_001))], ["ok", "nesting"], "{form}");
+    }
     assert_eq!(full(format!("class {}: pass", "A".repeat(201))), "nesting");
 }
 

@@ -107,7 +107,7 @@ const STATEMENTS: &[Node] = &[
     ("def g[T](): pass", Some(Full), "statement"), ("@abs\ndef g(): pass", Some(Full), "statement"),
     ("def __getattr__(): pass", None, "dunder"), ("__del__ = 1", None, "dunder"), ("def __eq__(): pass", Some(Full), "dunder"),
     ("class __D__: pass", None, "dunder"), ("class D(__k__=1): pass", None, "dunder"), ("''.__dict__ = 1", None, "dunder"),
-    ("class D(metaclass=type): pass", None, "statement"), ("class D(**{}): pass", None, "statement"),
+    ("class D(metaclass=type): pass", None, "statement"),
     ("def g[__T__](): pass", None, "dunder"), ("type __T__ = int", None, "dunder"), ("type T = int.__mro__", None, "dunder"),
     ("def g[T: int.__mro__](): pass", None, "dunder"), ("with 1 as __v__: pass", None, "dunder"),
     ("from math import __dict__", None, "dunder"), ("import __main__", None, "dunder"),

@@ -87,10 +87,11 @@ impl Gate<'_> {
         }
     }
 
+    /// A metaclass that comes through `**` is refused when the class is made.
     fn class_keywords(&mut self, keywords: &[ast::Keyword]) {
         self.keywords(keywords);
         for keyword in keywords {
-            if self.library.is_none() && keyword.arg.as_deref().is_none_or(|name| name == "metaclass") {
+            if self.library.is_none() && keyword.arg.as_deref() == Some("metaclass") {
                 self.require(Feature::METACLASS, span_of(keyword));
             }
         }

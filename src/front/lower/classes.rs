@@ -36,6 +36,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn open_class(&mut self, name: &'a str, outer: ScopeId, span: Span) -> ScopeId {
+        self.count_large_form(span);
         let scope = self.open_scope(ScopeKind::Class, outer, span);
         if name.len() <= MAX_NAME_BYTES {
             self.names.update(scope, |class| class.class = Some(name));
@@ -78,7 +79,7 @@ impl<'a> Lowering<'a> {
         if self.has_annotations {
             names.push(("__annotations__", self.add(ExprKind::Dict(Box::default()), span)));
         }
-        names.push(("__doc__", self.doc_value(source, span)));
+        names.extend(self.doc(source).map(|doc| ("__doc__", self.text(&doc, span))));
         let prologue: Vec<_> =
             names.into_iter().map(|(name, value)| self.define(name, scope, value, span)).collect();
         body.splice(..0, prologue);

@@ -2,7 +2,7 @@
 
 use rustpython_parser::ast;
 
-use super::{Lowering, PLACEHOLDER};
+use super::Lowering;
 use crate::front::gate::{Place, Usage};
 use crate::front::names::{Role, ScopeKind};
 use crate::front::span_of;
@@ -152,14 +152,10 @@ impl<'a> Lowering<'a> {
     }
 
     /// Only `full` can read a docstring.
-    fn doc(&self, body: &[ast::Stmt]) -> Option<Box<str>> {
+    pub(super) fn doc(&self, body: &[ast::Stmt]) -> Option<Box<str>> {
         let first = &body.first().filter(|_| self.is_full())?.as_expr_stmt()?.value;
         let Constant::Str(text) = self.constant(first)? else { return None };
         Some(dedent(&expand_tabs(text)).into())
-    }
-
-    pub(super) fn doc_value(&mut self, body: &[ast::Stmt], span: Span) -> ExprId {
-        self.add(self.doc(body).map_or(PLACEHOLDER, |doc| ExprKind::Constant(Constant::Str(doc))), span)
     }
 }
 

@@ -27,6 +27,8 @@ use crate::span::Span;
 
 /// Functions, lambdas, classes and comprehensions inside one another.
 const MAX_SCOPE_DEPTH: usize = 100;
+/// Each class, and each manager of a `with`, takes kilobytes of code for a few bytes of source.
+const MAX_LARGE_FORMS: usize = 10_000;
 const PLACEHOLDER: ExprKind = ExprKind::Constant(Constant::None);
 
 struct Lowering<'a> {
@@ -38,6 +40,7 @@ struct Lowering<'a> {
     offers: Vec<(NameId, ExprId)>,
     /// Each `super()` that was given arguments, and its callee.
     supers: Vec<(ExprId, NameId)>,
+    large_forms: usize,
     /// Whether the class being lowered has annotations.
     has_annotations: bool,
     /// Whether the source reads `__name__`, and `__doc__`.
@@ -63,6 +66,7 @@ pub(super) fn module<'a>(
         members: Vec::new(),
         offers: Vec::new(),
         supers: Vec::new(),
+        large_forms: 0,
         has_annotations: false,
         reads_dunders: [false; 2],
         tasks: Vec::new(),
@@ -89,7 +93,8 @@ impl<'a> Lowering<'a> {
             body.insert(0, self.define("__name__", MODULE, value, Span::default()));
         }
         if reads_doc {
-            let value = self.doc_value(module, Span::default());
+            let value = self.doc(module).map_or(Constant::None, Constant::Str);
+            let value = self.add(ExprKind::Constant(value), Span::default());
             body.insert(0, self.define("__doc__", MODULE, value, Span::default()));
         }
     }
@@ -148,6 +153,13 @@ impl<'a> Lowering<'a> {
     fn declare(&mut self, name: &'a str, scope: ScopeId, role: Role, span: Span) -> NameId {
         self.gate.identifier(name, span);
         self.names.record(name, scope, role, span)
+    }
+
+    fn count_large_form(&mut self, span: Span) {
+        self.large_forms += usize::from(self.is_full());
+        if self.large_forms == MAX_LARGE_FORMS + 1 {
+            self.gate.fail(Refusal::nesting(MAX_LARGE_FORMS, "classes and context managers", span));
+        }
     }
 
     fn open_scope(&mut self, kind: ScopeKind, parent: ScopeId, span: Span) -> ScopeId {

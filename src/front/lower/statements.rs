@@ -179,6 +179,7 @@ impl<'a> Lowering<'a> {
     #[inline(never)]
     fn managers(&mut self, items: &'a [ast::WithItem], scope: ScopeId) -> Vec<(ExprId, Option<ExprId>)> {
         let item = |item: &'a ast::WithItem| {
+            self.count_large_form(span_of(&item.context_expr));
             let manager = self.value(&item.context_expr, scope);
             (
                 manager,

@@ -168,7 +168,13 @@ impl Resolver<'_, '_> {
                 if sees_class && let Some(&id) = self.of_classes.get(&(found_in, symbol)) {
                     return Ok(id);
                 } else if !sees_class && names.spellings[symbol as usize] == "__class__" {
-                    break self.class_cell(found_in, symbol);
+                    if names.frame_scope(occurrence.scope) != found_in {
+                        break self.class_cell(found_in, symbol);
+                    }
+                    // A comprehension in the body is no method, and sees only a global of that name.
+                    let global = self.own(MODULE, symbol);
+                    self.tree.variables[global as usize].shared = true;
+                    return Ok(global);
                 }
             }
             match self.meanings.get(&(found_in, symbol)) {

@@ -217,6 +217,10 @@ fn fill_namespace(heap: &mut Heap, class: Id<DefinedClass>, given: Id<Dict>) -> 
             ("__init_subclass__" | "__class_getitem__", Val::Function(_)) => {
                 descriptors::class_method(heap, entry.value)?
             }
+            // CPython's `isinstance` would believe it.
+            ("__class__", claimed) if claimed.has_protocol() || claimed.as_class().is_some() => {
+                return Err(Fault::unsupported("a class cannot define `__class__`"));
+            }
             ("__new__", Val::Function(_)) => descriptors::static_method(heap, entry.value)?,
             (name, hook)
                 if Special::named(name).is_some_and(|special| special.reach() == Reach::Library)
