@@ -37,6 +37,8 @@ pub(crate) struct Settings {
     pub now: Option<Now>,
     /// Of `random`, until the program seeds it.
     pub seed: i64,
+    /// Whether the entry is `<shown>`.
+    pub is_shown: bool,
 }
 
 impl Options {
@@ -56,7 +58,7 @@ impl Options {
     ///
     /// With no entry, the answer is `result` if it was assigned, else the value of a final expression
     /// statement. `"<shown>"` is the rule for an agent's tool: the final expression, and `result` only if that
-    /// is missing or `None` and the program never called `print`. Any other text is a `request` error when
+    /// is missing or `None` and the program printed nothing. Any other text is a `request` error when
     /// compiling.
     #[must_use]
     pub fn entry(mut self, entry: impl Into<String>) -> Self {
@@ -134,6 +136,10 @@ impl Options {
         self
     }
 
+    pub(crate) fn is_shown(&self) -> bool {
+        self.entry.as_deref() == Some("<shown>")
+    }
+
     /// `stdin` is the run's own, if it has one.
     pub(crate) fn settings(&self, stdin: Option<&Arc<str>>) -> Settings {
         Settings {
@@ -141,6 +147,7 @@ impl Options {
             stdin: stdin.or(self.stdin.as_ref()).cloned(),
             now: self.now.as_deref().and_then(Now::parse),
             seed: self.seed,
+            is_shown: self.is_shown(),
         }
     }
 

@@ -15,7 +15,6 @@ mod lower;
 mod markdown;
 mod names;
 mod parse;
-mod shown;
 mod sums;
 mod typos;
 
@@ -42,9 +41,8 @@ pub(crate) struct Admitted {
 /// Judges the whole source, and lowers it if the profile admits it.
 pub(crate) fn admit(source: &str, options: &Options) -> Result<Admitted, Error> {
     check_modules(options)?;
-    let is_shown = options.entry.as_deref() == Some(shown::ENTRY);
-    let entry = options.entry.as_deref().filter(|_| !is_shown).map(Entry::parse).transpose()?;
-    let mut admitted = read(source, entry.as_ref(), options, None).map_err(|mut refusal| {
+    let entry = options.entry.as_deref().filter(|_| !options.is_shown()).map(Entry::parse).transpose()?;
+    read(source, entry.as_ref(), options, None).map_err(|mut refusal| {
         if refusal.kind == ErrorKind::Syntax && !options.markdown && markdown::is_reply(source) {
             refusal =
                 refusal.hint("this looks like Markdown: send only the code, or set the `markdown` option");
@@ -56,11 +54,7 @@ pub(crate) fn admit(source: &str, options: &Options) -> Result<Admitted, Error> 
                 refusal.hint("this line looks like a sentence: send only the code; prose goes after `#`");
         }
         Error::new(refusal.kind, source, refusal.findings)
-    })?;
-    if is_shown {
-        shown::prefer_final_expression(&mut admitted.tree);
-    }
-    Ok(admitted)
+    })
 }
 
 /// Lowers the source of one of the library's modules.

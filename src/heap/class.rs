@@ -180,6 +180,17 @@ impl Heap {
         value
     }
 
+    /// What an exact `bytearray` holds: no other native class wraps a bytes.
+    #[inline]
+    pub fn as_bytearray(&self, value: Val) -> Option<Id<super::Bytes>> {
+        let Val::Instance(id) = value else { return None };
+        if let Instance { class: Class::Native(_), base: Val::Bytes(bytes), .. } = self[id] {
+            Some(bytes)
+        } else {
+            None
+        }
+    }
+
     /// The native class whose values a class's instances are, or wrap.
     pub fn layout(&self, class: Class) -> &'static NativeClass {
         match class {

@@ -40,6 +40,7 @@ classes! {
     CELL "cell" is_final: true;
     GENERATOR "generator" is_final: true, next: CORE_NEXT,
         absent: "gi_code gi_frame gi_running gi_suspended gi_yieldfrom";
+    BYTEARRAY_ITERATOR "bytearray_iterator" is_final: true, next: CORE_NEXT;
     BYTES_ITERATOR "bytes_iterator" is_final: true, next: CORE_NEXT;
     DICT_ITEM_ITERATOR "dict_itemiterator" is_final: true, next: CORE_NEXT;
     DICT_KEY_ITERATOR "dict_keyiterator" is_final: true, next: CORE_NEXT;

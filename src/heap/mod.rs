@@ -298,8 +298,7 @@ impl Heap {
 
     /// Adds to what the program has printed.
     pub fn print(&mut self, text: &str) -> Result<()> {
-        self.meter.charge_output(text.len() as u64)?;
-        self.meter.charge(2 + text.len() as u64 / 8)?;
+        self.meter.charge_printing(text)?;
         self.printed.push_str(text);
         Ok(())
     }

@@ -111,12 +111,19 @@ impl Heap {
         &mut self,
         make: impl FnOnce(&mut Heap) -> Result<Handle<T>>,
     ) -> Result<Handle<T>> {
-        if let Some(&(_, id)) = self.singletons.iter().find(|(kind, _)| *kind == TypeId::of::<T>()) {
-            return Ok(Handle(id, PhantomData));
+        if let Some(existing) = self.existing_singleton() {
+            return Ok(existing);
         }
         let made = make(self)?;
         self.singletons.push((TypeId::of::<T>(), made.0));
         Ok(made)
+    }
+
+    /// The one `T` of this run, if it has been made.
+    #[inline]
+    pub fn existing_singleton<T: Object>(&self) -> Option<Handle<T>> {
+        let (_, id) = self.singletons.iter().find(|(kind, _)| *kind == TypeId::of::<T>())?;
+        Some(Handle(*id, PhantomData))
     }
 }
 

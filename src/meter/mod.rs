@@ -91,6 +91,11 @@ impl Meter {
         self.limits.get(limit)
     }
 
+    /// Only for the limits that nothing is counted against: `call_depth` and `int_digits`.
+    pub fn set_limit(&mut self, limit: Limit, value: u64) {
+        self.limits = self.limits.with(limit, value);
+    }
+
     /// Pays for work that is about to be done.
     #[inline]
     pub fn charge(&self, fuel: u64) -> Result<()> {
@@ -257,6 +262,12 @@ impl Meter {
         }
         self.written.set(self.written.get() + bytes);
         Ok(())
+    }
+
+    /// Pays for keeping text that is about to be printed.
+    pub fn charge_printing(&self, text: &str) -> Result<()> {
+        self.charge_output(text.len() as u64)?;
+        self.charge(2 + text.len() as u64 / 8)
     }
 
     pub fn output_written(&self) -> u64 {

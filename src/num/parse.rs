@@ -122,5 +122,5 @@ pub(crate) fn small_int(meter: &Meter, text: &str) -> Result<Option<i64>> {
         return Ok(None);
     }
     meter.charge(2 + text.len() as u64 / 2)?;
-    Ok(text.parse().ok())
+    Ok(text.trim_ascii_end().parse().ok())
 }

@@ -86,7 +86,7 @@ fn ask(heap: &mut Heap, op: BinaryOp, operands: [Val; 2], is_in_place: bool) -> 
         let (class, given) = (heap.type_name(own), heap.type_name(right));
         Err(match op {
             BinaryOp::Add if matches!(own, Val::Bytes(_)) => {
-                Fault::type_error(format!("can't concat {given} to bytes"))
+                Fault::type_error(format!("can't concat {given} to {}", heap.type_name(left)))
             }
             BinaryOp::Add if is_sequence(own) => {
                 Fault::type_error(format!("can only concatenate {class} (not \"{given}\") to {class}"))

@@ -292,14 +292,17 @@ pub(crate) fn advance(heap: &mut Heap, iterator: Id<Iter>) -> Result<Option<Val>
             heap.meter.charge(1)?;
             c.map(|c| heap.new_char(c)).transpose()?
         }
-        IterState::Bytes { bytes, start, end, reversed } => (start < end).then(|| {
-            if *reversed {
-                *end -= 1
-            } else {
-                *start += 1
+        // A bytearray can have shrunk.
+        IterState::Bytes { bytes, start, end, reversed } => {
+            let index = if *reversed { end.wrapping_sub(1) } else { *start };
+            let byte = heap[*bytes].get(index as usize).filter(|_| start < end);
+            match byte {
+                None => *end = 0,
+                Some(_) if *reversed => *end -= 1,
+                Some(_) => *start += 1,
             }
-            Val::Int(heap[*bytes][if *reversed { *end } else { *start - 1 } as usize].into())
-        }),
+            byte.map(|&byte| Val::Int(byte.into()))
+        }
         IterState::Dict { dict, part, position, size, left, reversed } => {
             if heap[*dict].len() != *size as usize {
                 *size = u32::MAX;

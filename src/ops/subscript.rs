@@ -7,7 +7,7 @@ use super::protocols::{inline_length, to_index};
 use super::slice::Selection;
 use super::special::{Handler, bind, call, call_special, handler, invoke, settle, special};
 use crate::fault::{Fault, Result};
-use crate::heap::{Heap, Id, Seq, Step, Val};
+use crate::heap::{Bytes, Heap, Id, Seq, Step, Val};
 use crate::lang::Special;
 
 pub(crate) fn subscript(heap: &mut Heap, container: Val, key: Val) -> Result<Val> {
@@ -15,6 +15,10 @@ pub(crate) fn subscript(heap: &mut Heap, container: Val, key: Val) -> Result<Val
 }
 
 pub(crate) fn begin_subscript(heap: &mut Heap, container: Val, key: Val) -> Result<Step> {
+    if let Some((id, index)) = bytearray_place(heap, container, key) {
+        heap.charge_offset(id, index);
+        return Ok(i64::from(heap[id][index]).into());
+    }
     let plain = match handler(heap, container, Special::GetItem)? {
         Handler::Method(method) => return invoke(heap, method, container, &[key]),
         Handler::Inline(plain) => plain,
@@ -55,6 +59,14 @@ pub(crate) fn begin_subscript(heap: &mut Heap, container: Val, key: Val) -> Resu
     Ok(item.into())
 }
 
+/// Sieves spend their time on `flags[i]`, so it is spared the call of a method.
+#[inline]
+fn bytearray_place(heap: &Heap, container: Val, key: Val) -> Option<(Id<Bytes>, usize)> {
+    let (id, index) = (heap.as_bytearray(container)?, usize::try_from(key.small_int()?).ok()?);
+    heap.meter.charge_later(1);
+    (index < heap[id].len()).then_some((id, index))
+}
+
 #[cold]
 fn subscript_class(heap: &mut Heap, container: Val, key: Val) -> Result<Step> {
     let Some(class) = container.as_class() else {
@@ -91,6 +103,13 @@ pub(crate) fn slice(heap: &mut Heap, container: Val, bounds: [Val; 3]) -> Result
 }
 
 pub(crate) fn begin_store_subscript(heap: &mut Heap, container: Val, key: Val, value: Val) -> Result<Step> {
+    if let Some((id, index)) = bytearray_place(heap, container, key)
+        && let Some(Ok(byte)) = value.small_int().map(u8::try_from)
+    {
+        heap.meter.charge_write();
+        heap[id][index] = byte;
+        return Ok(().into());
+    }
     let plain = match handler(heap, container, Special::SetItem)? {
         Handler::Method(method) => return invoke(heap, method, container, &[key, value]),
         Handler::Inline(plain) => plain,

@@ -1,14 +1,16 @@
 //! Copies values into a run and out of it.
 
+use super::consume::items;
 use super::protocols::inline_length;
 use super::repr::{container_of, repr, str};
 use super::set::{self, Source};
+use super::special::{Handler, handler};
 use super::walk::{Visit, Walk};
 use super::{dict, format, number};
-use crate::buffer::{Buffer, weighs};
+use crate::buffer::{Buffer, Text, weighs};
 use crate::fault::{Cause, Fault, Result};
-use crate::heap::{Class, Dict, Heap, Seq, Val};
-use crate::lang::Exception;
+use crate::heap::{Class, Collection, Dict, Heap, Seq, Val};
+use crate::lang::{Exception, Special};
 use crate::limits::MAX_VALUE_DEPTH;
 use crate::num::{self, Complex};
 use crate::value::{Container, Opaque, Value, ValueBuilder, View};
@@ -93,17 +95,21 @@ pub(crate) struct Exported {
 
 /// A snapshot of a value, charged to the output limit by the length of its `repr`.
 pub(crate) fn export(heap: &mut Heap, value: Val) -> Result<Exported> {
+    let written_before = heap.meter.output_written();
     let mut exporter = Exporter {
         heap,
         out: ValueBuilder::new(),
         walk: Walk::default(),
         scratch: String::new(),
         unprintable: None,
+        key_depth: None,
+        has_equivalents: false,
     };
     exporter.begin(value)?;
     while let Some(visit) = exporter.walk.next(exporter.heap)? {
         match visit {
-            Visit::Item { index, item, .. } => {
+            Visit::Item { parent, index, item } => {
+                exporter.note_place(parent, index);
                 exporter.heap.meter.charge_output(if index == 0 { 0 } else { ", ".len() as u64 })?;
                 exporter.heap.meter.charge(EXPORT_FUEL)?;
                 exporter.begin(item)?;
@@ -111,9 +117,28 @@ pub(crate) fn export(heap: &mut Heap, value: Val) -> Result<Exported> {
             Visit::End(_) => drop(exporter.out.close()),
         }
     }
-    let value = exporter.out.into_value();
-    value.charge_copy(&exporter.heap.meter)?;
-    Ok(Exported { value, unprintable: exporter.unprintable })
+    let Exporter { heap, out, unprintable, has_equivalents, .. } = exporter;
+    let mut copy = out.into_value();
+    if has_equivalents && unprintable.is_none() {
+        let paid = heap.meter.output_written() - written_before;
+        copy.set_original(describe(heap, value, paid)?);
+    }
+    copy.charge_copy(&heap.meter)?;
+    Ok(Exported { value: copy, unprintable })
+}
+
+/// A value's class and texts, of whose output `paid` bytes are paid for.
+fn describe(heap: &mut Heap, value: Val, paid: u64) -> Result<Opaque> {
+    let (repr, class) = (repr(heap, value)?, heap.class_of(value));
+    let text =
+        if container_of(value).is_some() { Text::copied(&heap.meter, &repr)? } else { str(heap, value)? };
+    heap.meter.charge_output((repr.len().max(text.len()) as u64).saturating_sub(paid))?;
+    Ok(Opaque {
+        type_name: heap.layout(class).short_name(),
+        class_name: matches!(class, Class::Defined(_)).then(|| heap.type_name(value).to_owned()),
+        repr: repr.into_string(),
+        text: text.into_string(),
+    })
 }
 
 struct Exporter<'a> {
@@ -122,10 +147,44 @@ struct Exporter<'a> {
     walk: Walk,
     scratch: String,
     unprintable: Option<Fault>,
+    /// The depth of the outermost dict's key or set's member that is being copied.
+    key_depth: Option<usize>,
+    has_equivalents: bool,
 }
 
 impl Exporter<'_> {
-    fn begin(&mut self, value: Val) -> Result<()> {
+    fn note_place(&mut self, parent: Val, index: usize) {
+        if self.key_depth.is_none_or(|depth| depth >= self.walk.depth()) {
+            let is_key = parent.as_set().is_some() || (parent.as_dict().is_some() && index.is_multiple_of(2));
+            self.key_depth = is_key.then(|| self.walk.depth());
+        }
+    }
+
+    /// The plain data that a host gets in place of an instance, if there is any.
+    fn equivalent(&mut self, value: Val) -> Result<Option<Val>> {
+        let (plain, heap) = (self.heap.plain(value), &mut *self.heap);
+        // Keys that differ only to the program would merge, and a host cannot hash a list.
+        for which in [Special::Eq, Special::Hash].into_iter().filter(|_| self.key_depth.is_some()) {
+            if !matches!(handler(heap, value, which)?, Handler::Inline(_)) {
+                return Ok(None);
+            }
+        }
+        Ok(match plain {
+            Val::Object(id) if heap[id].object.as_range().is_some() => None,
+            Val::Object(_) if heap.collection_kind(plain) == Some(Collection::Sequence) => {
+                Some(Val::List(items(heap, plain)?))
+            }
+            Val::Str(_) | Val::Bytes(_) => Some(plain),
+            _ => (plain.is_number() || container_of(plain).is_some()).then_some(plain),
+        })
+    }
+
+    fn begin(&mut self, mut value: Val) -> Result<()> {
+        if value.has_protocol()
+            && let Some(plain) = self.equivalent(value)?
+        {
+            (value, self.has_equivalents) = (plain, true);
+        }
         let Some(kind) = container_of(value) else { return self.leaf(value) };
         let heap = &*self.heap;
         if let Some(up) = self.walk.levels_up_to(heap, value)? {
@@ -174,20 +233,11 @@ impl Exporter<'_> {
 
     fn opaque(&mut self, value: Val) -> Result<()> {
         let heap = &mut *self.heap;
-        let repr = repr(heap, value)?;
-        if let Val::Object(id) = value
-            && let Some(range) = heap[id].object.as_range()
-        {
-            return heap.meter.charge_output(repr.len() as u64).map(|()| self.out.push_range(range));
+        let opaque = describe(heap, value, 0)?;
+        match value {
+            Val::Object(id) if let Some(range) = heap[id].object.as_range() => self.out.push_range(range),
+            _ => self.out.push_opaque(opaque),
         }
-        let (text, class) = (str(heap, value)?, heap.class_of(value));
-        heap.meter.charge_output(repr.len().max(text.len()) as u64)?;
-        self.out.push_opaque(Opaque {
-            type_name: heap.layout(class).short_name(),
-            class_name: matches!(class, Class::Defined(_)).then(|| heap.type_name(value).to_owned()),
-            repr: repr.into_string(),
-            text: text.into_string(),
-        });
         Ok(())
     }
 }

@@ -24,6 +24,7 @@ pub(super) struct Fields<'a> {
     stdin: Option<&'a RawValue>,
     now: Option<&'a RawValue>,
     seed: Option<&'a RawValue>,
+    modules: Option<&'a RawValue>,
 }
 
 impl<'a> Fields<'a> {
@@ -63,6 +64,7 @@ impl<'a> Fields<'a> {
             "stdin" => &mut self.stdin,
             "now" => &mut self.now,
             "seed" => &mut self.seed,
+            "modules" => &mut self.modules,
             _ => return None,
         })
     }
@@ -112,6 +114,10 @@ impl<'a> Fields<'a> {
                 || Error::request("`seed` must be a whole number that fits 64 bits with a sign");
             options = options.seed(whole_number(seed.get()).ok_or_else(out_of_range)?);
         }
+        if let Some(modules) = present(self.modules) {
+            let names = serde_json::from_str(JsonType::Array.require("`modules`", modules)?);
+            options.modules = Some(names.map_err(|_| Error::request("`modules` must hold only strings"))?);
+        }
         Ok(options)
     }
 }
@@ -157,7 +163,7 @@ fn repeated_field(name: &str) -> Error {
 fn unknown_field(name: &str) -> Error {
     Error::request(format!(
         "unknown field {name:?}; the fields are id, code, profile, entry, inputs, limits, markdown, timeout, \
-         stdin, now and seed"
+         stdin, now, seed and modules"
     ))
 }
 

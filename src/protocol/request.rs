@@ -9,6 +9,7 @@ use crate::limits::{Limit, Limits};
 use crate::meter::Cancel;
 use crate::options::Options;
 use crate::outcome::Outcome;
+use crate::profile::Profile;
 use crate::program::Program;
 use crate::value::Inputs;
 
@@ -68,9 +69,10 @@ impl Request {
         &self.options.limits
     }
 
-    /// A `request` error if the profile is wider than that of `ceilings`, or a limit or the timeout is higher.
+    /// A `request` error if the profile is wider than that of `ceilings`, a limit or the timeout is higher, or
+    /// a module is not among its own.
     pub fn stays_within(&self, ceilings: &Options) -> Result<(), Error> {
-        let Options { profile, limits, timeout, .. } = &self.options;
+        let Options { profile, limits, timeout, modules, .. } = &self.options;
         let is_raised = |&&limit: &&Limit| limits.get(limit) > ceilings.limits.get(limit);
         let ceiling = if *profile > ceilings.profile {
             format!("`profile` may be no wider than {}", ceilings.profile)
@@ -78,6 +80,11 @@ impl Request {
             format!("limit `{limit}` may be at most {}", ceilings.limits.get(limit))
         } else if let Some(most) = ceilings.timeout.filter(|&most| timeout.is_none_or(|asked| asked > most)) {
             format!("`timeout` may be at most {}", most.as_secs_f64())
+        } else if let Some(allowed) = &ceilings.modules
+            && *profile == Profile::Full
+            && modules.as_ref().is_none_or(|asked| asked.iter().any(|name| !allowed.contains(name)))
+        {
+            format!("`modules` may hold only {allowed:?}")
         } else {
             return Ok(());
         };

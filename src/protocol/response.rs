@@ -56,9 +56,9 @@ fn serialize_answer<M: SerializeMap>(value: &Value, fields: &mut M) -> Result<()
     let repr = value.repr();
     fields.serialize_entry("type", value.class_name())?;
     fields.serialize_entry("repr", &repr)?;
-    match value.view() {
-        View::Str(text) => fields.serialize_entry("text", text)?,
-        View::Opaque(..) => fields.serialize_entry("text", &value.to_string())?,
+    match (value.view(), value.as_written()) {
+        (_, Some(written)) => fields.serialize_entry("text", &written.text)?,
+        (View::Str(text), _) => fields.serialize_entry("text", text)?,
         _ => fields.serialize_entry("text", &repr)?,
     }
     if value.survives_json() {

@@ -138,6 +138,8 @@ fn a_bad_request_says_why_and_keeps_its_id() {
         (r#"{"id": 7, "code": "1", "now": "2025-03-01T12:00"}"#, "with an offset"),
         (r#"{"id": 7, "code": "1", "seed": 1.5}"#, "`seed` must be a whole number"),
         (r#"{"id": 7, "code": "1", "seed": 9223372036854775808}"#, "`seed` must be a whole number"),
+        (r#"{"id": 7, "code": "1", "modules": "re"}"#, "`modules` must be an array"),
+        (r#"{"id": 7, "code": "1", "modules": [1]}"#, "`modules` must hold only strings"),
         (r#"{"id": 7, "code": "1", "inputs": []}"#, "`inputs` must be an object"),
         (r#"{"id": 7, "code": "1", "inputs": {"a": 1, "a": 2}}"#, r#"input "a" is given twice"#),
         (r#"{"id": 7, "code": "1", "inputs": {"a": ["\ud800"]}}"#, r#"input "a" holds a lone surrogate"#),
@@ -269,4 +271,16 @@ fn reading_inputs_and_running_share_one_timeout() {
         response.outcome().result().map_or_else(|error| error.diagnostics()[0].code(), |_| "ok").to_owned()
     };
     assert_eq!([verdict(0, 2), verdict(0, 15), verdict(500_000, 15)], ["timeout", "ok", "timeout"]);
+}
+
+#[test]
+fn a_request_narrows_the_modules_of_its_host_and_never_widens_them() {
+    let host = Options::new().profile(Profile::Full).modules(["math", "sys"]);
+    let request = |modules: Json| {
+        let json = json!({"code": "import sys\nsys.byteorder", "modules": modules});
+        Request::from_json_with_defaults(&json.to_string(), &host).unwrap()
+    };
+    let choices = [Json::Null, json!(["math"]), json!(["sys", "io"])].map(request);
+    assert_eq!(choices.each_ref().map(|request| request.stays_within(&host).is_ok()), [true, true, false]);
+    assert_eq!(choices.each_ref().map(|request| request.compile().is_ok()), [true, false, true]);
 }

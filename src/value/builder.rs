@@ -36,7 +36,13 @@ impl std::fmt::Debug for Unfinished {
 
 impl Default for ValueBuilder {
     fn default() -> Self {
-        let value = Value { nodes: SmallVec::new(), text: String::new(), bytes: Vec::new(), depth: 0 };
+        let value = Value {
+            nodes: SmallVec::new(),
+            text: String::new(),
+            bytes: Vec::new(),
+            depth: 0,
+            original: None,
+        };
         ValueBuilder { value: Unfinished(value), open: Vec::new(), mistake: None }
     }
 }

@@ -32,6 +32,8 @@ pub struct Value {
     bytes: Vec<u8>,
     /// How many containers enclose the deepest node.
     depth: usize,
+    /// How the run wrote it, if it is or holds the plain equivalent of something else, such as a `Counter`.
+    original: Option<Box<Opaque>>,
 }
 
 /// Two words, as a large answer or input is millions of them.
@@ -91,13 +93,14 @@ pub(crate) struct Opaque {
 }
 
 impl Value {
-    /// The value's kind and contents, to match on.
+    /// The value's kind and contents, to match on. An instance of a subclass of `dict`, `list`, `int` and the like
+    /// is its plain equivalent here; a `deque` is a list, and a `bytearray` is a bytes.
     pub fn view(&self) -> View<'_> {
         self.view_at(0)
     }
 
-    /// `type(value).__name__`. For an instance of a class that the program defined, it is that of the builtin
-    /// class from which that one derives, such as `object`.
+    /// `type(value).__name__`. For a plain equivalent, or an instance of a class that the program defined, it is
+    /// that of the builtin class, such as `dict` or `object`.
     pub fn type_name(&self) -> &'static str {
         self.view().type_name()
     }
@@ -106,15 +109,22 @@ impl Value {
     ///
     /// This is not metered, and ignores `int_digits`: its time is quadratic in the digits of a huge int.
     pub fn repr(&self) -> String {
-        repr::render(self)
+        self.as_written().map_or_else(|| repr::render(self), |written| written.repr.clone())
     }
 
     /// `type(value).__name__`, whoever defined the class.
     pub(crate) fn class_name(&self) -> &str {
-        match &self.nodes[0] {
-            Node::Opaque(opaque) if let Some(name) = &opaque.class_name => name,
-            _ => self.type_name(),
-        }
+        self.as_written()
+            .map_or(self.type_name(), |written| written.class_name.as_deref().unwrap_or(written.type_name))
+    }
+
+    /// Its texts, if its contents do not decide them.
+    pub(crate) fn as_written(&self) -> Option<&Opaque> {
+        if let Node::Opaque(opaque) = &self.nodes[0] { Some(opaque) } else { self.original.as_deref() }
+    }
+
+    pub(crate) fn set_original(&mut self, original: Opaque) {
+        self.original = Some(Box::new(original));
     }
 
     pub(crate) fn depth(&self) -> usize {
@@ -140,9 +150,9 @@ impl Value {
 
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self.view(), &self.nodes[0]) {
+        match (self.view(), self.as_written()) {
+            (_, Some(written)) => f.pad(&written.text),
             (View::Str(text), _) => f.pad(text),
-            (_, Node::Opaque(opaque)) => f.pad(&opaque.text),
             _ => f.pad(&self.repr()),
         }
     }

@@ -79,7 +79,9 @@ impl Vm {
             Err(fault) if !is_normal_exit(heap, &fault) => return Err(fault),
             Ok(_) | Err(_) => Val::Unbound,
         };
-        let result = unit.result.map(|home| self.global(heap, linked, home));
+        let has_shown = !heap.printed.is_empty() || !matches!(returned, Val::Unbound | Val::None);
+        let result = unit.result.filter(|_| !(heap.settings.is_shown && has_shown));
+        let result = result.map(|home| self.global(heap, linked, home));
         Ok(result.into_iter().chain([returned]).find(|value| !value.is_unbound()))
     }
 

@@ -26,6 +26,9 @@ fn result_is_the_answer_only_if_there_is_nothing_else_to_show() {
         ("result = 5\nprint(result)", None),
         ("print(1)\nresult = 5", None),
         ("def log(): [print(n) for n in 'ab']\nresult = 5\nlog()", None),
+        ("result = 5\nshow = print\nshow(result)", None),
+        ("result = 5\nfor _ in map(print, 'ab'): pass", None),
+        ("result = 5\nprint(end='')", Some("5")),
         ("result = 5\ndel result", None),
         ("x = 1", None),
     ] {
@@ -37,4 +40,10 @@ fn result_is_the_answer_only_if_there_is_nothing_else_to_show() {
 fn a_result_that_is_not_shown_may_be_too_large_to_show() {
     assert_eq!(shown(Profile::Script, "result = 2 ** 20000\nresult % 10").unwrap(), "6");
     assert_eq!(shown(Profile::Script, "result = 'x' * 10 ** 7\nprint(len(result))"), None);
+}
+
+#[test]
+fn only_what_reaches_stdout_counts_as_printed() {
+    assert_eq!(shown(Profile::Full, "import sys\nresult = 5\nn = sys.stdout.write('a')"), None);
+    assert_eq!(shown(Profile::Full, "import sys\nresult = 5\nprint(1, file=sys.stderr)").unwrap(), "5");
 }

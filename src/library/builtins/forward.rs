@@ -76,7 +76,7 @@ fn get_item(heap: &mut Heap, args: &Args, key: Val) -> Result<Step> {
 }
 
 fn binary(heap: &mut Heap, special: Special, args: &Args, given: Val) -> Result<Option<Step>> {
-    let (this, other) = (args.this, heap.plain(given));
+    let (this, other) = (heap.plain(args.this), heap.plain(given));
     // A number leaves a wider kind of number to the other operand.
     if matches!(
         (this.is_int(), this, other),

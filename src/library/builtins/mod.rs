@@ -1,5 +1,6 @@
 //! The builtin functions and classes, and the members of the core classes.
 
+mod bytearray;
 mod callables;
 pub(super) mod classes;
 mod descriptors;
@@ -30,6 +31,7 @@ pub(crate) use iterators::ITERATOR_MEMBERS;
 pub(super) static MODULE: Module = Module {
     name: "_builtins",
     tables: &[
+        bytearray::BUILTINS,
         descriptors::BUILTINS,
         dicts::BUILTINS,
         exceptions::BUILTINS,

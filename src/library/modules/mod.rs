@@ -9,6 +9,7 @@ mod functools;
 mod hashlib;
 mod heapq;
 mod holding;
+pub(super) mod io;
 mod itertools;
 mod json;
 mod operator;
@@ -16,6 +17,8 @@ mod re;
 mod runtime;
 mod string;
 mod textwrap;
+mod sys;
+mod threading;
 mod time;
 
 use super::{builtins, math, syntax};
@@ -58,4 +61,7 @@ pub(crate) static MODULES: &[&Module] = &[
     // Declarations
 
     // The process
+    &io::MODULE,
+    &sys::MODULE,
+    &threading::MODULE,
 ];

@@ -1,8 +1,9 @@
 //! `int.to_bytes` and `int.from_bytes`.
 
-use super::{clamped, integer};
+use super::integer;
 use crate::fault::{Fault, Result};
-use crate::heap::{Args, Bytes, Heap, Step, Val, classes};
+use crate::heap::{Args, Heap, Step, Val, classes};
+use crate::library::builtins::bytearray::of_items;
 use crate::num::int;
 use crate::ops;
 
@@ -24,7 +25,7 @@ pub(super) fn from_bytes(heap: &mut Heap, args: &Args) -> Result<Step> {
     let [source, order, signed] = args.all();
     let is_signed = is_set(heap, signed)?;
     let big_endian = is_big_endian(heap, "from_bytes", order)?;
-    let mut bytes = collect_bytes(heap, source.unwrap_or_default())?;
+    let mut bytes = of_items(heap, source.unwrap_or_default(), "bytes")?;
     if big_endian {
         bytes.reverse();
     }
@@ -55,25 +56,4 @@ fn is_big_endian(heap: &Heap, function: &str, order: Option<Val>) -> Result<bool
             Err(Fault::type_error(format!("{function}() argument 'byteorder' must be str, not {name}")))
         }
     }
-}
-
-/// A copy of a bytes, or of an iterable of ints.
-pub(in crate::library) fn collect_bytes(heap: &mut Heap, source: Val) -> Result<Bytes> {
-    let items = match heap.plain(source) {
-        Val::Bytes(id) => return Bytes::copied(&heap.meter, &heap[id]),
-        plain if plain.as_str().is_none() && ops::is_iterable(heap, source)? => ops::items(heap, source)?,
-        _ => {
-            return Err(Fault::type_error(format!(
-                "cannot convert '{}' object to bytes",
-                heap.type_name(source)
-            )));
-        }
-    };
-    heap.meter.charge(2 * heap[items].len() as u64)?;
-    let mut bytes = Bytes::default();
-    for &item in heap[items].iter() {
-        let byte = u8::try_from(clamped(heap, item)?);
-        bytes.push(&heap.meter, byte.map_err(|_| Fault::value_error("bytes must be in range(0, 256)"))?)?;
-    }
-    Ok(bytes)
 }

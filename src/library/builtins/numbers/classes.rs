@@ -53,8 +53,13 @@ fn ask_int(heap: &mut Heap, value: Val) -> Result<Val> {
 
 /// The int that a str or a bytes spells, or `None` for any other type.
 fn read_int(heap: &mut Heap, literal: Val, base: u32) -> Result<Option<Val>> {
-    if let (Val::Str(id), 10) = (literal, base)
-        && let Some(value) = parse::small_int(&heap.meter, heap.str(id))?
+    let short = match literal {
+        Val::Str(id) => Some(heap.str(id)),
+        Val::Bytes(id) if heap[id].len() <= 32 => std::str::from_utf8(&heap[id]).ok(),
+        _ => None,
+    };
+    if let (Some(short), 10) = (short, base)
+        && let Some(value) = parse::small_int(&heap.meter, short)?
     {
         return Ok(Some(Val::Int(value)));
     }

@@ -7,7 +7,7 @@ use crate::heap::{Args, Bytes, Heap, Id, Str, Val};
 use crate::text::{self, Codec};
 
 /// The `encoding` and `errors` arguments.
-pub(super) struct Coding<'a> {
+pub(in crate::library::builtins) struct Coding<'a> {
     encoding: Option<&'a str>,
     errors: &'a str,
 }
@@ -35,14 +35,17 @@ impl<'a> Coding<'a> {
         self.encoding.map_or(Ok(Codec::Utf8), Codec::named)
     }
 
+    pub fn encode(&self, heap: &Heap, text: Id<Str>) -> Result<Bytes> {
+        text::encode(&heap.meter, heap.str(text), self.codec()?, self.errors)
+    }
+
     pub fn decode(&self, heap: &Heap, bytes: Id<Bytes>) -> Result<Text> {
         text::decode(&heap.meter, &heap[bytes], self.codec()?, self.errors)
     }
 }
 
 pub(super) fn encode(heap: &mut Heap, text: Id<Str>, args: &Args) -> Result<Val> {
-    let coding = Coding::of_method(heap, "encode", args)?;
-    let encoded = text::encode(&heap.meter, heap.str(text), coding.codec()?, coding.errors)?;
+    let encoded = Coding::of_method(heap, "encode", args)?.encode(heap, text)?;
     heap.new_bytes(encoded)
 }
 

@@ -15,6 +15,7 @@ use crate::heap::{Args, Heap, Id, Table, natives};
 use crate::ops::format::{Fields, Textual, fill_template};
 use crate::text::Direction::{Backward, Forward};
 use crate::text::{Align, Case, Casing, Class};
+pub(super) use codecs::Coding;
 use method::TextMethod;
 
 pub(super) static BUILTINS: Table = natives![in "";
@@ -90,6 +91,7 @@ pub(super) static STR_MEMBERS: &[Table] = &[
 pub(super) static BYTES_MEMBERS: &[Table] = &[
     shared_members!(&BYTES, [u8]),
     natives![of &BYTES;
+        constructor "__new__(source=, encoding=, errors=)" => super::bytearray::new_bytes;
         method "replace(old: plain, new: plain, count: index=, /)" in Calc => |heap, args| on::<[u8]>(heap, args).replace();
         method "decode(encoding=, errors=)" in Calc => |heap, args| codecs::decode(heap, this::<[u8]>(args), args);
         method "hex(sep: plain=, bytes_per_sep: index=)" in Calc => |heap, args| hex::to_hex(heap, this::<[u8]>(args), args);
