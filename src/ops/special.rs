@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::fault::{Fault, Result};
-use crate::heap::{Class, Heap, Keyword, Marker, Owner, Reply, Role, Step, Task, Val, Want, classes};
+use crate::heap::{Class, Heap, Keyword, Marker, Member, Owner, Reply, Role, Step, Task, Val, Want, classes};
 use crate::lang::Special;
 
 /// Natives and iterators that run inside one another before the rest is handed to the VM.
@@ -93,7 +93,10 @@ pub(super) fn handler(heap: &mut Heap, value: Val, which: Special) -> Result<Han
         return Ok(Handler::Inline(value));
     }
     Ok(match special(heap, value, which)? {
-        Some(method) if method.is_forward() && !heap.plain(value).has_protocol() => {
+        // `__str__ = int.__repr__` forwards to another operation than this one.
+        Some(Val::Native(Member { role: Role::Forward(own), .. }))
+            if *own == which && !heap.plain(value).has_protocol() =>
+        {
             Handler::Inline(heap.plain(value))
         }
         Some(method) => Handler::Method(method),
