@@ -61,6 +61,8 @@ pub(crate) struct DefinedClass {
     /// Every ancestor has `__slots__`, so `fields` cannot grow.
     pub is_closed: bool,
     pub kind: Option<Collection>,
+    /// For an abstract class: why it can have no instances.
+    pub complaint: Option<Id<Str>>,
     pub serial: u32,
     /// The special methods looked up since `specials_epoch`. Unbound is not yet known, and a cell is absent.
     pub specials: Seq,
@@ -237,6 +239,12 @@ impl Heap {
     }
 
     pub fn new_instance(&mut self, class: Class, base: Val) -> Result<Id<Instance>> {
+        if let (Class::Defined(id), Val::Unbound) = (class, base)
+            && let Some(complaint) = self[id].complaint
+        {
+            let message = crate::buffer::Text::copied(&self.meter, self.str(complaint))?;
+            return Err(crate::fault::Fault::type_error(message.into_string()));
+        }
         let room = if let Class::Defined(id) = class { self[self[id].fields].len().min(16) } else { 0 };
         let (fields, serial) = (Seq::with_capacity(&self.meter, room as u64)?, self.new_serial());
         let id = self.add(Instance { class, base, fields, serial })?;

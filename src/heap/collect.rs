@@ -222,6 +222,7 @@ impl Marker<'_> {
             [class.namespace, class.fields].into_iter().for_each(|table| marker.keep(table));
             [class.bases, class.order].into_iter().for_each(|classes| marker.keep(classes));
             marker.keep_any(class.meta);
+            marker.keep_any(class.complaint);
         });
         self.trace_each(|marker, linked: &Linked| {
             marker.keep_any(linked.globals);

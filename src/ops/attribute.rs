@@ -115,7 +115,10 @@ fn get_from_module(heap: &mut Heap, module: &'static Module, name: Symbol) -> Re
     if let Some(member) = module.member(heap.str(name.text)) {
         return bind(heap, Val::Native(member), None, Class::default()).map(Some);
     }
-    let linked = heap.imported(module).filter(|_| is_listed(module.exports, heap.str(name.text)));
+    // Only the library can hold a hidden module, and it may read any of its globals.
+    let is_hidden = module.name.starts_with('_') && !is_dunder(module.name);
+    let linked =
+        heap.imported(module).filter(|_| is_hidden || is_listed(module.exports, heap.str(name.text)));
     Ok(linked.map(|linked| heap.global(linked, heap.str(name.text))).transpose()?.flatten().map(Step::Value))
 }
 

@@ -1,11 +1,18 @@
 //! The registry of modules. One whose name starts with `_` is for the compiler and the library's own sources.
 
+mod abc;
 mod array;
 mod bisect;
 mod collections;
+mod collections_abc;
+mod copy;
 mod csv;
+mod dataclasses;
 pub(crate) mod datetime;
+mod declarations;
+mod enums;
 mod functools;
+mod future;
 mod hashlib;
 mod heapq;
 mod holding;
@@ -16,10 +23,11 @@ mod operator;
 mod re;
 mod runtime;
 mod string;
-mod textwrap;
 mod sys;
+mod textwrap;
 mod threading;
 mod time;
+mod typing;
 
 use super::{builtins, math, syntax};
 use crate::heap::Module;
@@ -59,7 +67,37 @@ pub(crate) static MODULES: &[&Module] = &[
     &datetime::MODULE,
     &time::MODULE,
     // Declarations
-
+    &abc::MODULE,
+    &abc::NATIVES,
+    &collections_abc::MODULE,
+    &collections_abc::INTERFACES,
+    &collections_abc::MAPPINGS,
+    &collections_abc::SEQUENCES,
+    &collections_abc::SETS,
+    &copy::MODULE,
+    &dataclasses::MODULE,
+    &dataclasses::CONVERT,
+    &dataclasses::DECORATOR,
+    &dataclasses::FIELDS,
+    &dataclasses::METHODS,
+    &dataclasses::PROXY,
+    &dataclasses::layout::MODULE,
+    &declarations::MODULE,
+    &enums::MODULE,
+    &enums::BASES,
+    &enums::CHECKS,
+    &enums::FLAGS,
+    &enums::MEMBERS,
+    &enums::METACLASS,
+    &future::MODULE,
+    &typing::MODULE,
+    &typing::CLASSES,
+    &typing::CONTAINERS,
+    &typing::FORMS,
+    &typing::HELPERS,
+    &typing::PROTOCOLS,
+    &typing::RECORDS,
+    &typing::VARIABLES,
     // The process
     &io::MODULE,
     &sys::MODULE,
