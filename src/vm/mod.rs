@@ -30,6 +30,8 @@ pub(crate) use top_level::{Answered, run};
 const PREPAID_REGISTERS: usize = 32;
 /// Fuel for setting up a second VM.
 const REENTRY_FUEL: u64 = 16;
+/// A level takes up to 4.3 KiB of an optimised stack, and the last may still have a module to compile.
+const MAX_REENTRIES: u32 = 40;
 
 #[derive(Clone, Copy)]
 struct Frame {
@@ -94,6 +96,9 @@ struct Vm {
 /// Runs a step to its end, for a native that waits for it.
 pub(crate) fn reenter(heap: &mut Heap, step: Step) -> Result<Reply> {
     heap.meter.charge(REENTRY_FUEL)?;
+    if heap.reentries >= MAX_REENTRIES {
+        return Err(crate::fault::Cause::Nesting.into());
+    }
     heap.nested(|heap| {
         heap.reentries += 1;
         let mut vm = Vm::new();
