@@ -32,7 +32,7 @@ class JSONDecoder:
 
     def decode(self, s: str) -> object:
         if not isinstance(s, str):
-            if _json.is_binary(s):
+            if isinstance(s, (bytes, bytearray)):
                 raise TypeError("cannot use a string pattern on a bytes-like object")
             raise TypeError(f"expected string or bytes-like object, got {type(s).__name__!r}")
         value, end = self.raw_decode(s, idx=_skip_space(s, 0))

@@ -4,7 +4,7 @@ mod decode;
 mod encode;
 mod strings;
 
-use crate::heap::{Module, Val, natives};
+use crate::heap::{Module, natives};
 
 /// About where CPython's own recursion gives out.
 const MAX_DEPTH: usize = 10_000;
@@ -42,7 +42,6 @@ pub(super) static NATIVES: Module = Module {
             => decode::decode;
         function "encode(value, default=, ensure_ascii=, indent: plain=, key_separator: plain=, \
             item_separator: plain=, sort_keys=, skipkeys=, allow_nan=, check_circular=)" => encode::encode;
-        function "is_binary(value: plain)" => |_, args| Ok(matches!(args[0], Val::Bytes(_)));
     ]],
     ..Module::PLAIN
 };

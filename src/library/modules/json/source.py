@@ -24,7 +24,7 @@ def loads(s: str | bytes, *, cls: type | None = None, **kw: object) -> object:
     if isinstance(s, str):
         if s.startswith("\ufeff"):
             raise JSONDecodeError("Unexpected UTF-8 BOM (decode using utf-8-sig)", s, 0)
-    elif not _json.is_binary(s):
+    elif not isinstance(s, (bytes, bytearray)):
         raise TypeError(f"the JSON object must be str, bytes or bytearray, not {type(s).__name__}")
     elif (encoding := detect_encoding(s)) == "utf-8-sig":
         s = s[3:].decode("utf-8", "surrogatepass")

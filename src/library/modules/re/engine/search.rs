@@ -59,6 +59,7 @@ impl Attempt<'_> {
             match &self.program.opening {
                 Opening::Anywhere => {}
                 Opening::AtStart => return self.matches(at, earliest_end),
+                Opening::Prefix(prefix) if prefix.len() == 1 && bytes.get(at) == prefix.first() => {}
                 Opening::Prefix(prefix) => {
                     match find(self.meter, &bytes[at..], prefix, Direction::Forward)? {
                         Some(distance) => at += distance,
@@ -67,7 +68,7 @@ impl Attempt<'_> {
                 }
                 Opening::OneOf(first) => at = self.scan(first, false, at, bytes.len())?,
             }
-            self.owe(1)?;
+            self.owe(4)?;
             if !self.subject.is_inside_character(at) && self.matches(at, earliest_end)? {
                 return Ok(true);
             }
