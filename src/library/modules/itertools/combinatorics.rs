@@ -2,11 +2,11 @@
 
 use crate::buffer::{Buffer, weighs};
 use crate::fault::{Fault, Result};
-use crate::heap::{Args, Heap, Marker, NativeClass, Object, Seq, Step, Val};
+use crate::heap::{Args, Heap, Marker, NativeClass, Object, Seq, Step, Table, Val, natives};
 use crate::library::modules::holding::state;
 use crate::ops;
 
-iterator!(PRODUCT "product", "__new__(*iterables: items, repeat: index=)" => new_product, next;);
+iterator!(PRODUCT "product", "__new__(*iterables, repeat: index=)" => new_product, next;);
 iterator!(PERMUTATIONS "permutations", "__new__(iterable: items, r=)" => new_permutations, next;);
 iterator!(COMBINATIONS "combinations", "__new__(iterable: items, r: index)" => new_combinations, next;);
 iterator!(MULTISETS "combinations_with_replacement", "__new__(iterable: items, r: index)" => new_multisets, next;);
@@ -125,10 +125,22 @@ fn nothing(heap: &mut Heap, class: &'static NativeClass) -> Result<Val> {
     heap.new_object(class, Choices::default())
 }
 
-fn new_product(heap: &mut Heap, args: &Args) -> Result<Val> {
+/// Gathers a product's factors, which must wait until `repeat` is known not to be 0.
+static GATHER_FACTORS: Table =
+    natives![in "itertools"; function "product(*iterables: items, repeat=)" => product_of;];
+
+fn new_product(heap: &mut Heap, args: &Args) -> Result<Step> {
     let times = ops::index(heap, args.get(0).unwrap_or(Val::Int(1)))?;
-    let times = u64::try_from(times).map_err(|_| Fault::value_error("repeat argument cannot be negative"))?;
-    let factors = if times == 0 { &[] } else { args.rest };
+    if times < 0 {
+        return Err(Fault::value_error("repeat argument cannot be negative"));
+    }
+    let (factors, keywords) =
+        (if times == 0 { &[] } else { args.rest }, [(heap.intern("repeat")?.text, Val::Int(times))]);
+    ops::call_with(heap, Val::Native(&GATHER_FACTORS[0]), factors, &keywords)
+}
+
+fn product_of(heap: &mut Heap, args: &Args) -> Result<Val> {
+    let (times, factors) = (ops::index(heap, args[0])?.unsigned_abs(), args.rest);
     let width = times.saturating_mul(factors.len() as u64);
     if width >= 1 << 60 {
         return Err(Fault::overflow("repeat argument too large"));
