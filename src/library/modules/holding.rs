@@ -1,11 +1,10 @@
 //! What the modules of iterators, containers and functions share.
 
 use crate::buffer::{Buffer, Text};
-use crate::call;
 use crate::fault::{Fault, Result};
-use crate::heap::{Args, Dict, Handle, Heap, Id, Keyword, Module, Object, Seq, Step, Val};
+use crate::heap::{Dict, Handle, Heap, Id, Keyword, Object, Seq, Val};
 use crate::library::names;
-use crate::ops::{self, attribute};
+use crate::ops;
 
 /// Makes a struct an [`Object`] of this weight, whose named fields are all the values that it holds.
 macro_rules! holds {
@@ -100,13 +99,4 @@ pub(super) fn keyword_list(heap: &Heap, dict: Val) -> Result<Buffer<Keyword>> {
 /// The builtin function of this name.
 pub(super) fn builtin(heap: &Heap, name: &str) -> Val {
     names::builtin(name).map_or(Val::None, |(id, _)| Val::Native(heap.registry.member(id)))
-}
-
-/// For a `constant` row: what a module written in Python exports under the row's name. That source is compiled and
-/// run only when the name is read, so a program pays nothing for it by importing the row's own module.
-pub(super) fn deferred(heap: &mut Heap, args: &Args, source: &'static Module) -> Result<Step> {
-    let name = Val::Str(heap.intern(args.member.name)?.text);
-    call::import(heap, source)?.then(heap, [name], |heap, [name], module| {
-        attribute::checked_name(heap, name).and_then(|name| attribute::get(heap, module, name))
-    })
 }

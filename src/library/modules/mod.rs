@@ -41,6 +41,8 @@ pub(crate) static MODULES: &[&Module] = &[
     &array::MODULE,
     &bisect::MODULE,
     &collections::MODULE,
+    &collections::CHAIN_MAP,
+    &collections::WRAPPERS,
     &functools::MODULE,
     &functools::DECORATORS,
     &heapq::MODULE,

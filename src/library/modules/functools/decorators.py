@@ -2,6 +2,7 @@
 
 from functools import partial, update_wrapper
 
+from _declarations import GenericAlias
 from _runtime import get_attribute, refuse, set_attribute
 
 # For each comparison that a class may have: how to get another from its answer. That is negated or not,
@@ -60,6 +61,7 @@ class cached_property:
     """A property that is computed once, and is then an ordinary attribute."""
 
     __module__ = "functools"
+    __class_getitem__ = classmethod(GenericAlias)
 
     def __init__(self, func: Callable) -> None:
         self.func = func
@@ -98,6 +100,7 @@ class partialmethod:
     """A method with some of its arguments given."""
 
     __module__ = "functools"
+    __class_getitem__ = classmethod(GenericAlias)
 
     def __init__(self, func: Any, /, *args: Any, **keywords: Any) -> None:
         if not callable(func) and not is_descriptor(func):

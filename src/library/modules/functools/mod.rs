@@ -6,7 +6,7 @@ mod partial;
 mod reduce;
 mod wrapping;
 
-use super::holding::deferred;
+use super::declarations::read;
 use crate::heap::{Module, Val, natives};
 
 pub(crate) static MODULE: Module = Module {
@@ -21,11 +21,11 @@ pub(crate) static MODULE: Module = Module {
         class "partial" => &partial::PARTIAL;
         constant "WRAPPER_ASSIGNMENTS" => |heap, _| wrapping::names(heap, wrapping::ASSIGNED);
         constant "WRAPPER_UPDATES" => |heap, _| wrapping::names(heap, &["__dict__"]);
-        constant "cached_property" => |heap, args| deferred(heap, args, &DECORATORS);
-        constant "partialmethod" => |heap, args| deferred(heap, args, &DECORATORS);
-        constant "singledispatch" => |heap, args| deferred(heap, args, &DECORATORS);
-        constant "singledispatchmethod" => |heap, args| deferred(heap, args, &DECORATORS);
-        constant "total_ordering" => |heap, args| deferred(heap, args, &DECORATORS);
+        constant "cached_property" => |heap, args| read(heap, &DECORATORS, args.member.name);
+        constant "partialmethod" => |heap, args| read(heap, &DECORATORS, args.member.name);
+        constant "singledispatch" => |heap, args| read(heap, &DECORATORS, args.member.name);
+        constant "singledispatchmethod" => |heap, args| read(heap, &DECORATORS, args.member.name);
+        constant "total_ordering" => |heap, args| read(heap, &DECORATORS, args.member.name);
     ]],
     absent: "GenericAlias RLock get_cache_token namedtuple recursive_repr",
     ..Module::PLAIN

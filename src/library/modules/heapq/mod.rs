@@ -3,7 +3,7 @@
 mod extremes;
 mod sifting;
 
-use super::holding::deferred;
+use super::declarations::read;
 use crate::fault::{Fault, Result};
 use crate::heap::{Args, Heap, Module, Val, natives};
 use crate::lang::CompareOp;
@@ -22,7 +22,7 @@ pub(crate) static MODULE: Module = Module {
             function "heapreplace(heap, item, /)" => |heap, args| queue(heap, args)?.replace(heap, args[1]);
         ],
         natives![in "heapq";
-            constant "merge" => |heap, args| deferred(heap, args, &MERGE);
+            constant "merge" => |heap, args| read(heap, &MERGE, args.member.name);
             function "nlargest(n, iterable, key=)" => |heap, args| extremes(heap, End::Largest, args[0], args[1], args.given(2));
             function "nsmallest(n, iterable, key=)" => |heap, args| extremes(heap, End::Smallest, args[0], args[1], args.given(2));
         ],

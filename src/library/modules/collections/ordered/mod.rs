@@ -25,7 +25,6 @@ pub(super) static ORDERED_DICT: NativeClass = NativeClass {
         method "pop(key, default=)" => pop;
         method "setdefault(key, default=)" => set_default;
         method "copy()" => copy;
-        method "__copy__()" => copy;
         classmethod "fromkeys(iterable: items, value=)" => from_keys;
         method "keys()" => |heap, args| views::view(heap, args.this, Part::Keys);
         method "values()" => |heap, args| views::view(heap, args.this, Part::Values);
