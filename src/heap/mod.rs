@@ -245,6 +245,16 @@ impl Heap {
         self.copy_int(&value)
     }
 
+    /// Like [`Heap::new_int`], for a value that was allocated with room for `words`, and has not grown.
+    pub fn new_fitted_int(&mut self, value: BigInt, words: u64) -> Result<Val> {
+        let used = value.bits().div_ceil(64);
+        if used < 2 || used > words || used + 2 < words {
+            return self.new_int(value);
+        }
+        self.meter.reserve(objects::int_bytes(&value))?;
+        self.add(value).map(Val::BigInt)
+    }
+
     pub fn copy_int(&mut self, value: &BigInt) -> Result<Val> {
         if let Ok(small) = i64::try_from(value) {
             return Ok(Val::Int(small));

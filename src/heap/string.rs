@@ -6,6 +6,8 @@
 use std::cell::Cell;
 use std::ops::Range;
 
+use compact_str::CompactString;
+
 use super::arena::Holding;
 use super::{Heap, Id, Val};
 use crate::buffer::{Buffer, Text, block_bytes, weighs};
@@ -14,6 +16,8 @@ use crate::meter::Meter;
 
 /// The most bytes that a string keeps to itself.
 const SHORT_BYTES: usize = 64;
+/// The most bytes that need no block of their own, on a 64-bit platform.
+const INLINE_BYTES: usize = 24;
 /// Characters between two signposts.
 const STRIDE: usize = 32;
 
@@ -27,13 +31,13 @@ pub(crate) struct Str {
 
 #[derive(Debug)]
 enum Storage {
-    Short(Box<str>),
+    Short(CompactString),
     Prefix { of: Id<LongText>, bytes: u32 },
 }
 
 impl Default for Storage {
     fn default() -> Self {
-        Storage::Short(Box::default())
+        Storage::Short(CompactString::default())
     }
 }
 
@@ -145,22 +149,60 @@ impl Heap {
         self.add_text(text).map(Val::Str)
     }
 
+    #[inline]
     pub fn str_of(&mut self, text: &str) -> Result<Val> {
-        self.new_str(Text::copied(&self.meter, text)?)
+        if text.len() <= SHORT_BYTES {
+            self.add_short(text.into()).map(Val::Str)
+        } else {
+            self.new_str(Text::copied(&self.meter, text)?)
+        }
+    }
+
+    /// `str(value)`, with no regard to `int_digits`.
+    pub fn str_of_int(&mut self, value: i64) -> Result<Val> {
+        self.str_of(itoa::Buffer::new().format(value))
+    }
+
+    /// A short ASCII string after `edit`, which must leave it ASCII. Any other string gives `None`.
+    #[inline]
+    pub fn edit_short(&mut self, id: Id<Str>, edit: impl FnOnce(&mut str)) -> Result<Option<Val>> {
+        let mut text = match &self[id] {
+            Str { storage: Storage::Short(text), chars, .. } if text.len() == *chars as usize => text.clone(),
+            _ => return Ok(None),
+        };
+        edit(&mut text);
+        self.add_short(text).map(|id| Some(Val::Str(id)))
+    }
+
+    /// Its bytes are few enough to be paid for just after they are copied.
+    #[inline]
+    fn add_short(&mut self, text: CompactString) -> Result<Id<Str>> {
+        if text.len() > INLINE_BYTES {
+            self.meter.reserve(short_bytes(&text))?;
+            self.meter.charge(4)?;
+        }
+        let chars = text.bytes().filter(|&byte| byte as i8 >= -0x40).count() as u32;
+        self.add(Str { storage: Storage::Short(text), chars, hash: Cell::new(0) })
     }
 
     pub fn add_text(&mut self, text: Text) -> Result<Id<Str>> {
+        if text.len() <= SHORT_BYTES {
+            let short = CompactString::new(&*text);
+            text.discard(&self.meter);
+            return self.add_short(short);
+        }
         self.meter.charge(text.len() as u64 / 64)?;
         let (bytes, chars) = (text.len(), text.chars().count());
-        let storage = if bytes <= SHORT_BYTES {
-            self.meter.release(text.bytes() - block_bytes(bytes as u64, 1));
-            Storage::Short(text.into_string().into_boxed_str())
-        } else {
-            let mut long = LongText { text, ..LongText::default() };
-            long.post_signs(&self.meter, chars)?;
-            Storage::Prefix { of: self.add(long)?, bytes: bytes as u32 }
-        };
+        let mut long = LongText { text, ..LongText::default() };
+        long.post_signs(&self.meter, chars)?;
+        let storage = Storage::Prefix { of: self.add(long)?, bytes: bytes as u32 };
         self.add(Str { storage, chars: chars as u32, hash: Cell::new(0) })
+    }
+
+    /// The string of the ASCII character at a byte offset, if it has been made before.
+    #[inline]
+    pub fn known_char(&self, id: Id<Str>, offset: usize) -> Option<Id<Str>> {
+        self.characters.get(usize::from(*self.str(id).as_bytes().get(offset)?))?.as_str()
     }
 
     /// The string of one character.
@@ -185,6 +227,7 @@ impl Heap {
         match &whole[bytes] {
             part if part.len() == whole.len() => Ok(Val::Str(id)),
             part if part.len() == 1 => self.new_char(part.as_bytes()[0].into()),
+            part if part.len() <= SHORT_BYTES => self.add_short(part.into()).map(Val::Str),
             part => self.new_str(Text::copied(&self.meter, part)?),
         }
     }
@@ -194,6 +237,11 @@ impl Heap {
         let (head, tail) = (self.str(left), self.str(right));
         if head.is_empty() || tail.is_empty() {
             return Ok(Val::Str(if head.is_empty() { right } else { left }));
+        }
+        if head.len() + tail.len() <= INLINE_BYTES {
+            let mut joined = CompactString::new(head);
+            joined.push_str(tail);
+            return self.add_short(joined).map(Val::Str);
         }
         if let Storage::Prefix { of, bytes } = self[left].storage
             && self[of].text.len() == bytes as usize
@@ -225,10 +273,14 @@ impl Heap {
     }
 }
 
+fn short_bytes(text: &str) -> u64 {
+    if text.len() <= INLINE_BYTES { 0 } else { block_bytes(text.len().max(32) as u64, 1) }
+}
+
 impl Holding for Str {
     fn bytes(&self) -> u64 {
         match &self.storage {
-            Storage::Short(text) => block_bytes(text.len() as u64, 1),
+            Storage::Short(text) => short_bytes(text),
             Storage::Prefix { .. } => 0,
         }
     }

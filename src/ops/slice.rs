@@ -68,6 +68,17 @@ impl Selection {
             return heap
                 .substring(text, heap.byte_offset(text, run.start)?..heap.byte_offset(text, run.end)?);
         }
+        let mut short = [0; 24];
+        if let (Some(short), true) = (short.get_mut(..self.len()), heap.is_ascii(text)) {
+            short
+                .iter_mut()
+                .zip(self.indexes())
+                .for_each(|(byte, index)| *byte = heap.str(text).as_bytes()[index]);
+            return heap
+                .meter
+                .charge(short.len() as u64)
+                .and_then(|()| heap.str_of(std::str::from_utf8(short).unwrap_or_default()));
+        }
         let mut picked = Text::with_capacity(&heap.meter, self.len() as u64)?;
         let (whole, is_ascii) = (heap.str(text), heap.is_ascii(text));
         heap.meter.charge(self.len() as u64)?;

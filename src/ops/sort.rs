@@ -7,15 +7,19 @@ use std::cmp::Ordering;
 use super::compare::{Order, find_order};
 use super::protocols::truth;
 use super::special::settle;
-use crate::buffer::Buffer;
+use crate::buffer::{Buffer, weighs};
 use crate::fault::{Fault, Result};
 use crate::heap::{Heap, Scope, Val};
 use crate::lang::CompareOp;
+use crate::limits::Limit;
 
 const SMALL: usize = 64;
 
 /// Sorts `indexes` by the keys that they point to. After a failure they are still a permutation.
 pub(crate) fn sort(heap: &mut Heap, keys: &[Val], indexes: &mut [u32]) -> Result<()> {
+    if sort_ints(heap, keys, indexes)? {
+        return Ok(());
+    }
     let mut scratch =
         Buffer::filled(&heap.meter, 0, if indexes.len() < SMALL { 0 } else { indexes.len() as u64 / 2 })?;
     let comparison_fuel = if keys.len() > 1 << 15 { 3 } else { 2 };
@@ -23,6 +27,37 @@ pub(crate) fn sort(heap: &mut Heap, keys: &[Val], indexes: &mut [u32]) -> Result
         heap.scoped(|heap, scope| Sorter { heap, scope, keys, comparison_fuel }.sort(indexes, &mut scratch));
     scratch.discard(&heap.meter);
     sorted
+}
+
+/// An int key, its place before the sort, and its index.
+#[derive(Clone, Copy)]
+struct Ranked(i64, u32, u32);
+
+weighs!(Ranked = 16);
+
+/// Comparing ints cannot fail or be observed, so any algorithm will do. Says whether the keys were all ints.
+fn sort_ints(heap: &Heap, keys: &[Val], indexes: &mut [u32]) -> Result<bool> {
+    let (meter, len) = (&heap.meter, keys.len() as u64);
+    // A longer sort could not be cancelled in good time, and one that is nearly done is cheaper by merging.
+    let is_worthwhile =
+        (SMALL..1 << 20).contains(&keys.len()) && meter.held() + 32 * len < meter.limit(Limit::Memory);
+    meter.charge(if is_worthwhile { len } else { 0 })?;
+    let falls = |pair: &[u32]| keys[pair[0] as usize].small_int() > keys[pair[1] as usize].small_int();
+    if !is_worthwhile
+        || !keys.iter().all(|key| matches!(key, Val::Int(_)))
+        || indexes.windows(2).filter(|pair| falls(pair)).count() < 8
+    {
+        return Ok(false);
+    }
+    meter.charge(len * u64::from(len.ilog2()))?;
+    let mut ranked = Buffer::with_capacity(meter, len)?;
+    for (place, &index) in (0..).zip(&*indexes) {
+        ranked.push(meter, Ranked(keys[index as usize].small_int().unwrap_or(0), place, index))?;
+    }
+    ranked.sort_unstable_by_key(|&Ranked(key, place, _)| i128::from(key) << 32 | i128::from(place));
+    indexes.iter_mut().zip(ranked.iter()).for_each(|(index, ranked)| *index = ranked.2);
+    ranked.discard(meter);
+    Ok(true)
 }
 
 struct Sorter<'a> {

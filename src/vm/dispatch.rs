@@ -126,6 +126,10 @@ impl Vm {
                                 continue;
                             }
                         }
+                        (&Val::Int(a), &Val::Bool(b)) if $op == BinaryOp::Add && a < i64::MAX => {
+                            at!($to) = Val::Int(a + i64::from(b));
+                            continue;
+                        }
                         (left, right) => {
                             if let Some(result) = on_floats($op, left, right) {
                                 at!($to) = Val::Float(result);
@@ -352,6 +356,19 @@ impl Vm {
                         {
                             at!(to) = heap.item(id, index);
                         }
+                        (&Val::Str(id), &Val::Int(index))
+                            if heap.is_ascii(id)
+                                && let Some(index) = position(index, heap.char_count(id))
+                                && let Some(character) = heap.known_char(id, index) =>
+                        {
+                            heap.charge_offset(id, index);
+                            at!(to) = Val::Str(character);
+                        }
+                        (&Val::Dict(id), _) => {
+                            let found = paused!(ops::dict::get(heap, id, self.get(key)));
+                            let Some(value) = &found else { return Err(heap.key_error(at!(key))) };
+                            store(&mut at!(to), value);
+                        }
                         (&container, &key) => assign!(to, ops::begin_subscript(heap, container, key)),
                     },
                     Instruction::Slice { to, container, bounds } => {
@@ -371,6 +388,8 @@ impl Vm {
                         {
                             meter.charge_write();
                             store(&mut list[index], &at!(from));
+                        } else if let Val::Dict(id) = at!(container) {
+                            paused!(ops::dict::insert(heap, id, self.get(key), self.get(from)));
                         } else {
                             value_of!(
                                 ops::begin_store_subscript(
@@ -472,18 +491,29 @@ impl Vm {
                     }
                     Instruction::Next { to, iterator, target } => {
                         if let Val::Iterator(id) = at!(iterator) {
-                            match &mut heap[id].state {
-                                IterState::Count { next: item, step, left: left @ 1.. } => {
-                                    at!(to) = Val::Int(*item);
-                                    (*item, *left) = (item.wrapping_add(*step), *left - 1);
-                                }
-                                &mut IterState::Seq { seq, next: index } => {
+                            if let IterState::Count { next: item, step, left: left @ 1.. } =
+                                &mut heap[id].state
+                            {
+                                at!(to) = Val::Int(*item);
+                                (*item, *left) = (item.wrapping_add(*step), *left - 1);
+                                go_to!(target);
+                                continue;
+                            }
+                            match heap[id].state {
+                                IterState::Seq { seq, next: index } => {
                                     let Some(item) = heap[seq].get(index as usize) else {
                                         heap[id].state = IterState::Finished;
                                         continue;
                                     };
                                     store(&mut at!(to), item);
                                     heap[id].state = IterState::Seq { seq, next: index + 1 };
+                                }
+                                IterState::Str { text, start, end, reversed: false }
+                                    if let Some(character) = heap.known_char(text, start as usize) =>
+                                {
+                                    at!(to) = Val::Str(character);
+                                    heap[id].state =
+                                        IterState::Str { text, start: start + 1, end, reversed: false };
                                 }
                                 _ => {
                                     let Some(item) = paused!(ops::advance(heap, id)) else { continue };

@@ -64,8 +64,18 @@ pub(super) fn compare(heap: &Heap, op: CompareOp, left: &Val, right: &Val) -> Op
         }
         _ if !op.is_rich() => return None,
         (Val::Int(a), Val::Int(b)) => return Some(op.holds_for(Some(a.cmp(b)))),
-        (&Val::Str(a), &Val::Str(b)) if heap.char_count(a) < 32 => Some(heap.str(a).cmp(heap.str(b))),
+        (&Val::Str(a), &Val::Str(b)) => Some(order_short(heap.str(a).as_bytes(), heap.str(b).as_bytes())?),
         _ => exact_float(left)?.partial_cmp(&exact_float(right)?),
     };
     Some(op.holds_for(order))
+}
+
+/// Most differ in their first byte, which spares a call.
+#[inline(always)]
+fn order_short(left: &[u8], right: &[u8]) -> Option<Ordering> {
+    match left.first().cmp(&right.first()) {
+        Ordering::Equal if left.len() == 1 => Some(1.cmp(&right.len())),
+        Ordering::Equal => (left.len() < 64).then(|| left.cmp(right)),
+        decided => Some(decided),
+    }
 }

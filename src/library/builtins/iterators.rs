@@ -80,6 +80,7 @@ impl Object for Lazy {
     }
 }
 
+#[inline]
 fn lazy(heap: &Heap, iterator: Val) -> Lazy {
     heap.downcast::<Lazy>(iterator).map_or(Lazy { detail: Val::None, source: Val::None }, |this| heap[this])
 }
@@ -174,6 +175,15 @@ fn enumerate(heap: &mut Heap, args: &Args) -> Result<Val> {
 }
 
 fn next_numbered(heap: &mut Heap, this: Val) -> Result<Step> {
+    if let Some(this) = heap.downcast::<Lazy>(this)
+        && let Lazy { detail: Val::Int(count), source: Val::Iterator(source) } = &mut heap[this]
+        && *count < i64::MAX
+    {
+        // A core iterator that has ended or failed stays so, which makes it harmless to count first.
+        let (number, source) = (std::mem::replace(count, *count + 1), *source);
+        let item = ops::advance(heap, source)?;
+        return item.map_or(Ok(Step::END), |item| heap.tuple_of(&[Val::Int(number), item]).map(Step::Value));
+    }
     ops::next(heap, lazy(heap, this).source)?.then(heap, [this], |heap, [this], item| {
         let count = lazy(heap, this).detail;
         let next = match count {

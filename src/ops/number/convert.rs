@@ -1,7 +1,6 @@
 //! Numbers as other kinds of number, and as text.
 
 use std::borrow::Cow;
-use std::fmt::Write;
 
 use num_bigint::BigInt;
 use num_traits::Signed;
@@ -65,7 +64,9 @@ pub(crate) fn push_repr(heap: &Heap, out: &mut Text, number: Val) -> Result<()> 
                 return push_int_repr(heap, out, &value.into());
             }
             meter.charge(4)?;
-            out.append(meter, digits + u64::from(value < 0), |out| _ = write!(out, "{value}"))
+            out.append(meter, digits + u64::from(value < 0), |out| {
+                out.push_str(itoa::Buffer::new().format(value))
+            })
         }
         Val::BigInt(id) => push_int_repr(heap, out, &heap[id]),
         Val::Float(value) => {

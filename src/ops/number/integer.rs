@@ -72,5 +72,10 @@ fn big_binary(heap: &mut Heap, op: BinaryOp, left: Val, right: Val) -> Result<Op
         BinaryOp::BitOr => int::bitwise(meter, a, b, |a, b| a | b)?,
         BinaryOp::BitXor => int::bitwise(meter, a, b, |a, b| a ^ b)?,
     };
-    heap.new_int(result).map(Some)
+    let [a, b] = [a, b].map(|operand| operand.bits().div_ceil(64));
+    match op {
+        BinaryOp::Add | BinaryOp::Sub => heap.new_fitted_int(result, a.max(b)),
+        _ => heap.new_int(result),
+    }
+    .map(Some)
 }

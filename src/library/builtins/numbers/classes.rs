@@ -14,6 +14,11 @@ const QUOTED_CHARS: usize = 200;
 
 pub(super) fn int(heap: &mut Heap, args: &Args) -> Result<Val> {
     const SIGNATURE: Signature = Signature::parse("(x=, /, base=)").1;
+    if let (&[Val::Str(id)], []) = (args.rest, args.keywords)
+        && let Some(value) = parse::small_int(&heap.meter, heap.str(id))?
+    {
+        return Ok(Val::Int(value));
+    }
     let [value, base] = arguments::bind_two_ways(heap, args, &SIGNATURE)?;
     let value = match (value, base) {
         (Some(value), None) if value.has_protocol() => Some(ask_int(heap, value)?),
@@ -53,12 +58,8 @@ fn ask_int(heap: &mut Heap, value: Val) -> Result<Val> {
 
 /// The int that a str or a bytes spells, or `None` for any other type.
 fn read_int(heap: &mut Heap, literal: Val, base: u32) -> Result<Option<Val>> {
-    let short = match literal {
-        Val::Str(id) => Some(heap.str(id)),
-        Val::Bytes(id) if heap[id].len() <= 32 => std::str::from_utf8(&heap[id]).ok(),
-        _ => None,
-    };
-    if let (Some(short), 10) = (short, base)
+    if let (Val::Bytes(id), 10) = (literal, base)
+        && let Some(Ok(short)) = (heap[id].len() <= 32).then(|| std::str::from_utf8(&heap[id]))
         && let Some(value) = parse::small_int(&heap.meter, short)?
     {
         return Ok(Some(Val::Int(value)));

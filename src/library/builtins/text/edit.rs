@@ -6,10 +6,18 @@ use crate::fault::{Fault, Result};
 use crate::heap::Val;
 use crate::ops;
 use crate::ops::format::{Textual, c_int, ssize};
-use crate::text::{self, Align, Casing, Padding};
+use crate::text::{self, Align, Case, Casing, Padding};
 
 impl<T: Textual + ?Sized> TextMethod<'_, T> {
     pub fn recase(self, casing: Casing) -> Result<Val> {
+        if let (Val::Str(id), Casing::All(case)) = (self.args.this, casing)
+            && let Some(recased) = self.heap.edit_short(
+                id,
+                if case == Case::Upper { str::make_ascii_uppercase } else { str::make_ascii_lowercase },
+            )?
+        {
+            return Ok(recased);
+        }
         let recased = text::recase(&self.heap.meter, self.text(), casing)?;
         T::finish(self.heap, recased)
     }
