@@ -16,6 +16,7 @@ use serde_json::value::RawValue;
 use serde_json::{Value as Json, json};
 
 const USAGE: &str = "usage: fuel [prices | quick | sources | cases | scale | interfaces] [part of a name]...";
+const OPERATIONS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/fuel");
 const STACK_BYTES: usize = 256 << 10;
 /// Copies of an operation in one turn of its loop, so that the loop's own cost hardly counts.
 const UNROLLED: usize = 8;
@@ -53,12 +54,17 @@ fn main() {
 /// Runs each operation until the fuel is gone, and lists the time of a unit.
 fn prices(fuel: Option<u64>, is_chosen: impl Fn(&str) -> bool) {
     let mut rows = Vec::new();
-    for paragraph in paragraphs(include_str!("fuel/operations.txt")) {
+    let mut files: Vec<_> = fs::read_dir(OPERATIONS).unwrap().map(|file| file.unwrap().path()).collect();
+    files.retain(|path| path.extension().is_some_and(|end| end == "txt") && !path.ends_with("sources.txt"));
+    files.sort();
+    let texts: Vec<_> = files.iter().map(|path| fs::read_to_string(path).unwrap()).collect();
+    let files = files.iter().map(|path| path.file_name().unwrap().to_str().unwrap()).zip(&texts);
+    for (file, paragraph) in files.flat_map(|(file, text)| paragraphs(text).map(move |lines| (file, lines))) {
         let (operations, setup): (Vec<_>, Vec<_>) = paragraph.partition(|line| line.starts_with(['>', '?']));
         let (setup, mut baseline) = (setup.join("\n"), None);
         for line in operations {
             let (mark, operations) = line.split_at(2);
-            for name in operations.split(" ;; ").filter(|name| is_chosen(name)) {
+            for name in operations.split(" ;; ").filter(|name| is_chosen(name) || is_chosen(file)) {
                 let baseline =
                     baseline.get_or_insert_with(|| measure(&script(&format!("{setup}\npass"), json!({}))));
                 let turn = match mark {
@@ -135,7 +141,7 @@ fn sources(is_chosen: impl Fn(&str) -> bool) -> impl Iterator<Item = (String, St
 fn longest(shape: &str) -> String {
     let most = Limits::default().get(Limit::Source) as usize;
     let is_within_bounds = |source: &String| {
-        let verdict = noexec::check(source, &Options::new().profile(Profile::Script));
+        let verdict = noexec::check(source, &Options::new().profile(Profile::Full));
         !verdict.is_err_and(|error| error.diagnostics()[0].code() == "nesting")
     };
     let mut shorter = (15..=50).rev().map(|fiftieths| fill(shape, most * fiftieths / 50));
@@ -187,7 +193,7 @@ fn fill(shape: &str, bytes: usize) -> String {
 }
 
 fn script(code: &str, limits: Json) -> String {
-    json!({"code": code, "profile": "script", "limits": limits}).to_string()
+    json!({"code": code, "profile": "full", "limits": limits}).to_string()
 }
 
 fn measure(request: &str) -> Measurement {

@@ -30,7 +30,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     on_small_stack(|| {
         assert_compiles_in_linear_memory(
             &source,
-            &Options::new().profile(Profile::Script).markdown(share % 2 == 0),
+            &Options::new().profile(Profile::Full).markdown(share % 2 == 0),
         );
         // The narrowest profile that admits the text is compared with the wider ones, so it is the last to try.
         for &profile in Profile::ALL {

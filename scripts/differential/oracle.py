@@ -56,7 +56,9 @@ def parse(code: str) -> ast.Module:
 
 
 def namespace(request: dict[str, Any]) -> dict[str, Any]:
-    predefined = vars(builtins) | {"__import__": import_admitted, "math": math}
+    predefined = vars(builtins) | {"math": math}
+    if request.get("profile") != "full":
+        predefined["__import__"] = import_admitted
     if request.get("profile") == "calc":
         predefined |= MATH_NAMES
     return {"__builtins__": predefined, "__name__": "__main__", **request.get("inputs", {})}

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-PROFILES = ("strict", "calc", "script")
+PROFILES = ("strict", "calc", "script", "full")
 RULES = Path(__file__).resolve().parents[2] / "tests" / "programs"
 REFERENCE = re.compile(r"<([A-Za-z_]+(?: \w+=\w+)*)>")
 MAX_EXPRESSION_DEPTH = 4
@@ -22,9 +22,10 @@ class Rule:
 def read_rules(profile: str) -> dict[str, Rule]:
     """The rules of a profile, with those of the narrower ones."""
     rules: dict[str, Rule] = {}
-    for layer in PROFILES[: PROFILES.index(profile) + 1]:
-        text = (RULES / f"{layer}.rules").read_text(encoding="utf-8")
-        for section in text.split("\n@")[1:]:
+    layers = PROFILES[: PROFILES.index(profile) + 1]
+    for file in (file for name in layers for file in [RULES / f"{name}.rules", *sorted(RULES.glob(f"{name}/*"))]):
+        # The newline lets a file start with a rule.
+        for section in ("\n" + file.read_text(encoding="utf-8")).split("\n@")[1:]:
             header, *lines = section.replace("\n| ", "\r").split("\n")
             name, _, fallback = header.partition(" else ")
             rule = rules.setdefault(name, Rule(fallback=fallback or None))

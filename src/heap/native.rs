@@ -240,6 +240,8 @@ pub(crate) struct NativeClass {
     pub tables: &'static [Table],
     /// For an iterator: gets its next item. It must not raise `StopIteration` to say that there is none.
     pub next: Option<fn(&mut Heap, Val) -> Result<Step>>,
+    /// For an iterator of pairs: what `for a, b in …` can read without making a tuple. It may count a step.
+    pub halves: Option<fn(&mut Heap, Val) -> Option<Halves>>,
     pub is_final: bool,
     pub kind: Option<Collection>,
     /// The attributes that CPython's class has and this one lacks, between spaces.
@@ -247,6 +249,9 @@ pub(crate) struct NativeClass {
     /// Filled on first use, once for each process.
     pub resolved: ManuallyDrop<OnceLock<Box<Resolved>>>,
 }
+
+/// Where the parts of an iterator's next pair come from. Each is a core iterator, or else the part itself.
+pub(crate) type Halves = [Val; 2];
 
 /// A native class's members, inherited ones included.
 pub(crate) struct Resolved {
@@ -263,6 +268,7 @@ impl NativeClass {
         bases: &[],
         tables: &[],
         next: None,
+        halves: None,
         is_final: false,
         kind: None,
         absent: "",

@@ -94,7 +94,7 @@ impl Heap {
         Ok(cached.get())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn str(&self, id: Id<Str>) -> &str {
         match &self[id].storage {
             Storage::Short(text) => text,

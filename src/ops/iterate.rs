@@ -146,6 +146,18 @@ pub(crate) fn next(heap: &mut Heap, iterator: Val) -> Result<Step> {
     }
 }
 
+/// The next pair of an iterator that has halves.
+#[inline]
+pub(crate) fn advance_halves(heap: &mut Heap, mut halves: [Val; 2]) -> Result<Option<[Val; 2]>> {
+    for half in &mut halves {
+        if let Val::Iterator(source) = *half {
+            let Some(item) = advance(heap, source)? else { return Ok(None) };
+            *half = item;
+        }
+    }
+    Ok(Some(halves))
+}
+
 /// An iterator's next item, for a native that waits for it.
 pub(crate) fn next_now(heap: &mut Heap, iterator: Val) -> Result<Option<Val>> {
     let reply = match next(heap, iterator)? {

@@ -54,7 +54,7 @@ pub(crate) use consume::{Consumer, consume, extend, gather, items};
 pub(crate) use contains::{begin_contains, contains, position};
 pub(crate) use hash::{hash, hash_identity};
 pub(crate) use iterate::{
-    advance, is_iterable, is_iterator, iterate, iterate_dict, next, next_now, reversed,
+    advance, advance_halves, is_iterable, is_iterator, iterate, iterate_dict, next, next_now, reversed,
 };
 pub(crate) use iterate::{guarded, skip_ahead, until_stopped};
 pub(crate) use mapping::as_dict;

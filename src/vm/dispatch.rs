@@ -471,10 +471,11 @@ impl Vm {
 
                     Instruction::Jump { target } => go_to!(target),
                     Instruction::Branch { test, when, target } => {
-                        let truth = if let Some(truth) = ops::inline_truth(heap, at!(test)) {
-                            truth
-                        } else {
-                            paused!(ops::truth(heap, self.get(test)))
+                        let truth = match at!(test) {
+                            Val::Bool(truth) => truth,
+                            Val::Int(number) => number != 0,
+                            other if let Some(truth) = ops::inline_truth(heap, other) => truth,
+                            _ => paused!(ops::truth(heap, self.get(test))),
                         };
                         if truth == when {
                             go_to!(target);
@@ -520,6 +521,19 @@ impl Vm {
                                     store(&mut at!(to), &item);
                                 }
                             }
+                        } else if let Val::Object(id) = at!(iterator)
+                            && let Some(halves) = heap[id].class.halves
+                            && let Instruction::Unpack { register, count: 2, star: NO_REG } =
+                                instructions[target as usize]
+                            && register == to
+                            && let Some(halves) = halves(heap, at!(iterator))
+                        {
+                            if let Some([first, second]) = &paused!(ops::advance_halves(heap, halves)) {
+                                store(&mut at!(to), second);
+                                store(&mut at!(to + 1), first);
+                                go_to!(target + 1);
+                            }
+                            continue;
                         } else {
                             let item = value_of!(
                                 ops::next(heap, self.get(iterator)),

@@ -21,21 +21,18 @@ pub fn config(cases: u32) -> ProptestConfig {
     config
 }
 
-/// Those that have templates.
-const PROFILES: &[Profile] = &[Profile::Strict, Profile::Calc, Profile::Script];
-
 fn choices() -> impl Strategy<Value = Vec<u8>> {
     vec(any::<u8>(), 0..800)
 }
 
 fn programs() -> impl Strategy<Value = (Profile, String)> {
-    (select(PROFILES), choices()).prop_map(|(profile, choices)| (profile, program(profile, &choices)))
+    (select(Profile::ALL), choices()).prop_map(|(profile, choices)| (profile, program(profile, &choices)))
 }
 
 /// A program with a few characters replaced, under any profile. Most are refused.
 fn damaged_programs() -> impl Strategy<Value = (Profile, String)> {
     let damage = prop_oneof![select(&b"()[]{}'\"\\\n\r\t #:=,.*_"[..]).prop_map(char::from), any::<char>()];
-    (programs(), select(PROFILES), vec((any::<Index>(), damage), 0..3)).prop_map(
+    (programs(), select(Profile::ALL), vec((any::<Index>(), damage), 0..3)).prop_map(
         |((_, source), profile, edits)| {
             let mut characters: Vec<char> = source.chars().collect();
             for (place, character) in edits {
@@ -57,7 +54,7 @@ proptest! {
     }
 
     #[test]
-    fn a_forbidden_expression_is_refused_anywhere(profile in select(PROFILES), choices in choices(), which: u8, place: u8) {
+    fn a_forbidden_expression_is_refused_anywhere(profile in select(Profile::ALL), choices in choices(), which: u8, place: u8) {
         assert_nothing_hides(profile, &choices, which, place);
     }
 
@@ -94,7 +91,7 @@ proptest! {
     }
 
     #[test]
-    fn arbitrary_text_keeps_every_invariant(profile in select(PROFILES), text in "[-+*/%()0-9a-fjx.,' \n\\[\\]]{0,12}", share: u8) {
+    fn arbitrary_text_keeps_every_invariant(profile in select(Profile::ALL), text in "[-+*/%()0-9a-fjx.,' \n\\[\\]]{0,12}", share: u8) {
         Run::new(&text, profile).assert_all(share);
     }
 }

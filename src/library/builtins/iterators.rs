@@ -137,6 +137,13 @@ fn next_call(heap: &mut Heap, this: Val) -> Result<Step> {
 static ENUMERATE: NativeClass = NativeClass {
     name: "enumerate",
     next: Some(next_numbered),
+    halves: Some(|heap, this| match heap.downcast::<Lazy>(this).map(|this| &mut heap[this])? {
+        // A core iterator that has ended or failed stays so, which makes it harmless to count first.
+        Lazy { detail: Val::Int(count), source: source @ Val::Iterator(_) } if *count < i64::MAX => {
+            Some([Val::Int(std::mem::replace(count, *count + 1)), *source])
+        }
+        _ => None,
+    }),
     tables: &[natives![of &ENUMERATE;
         constructor "__new__(*arguments, **keywords)" in Calc => enumerate;
         classmethod "__class_getitem__(item, /)" => class_getitem;
@@ -175,15 +182,6 @@ fn enumerate(heap: &mut Heap, args: &Args) -> Result<Val> {
 }
 
 fn next_numbered(heap: &mut Heap, this: Val) -> Result<Step> {
-    if let Some(this) = heap.downcast::<Lazy>(this)
-        && let Lazy { detail: Val::Int(count), source: Val::Iterator(source) } = &mut heap[this]
-        && *count < i64::MAX
-    {
-        // A core iterator that has ended or failed stays so, which makes it harmless to count first.
-        let (number, source) = (std::mem::replace(count, *count + 1), *source);
-        let item = ops::advance(heap, source)?;
-        return item.map_or(Ok(Step::END), |item| heap.tuple_of(&[Val::Int(number), item]).map(Step::Value));
-    }
     ops::next(heap, lazy(heap, this).source)?.then(heap, [this], |heap, [this], item| {
         let count = lazy(heap, this).detail;
         let next = match count {
@@ -254,6 +252,14 @@ static ZIP: NativeClass = NativeClass {
             next_row(heap, sources, matches!(detail, Val::Bool(true)))
         }
         _ => Ok(Step::END),
+    }),
+    halves: Some(|heap, this| match lazy(heap, this) {
+        Lazy { detail: Val::Bool(false), source: Val::Tuple(sources) }
+            if let [first @ Val::Iterator(_), second @ Val::Iterator(_)] = heap[sources][..] =>
+        {
+            Some([first, second])
+        }
+        _ => None,
     }),
     tables: &[natives![of &ZIP; constructor "__new__(*iterables, strict=)" in Calc => zip;]],
     ..NativeClass::PLAIN

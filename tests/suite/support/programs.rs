@@ -1,15 +1,11 @@
 //! Turns any bytes into a program, through the templates in tests/programs. strict.rules explains their format.
 
 use std::collections::HashMap;
+use std::path::Path;
 use std::sync::LazyLock;
 
 use noexec::Profile;
 
-const LAYERS: [&str; 3] = [
-    include_str!("../../programs/strict.rules"),
-    include_str!("../../programs/calc.rules"),
-    include_str!("../../programs/script.rules"),
-];
 const MAX_EXPRESSION_DEPTH: usize = 4;
 const MAX_STATEMENT_DEPTH: usize = 3;
 
@@ -21,11 +17,24 @@ struct Rule {
 
 type Rules = HashMap<&'static str, Rule>;
 
-static RULES: LazyLock<[Rules; 3]> = LazyLock::new(|| [1, 2, 3].map(|count| read(&LAYERS[..count])));
+static RULES: LazyLock<Vec<Rules>> =
+    LazyLock::new(|| (1..=Profile::ALL.len()).map(|count| read(&Profile::ALL[..count])).collect());
 
-fn read(layers: &[&'static str]) -> Rules {
+/// The texts of a profile's own file, and of each file in the folder of its name.
+fn files_of(profile: Profile) -> impl Iterator<Item = &'static str> {
+    // The fuzz targets, one folder down, share this module.
+    let mut folders = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().map(|up| up.join("tests/programs"));
+    let folder = folders.find(|folder| folder.is_dir()).unwrap().join(profile.name());
+    let mut paths: Vec<_> = folder.read_dir().into_iter().flatten().map(|file| file.unwrap().path()).collect();
+    paths.sort();
+    paths.insert(0, folder.with_extension("rules"));
+    paths.into_iter().map(|path| &*format!("\n{}", std::fs::read_to_string(path).unwrap()).leak())
+}
+
+fn read(profiles: &[Profile]) -> Rules {
     let mut rules = Rules::new();
-    for section in layers.iter().flat_map(|layer| layer.split("\n@").skip(1)) {
+    let files = profiles.iter().copied().flat_map(files_of);
+    for section in files.flat_map(|file| file.split("\n@").skip(1)) {
         let (header, body) = section.split_once('\n').unwrap_or((section, ""));
         let (name, fallback) = header.split_once(" else ").map_or((header, None), |(a, b)| (a, Some(b)));
         let rule = rules.entry(name).or_insert(Rule { choices: Vec::new(), fallback });
