@@ -2,7 +2,7 @@
 
 use super::consume::extend;
 use super::protocols::{to_index, truth};
-use super::special::{call_special, negotiate, settle, special};
+use super::special::{call_special, is_sequence, negotiate, settle, special};
 use super::{dict, format, number, set};
 use crate::buffer::{Buffer, Text, Weighed};
 use crate::fault::{Fault, Result};
@@ -82,7 +82,8 @@ fn ask(heap: &mut Heap, op: BinaryOp, operands: [Val; 2], is_in_place: bool) -> 
         && special(heap, operands[0], Special::Len)?.is_some());
     let methods = [is_in_place.then_some(in_place), Some(plain), may_reflect.then_some(reflected)];
     negotiate(heap, operands, methods, move |heap, left, right| {
-        let (own, other) = (heap.plain(left), heap.plain(right));
+        let joins = special(heap, left, plain)?.is_some_and(Val::is_forward);
+        let (own, other) = (if joins { heap.plain(left) } else { left }, heap.plain(right));
         let (class, given) = (heap.type_name(own), heap.type_name(right));
         Err(match op {
             BinaryOp::Add if matches!(own, Val::Bytes(_)) => {
@@ -98,10 +99,6 @@ fn ask(heap: &mut Heap, op: BinaryOp, operands: [Val; 2], is_in_place: bool) -> 
             _ => unsupported_operands(heap, op.symbol(), left, right),
         })
     })
-}
-
-fn is_sequence(value: Val) -> bool {
-    matches!(value, Val::Str(_) | Val::Bytes(_) | Val::List(_) | Val::Tuple(_))
 }
 
 /// Changes a list or a set in place and answers with `answer`, if it has this operator.
@@ -184,7 +181,10 @@ fn repeat(heap: &mut Heap, sequence: Val, count: Val) -> Result<Option<Val>> {
 
 fn repeat_count(heap: &mut Heap, count: Val) -> Result<Option<u64>> {
     match to_index(heap, count)? {
-        Val::BigInt(_) => Err(Fault::overflow("cannot fit 'int' into an index-sized integer")),
+        Val::BigInt(_) => Err(Fault::overflow(format!(
+            "cannot fit '{}' into an index-sized integer",
+            heap.type_name(count)
+        ))),
         count => Ok(count.small_int().map(|times| times.max(0) as u64)),
     }
 }

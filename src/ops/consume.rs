@@ -24,7 +24,10 @@ pub(crate) trait Consumer: 'static {
 }
 
 pub(crate) fn consume(heap: &mut Heap, iterable: Val, consumer: impl Consumer) -> Result<Step> {
-    let source = iterate(heap, iterable)?;
+    iterate(heap, iterable).and_then(|source| consume_iterator(heap, source, consumer))
+}
+
+pub(super) fn consume_iterator(heap: &mut Heap, source: Val, consumer: impl Consumer) -> Result<Step> {
     let mut task = Consumption { source, consumer, waiting: None };
     Ok(task.run(heap)?.unwrap_or_else(|| Step::task(task)))
 }

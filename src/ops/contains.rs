@@ -1,14 +1,14 @@
 //! The `in` operator.
 
 use super::compare::same;
-use super::consume::{Consumer, consume};
-use super::iterate::is_iterable;
+use super::consume::{Consumer, consume_iterator};
+use super::iterate::iterate;
 use super::protocols::truth;
 use super::special::{Handler, handler, invoke, settle};
 use super::{dict, format, set};
 use crate::fault::{Fault, Result};
 use crate::heap::{Heap, Id, Marker, Seq, Step, Val};
-use crate::lang::Special;
+use crate::lang::{Exception, Special};
 
 /// `item in container`.
 pub(crate) fn contains(heap: &mut Heap, container: Val, item: Val) -> Result<bool> {
@@ -32,12 +32,13 @@ pub(crate) fn begin_contains(heap: &mut Heap, container: Val, item: Val) -> Resu
         Val::Set(id) | Val::FrozenSet(id) => set::find(heap, id, item)?.is_some(),
         Val::List(id) | Val::Tuple(id) => position(heap, id, 0..usize::MAX, item)?.is_some(),
         Val::Str(_) | Val::Bytes(_) => format::contains(heap, plain, heap.plain(item))?,
-        _ if is_iterable(heap, container)? => return consume(heap, container, Wanted(item)),
         _ => {
-            return Err(Fault::type_error(format!(
-                "argument of type '{}' is not iterable",
-                heap.type_name(container)
-            )));
+            return match iterate(heap, container) {
+                Err(fault) if heap.is_raised(&fault, Exception::TypeError) => Err(Fault::type_error(
+                    format!("argument of type '{}' is not iterable", heap.type_name(container)),
+                )),
+                source => consume_iterator(heap, source?, Wanted(item)),
+            };
         }
     };
     Ok(found.into())

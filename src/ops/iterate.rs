@@ -78,11 +78,13 @@ pub(crate) fn iterate(heap: &mut Heap, value: Val) -> Result<Val> {
 pub(crate) fn reversed(heap: &mut Heap, value: Val) -> Result<Val> {
     let plain = match handler(heap, value, Special::Reversed)? {
         Handler::Inline(plain) => plain,
-        Handler::Missing if let tuple @ (Val::Tuple(_) | Val::Str(_)) = heap.plain(value) => tuple,
         Handler::Missing
-            if special(heap, value, Special::GetItem)?.is_some()
-                && let Some(len) = length(heap, value)? =>
+            if (matches!(value, Val::Instance(_)) || special(heap, value, Special::Len)?.is_some())
+                && special(heap, value, Special::GetItem)?.is_some() =>
         {
+            let len = length(heap, value)?.ok_or_else(|| {
+                Fault::type_error(format!("object of type '{}' has no len()", heap.type_name(value)))
+            })?;
             return heap
                 .new_object(&BACKWARD_INDEXER, Indexer { sequence: value, next: len as i64 - 1, step: -1 });
         }

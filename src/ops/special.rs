@@ -164,6 +164,10 @@ pub(crate) fn bind(heap: &mut Heap, found: Val, instance: Option<Val>, class: Cl
     }
 }
 
+pub(super) fn is_sequence(value: Val) -> bool {
+    matches!(value, Val::Str(_) | Val::Bytes(_) | Val::List(_) | Val::Tuple(_))
+}
+
 /// Offers a binary operation to its operands' special methods in turn, until one does not say `NotImplemented`.
 /// `give_up` must capture no value.
 pub(super) fn negotiate(
@@ -179,7 +183,16 @@ pub(super) fn negotiate(
             reflected,
             Special::Eq | Special::Ne | Special::Lt | Special::Le | Special::Gt | Special::Ge
         );
-        if own == other {
+        let is_core = |method: Option<Val>| method.is_none_or(Val::is_forward);
+        if let Some(plain @ (Special::Add | Special::Mul)) = plain
+            && is_sequence(heap.plain(left))
+            && is_core(heap.special_of(own, plain)?)
+            && !is_core(heap.special_of(other, reflected)?)
+        {
+            // Joining and repeating come last, after whatever arithmetic the other operand has.
+            let has_own_update = !is_core(in_place.map_or(Ok(None), |which| heap.special_of(own, which))?);
+            offers[usize::from(has_own_update)..].rotate_right(1);
+        } else if own == other {
             offers[2].0 = is_comparison.then_some(reflected);
         } else if heap.is_subclass(other, own) {
             // A subclass goes first, so that it can override its base from either side.

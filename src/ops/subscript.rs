@@ -162,7 +162,7 @@ pub(crate) fn begin_delete_subscript(heap: &mut Heap, container: Val, key: Val) 
             let (list, meter) = heap.edit(id);
             list.splice(meter, index..index + 1, &[])?;
         }
-        _ if key.is_int() && is_sized(heap, container)? => {
+        _ if key.is_int() && (matches!(container, Val::Instance(_)) || is_sized(heap, container)?) => {
             return Err(cannot_change(heap, container, key, "doesn't support item deletion")?);
         }
         _ => return Err(cannot_change(heap, container, key, "does not support item deletion")?),

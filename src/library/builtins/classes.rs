@@ -273,6 +273,9 @@ fn declare_slots(heap: &mut Heap, class: Id<DefinedClass>) -> Result<()> {
                 heap.type_name(heap[slots][index])
             )));
         };
+        if !crate::text::is_of_class(&heap.meter, heap.str(slot), crate::text::Class::Identifier)? {
+            return Err(Fault::type_error("__slots__ must be identifiers"));
+        }
         is_closed &= heap.str(slot) != "__dict__";
         let name = mangled(heap, heap[class].name, slot).and_then(|name| heap.intern(&name))?;
         if heap.get_symbol(namespace, name)?.is_some() {

@@ -51,8 +51,11 @@ fn extreme(heap: &mut Heap, args: &Args, op: CompareOp) -> Result<Step> {
         _ if key.is_some() => heap.tuple_of(args.rest)?,
         [Val::Int(first), ..] if args.rest.iter().all(|item| matches!(item, Val::Int(_))) => {
             heap.meter.charge(args.rest.len() as u64)?;
-            let ints = args.rest.iter().filter_map(|item| if let &Val::Int(int) = item { Some(int) } else { None });
-            return Ok(Val::Int(ints.fold(first, if op == CompareOp::Lt { i64::min } else { i64::max })).into());
+            let ints =
+                args.rest.iter().filter_map(|item| if let &Val::Int(int) = item { Some(int) } else { None });
+            return Ok(
+                Val::Int(ints.fold(first, if op == CompareOp::Lt { i64::min } else { i64::max })).into()
+            );
         }
         _ => {
             return args

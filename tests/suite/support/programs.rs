@@ -25,7 +25,8 @@ fn files_of(profile: Profile) -> impl Iterator<Item = &'static str> {
     // The fuzz targets, one folder down, share this module.
     let mut folders = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().map(|up| up.join("tests/programs"));
     let folder = folders.find(|folder| folder.is_dir()).unwrap().join(profile.name());
-    let mut paths: Vec<_> = folder.read_dir().into_iter().flatten().map(|file| file.unwrap().path()).collect();
+    let mut paths: Vec<_> =
+        folder.read_dir().into_iter().flatten().map(|file| file.unwrap().path()).collect();
     paths.sort();
     paths.insert(0, folder.with_extension("rules"));
     paths.into_iter().map(|path| &*format!("\n{}", std::fs::read_to_string(path).unwrap()).leak())
