@@ -9,10 +9,10 @@ from enum import StrEnum
 from worker import Json
 
 FLOAT = re.compile(r"(\d+\.\d+(?:e[-+]\d+)?|\d+e[-+]\d+)")
-# Text that docs/differences.md lets differ: an address, a generator's name, where `math` is, and whether
+# Text that docs/differences.md lets differ: an address, where `math` is, and whether
 # a method of a bool is called bool's or int's.
 UNPROMISED = re.compile(
-    r" at 0x[0-9a-f]+|(?<=<generator object) \S*<genexpr>|(?<=<module 'math')[^>]*"
+    r" at 0x[0-9a-f]+|(?<=<module 'math')[^>]*"
     r"|\b(?:bool|int)(?=\.\w+\(\) takes no)"
 )
 OPAQUE = re.compile(r"<[a-z][^<>]*(?:<\w+>[^<>]*)*>")

@@ -10,6 +10,7 @@ use crate::buffer::{Buffer, weighs};
 use crate::fault::{Fault, Result};
 use crate::heap::{Dict, Hashed, Heap, Id, Probe, Seq, Set, Step, Val};
 use crate::lang::{CompareOp, Exception, Special};
+use crate::profile::Profile;
 
 /// `left op right`, for one of the six rich comparisons. A special method can answer with any value.
 pub(crate) fn begin_compare(heap: &mut Heap, op: CompareOp, left: Val, right: Val) -> Result<Step> {
@@ -80,6 +81,19 @@ fn ask(heap: &mut Heap, op: CompareOp, left: Val, right: Val) -> Result<Step> {
         CompareOp::Eq | CompareOp::NotEq => Ok(Val::Bool(left.is_identical(right) == (op == CompareOp::Eq))),
         _ => Err(unordered(heap, op, left, right)),
     })
+}
+
+/// Asks the items of a container or a sort.
+fn ask_inside(heap: &mut Heap, op: CompareOp, left: Val, right: Val) -> Result<Step> {
+    let is_like_a_set = |value: Val| {
+        value.as_set().is_some() || matches!(&*heap.type_name(value), "dict_keys" | "dict_items")
+    };
+    if heap.settings.profile < Profile::Full && is_like_a_set(left) && is_like_a_set(right) {
+        return Err(Fault::unsupported(
+            "comparing dict views inside a container or a sort needs the full profile; convert them with set()",
+        ));
+    }
+    ask(heap, op, left, right)
 }
 
 fn unordered(heap: &Heap, op: CompareOp, left: Val, right: Val) -> Fault {
@@ -155,7 +169,7 @@ fn equal_contents(heap: &mut Heap, mut pair: Pair, outer: &mut Buffer<Pair>) -> 
 fn glance(heap: &mut Heap, left: Val, right: Val) -> Result<Verdict> {
     heap.meter.charge(2)?;
     let Some((left, right)) = inline_operands(heap, CompareOp::Eq, left, right)? else {
-        return ask(heap, CompareOp::Eq, left, right)
+        return ask_inside(heap, CompareOp::Eq, left, right)
             .and_then(|step| verdict_of(heap, step))
             .map(Verdict::Known);
     };
@@ -219,7 +233,7 @@ pub(super) fn find_order(heap: &mut Heap, op: CompareOp, mut left: Val, mut righ
     for _ in 0..MAX_DATA_DEPTH {
         heap.meter.charge(2)?;
         let Some(operands) = inline_operands(heap, op, left, right)? else {
-            return ask(heap, op, left, right).map(Order::Asked);
+            return ask_inside(heap, op, left, right).map(Order::Asked);
         };
         (left, right) = match operands {
             (Val::Int(a), Val::Int(b)) => return Ok(Order::Known(Some(a.cmp(&b)))),

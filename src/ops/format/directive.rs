@@ -59,12 +59,27 @@ fn coerced(heap: &mut Heap, value: Val, kind: char) -> Result<Val> {
     let method = match kind {
         _ if !value.has_protocol() => return Ok(value),
         'e' | 'E' | 'f' | 'F' | 'g' | 'G' => return to_real(heap, value),
-        'd' | 'i' | 'u' => call_special(heap, value, Special::Int, &[])?,
+        'd' | 'i' | 'u' | 'o' | 'x' | 'X' => {
+            // Whatever is wrong with its methods, the message names the instance.
+            return match as_int(heap, value, matches!(kind, 'd' | 'i' | 'u')) {
+                Ok(int) => Ok(if int.is_int() { int } else { value }),
+                Err(fault) if heap.is_raised(&fault, Exception::TypeError) => Ok(value),
+                Err(fault) => Err(fault),
+            };
+        }
         'b' | 's' => call_special(heap, value, Special::Bytes, &[])?,
         _ => None,
     };
     let value = method.map_or(Ok(value), |step| settle(heap, step))?;
     to_index(heap, heap.plain(value))
+}
+
+fn as_int(heap: &mut Heap, value: Val, may_truncate: bool) -> Result<Val> {
+    let is_asked = may_truncate && !heap.plain(value).is_int();
+    match if is_asked { call_special(heap, value, Special::Int, &[])? } else { None } {
+        Some(step) => settle(heap, step).map(|int| heap.plain(int)),
+        None => to_index(heap, heap.plain(value)),
+    }
 }
 
 fn not_bytes(heap: &Heap, value: Val) -> Fault {
