@@ -1,5 +1,7 @@
 import _csv
 
+from _declarations import GenericAlias
+
 QUOTE_MINIMAL, QUOTE_ALL, QUOTE_NONNUMERIC, QUOTE_NONE, QUOTE_STRINGS, QUOTE_NOTNULL = range(6)
 Error = _csv.Error
 field_size_limit = _csv.field_size_limit
@@ -100,6 +102,8 @@ def _kept(names: Iterable[str] | None) -> Iterable[str] | None:
 
 
 class DictReader:
+    __class_getitem__ = classmethod(GenericAlias)
+
     def __init__(
         self,
         f: Iterable[str],
@@ -142,6 +146,8 @@ class DictReader:
 
 
 class DictWriter:
+    __class_getitem__ = classmethod(GenericAlias)
+
     def __init__(
         self,
         f: object,
