@@ -131,6 +131,12 @@ impl Preparation {
                 Coercion::Plain => heap.plain(argument),
                 Coercion::Index => ops::to_index(heap, argument)?,
                 Coercion::Real => ops::to_real(heap, argument)?,
+                // An array's items need none of the program's code, and the native may want its bytes instead.
+                Coercion::Items
+                    if matches!(argument, Val::Object(_)) && heap.bytes_like(argument).is_some() =>
+                {
+                    argument
+                }
                 Coercion::Items if may_need_coercion(argument) && ops::is_iterable(heap, argument)? => {
                     match ops::gather(heap, argument)? {
                         Step::Value(list) => list,

@@ -25,6 +25,11 @@ pub(crate) trait Object: Any + Send {
         None
     }
 
+    /// Its contents, if it is bytes-like without being a bytes.
+    fn as_bytes(&self) -> Option<&[u8]> {
+        None
+    }
+
     /// Start, stop and step, if a host gets it as a range.
     fn as_range(&self) -> Option<[i128; 3]> {
         None
@@ -94,6 +99,15 @@ impl Heap {
     pub fn downcast<T: Object>(&self, value: Val) -> Option<Handle<T>> {
         let Val::Object(id) = self.plain(value) else { return None };
         (&*self[id].object as &dyn Any).is::<T>().then_some(Handle(id, PhantomData))
+    }
+
+    /// The contents of anything that has CPython's buffer protocol.
+    pub fn bytes_like(&self, value: Val) -> Option<&[u8]> {
+        match self.plain(value) {
+            Val::Bytes(id) => Some(&self[id]),
+            Val::Object(id) => self[id].object.as_bytes(),
+            _ => None,
+        }
     }
 
     /// A native value to change, and the meter to pay for the change.

@@ -2,7 +2,9 @@
 
 mod abc;
 mod array;
+mod base64;
 mod bisect;
+mod calendar;
 mod collections;
 mod collections_abc;
 mod copy;
@@ -52,6 +54,8 @@ pub(crate) static MODULES: &[&Module] = &[
     // Numbers
 
     // Text and data
+    &base64::MODULE,
+    &base64::NATIVES,
     &hashlib::MODULE,
     &csv::MODULE,
     &csv::NATIVES,
@@ -66,6 +70,7 @@ pub(crate) static MODULES: &[&Module] = &[
     &textwrap::MODULE,
     &textwrap::NATIVES,
     // Time
+    &calendar::MODULE,
     &datetime::MODULE,
     &time::MODULE,
     // Declarations

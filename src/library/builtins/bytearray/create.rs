@@ -50,7 +50,7 @@ fn of_value(heap: &mut Heap, source: Val, class: &str) -> Result<Bytes> {
 /// A copy of a bytes, or of an iterable of ints.
 pub(in crate::library::builtins) fn of_items(heap: &mut Heap, source: Val, class: &str) -> Result<Bytes> {
     let items = match heap.plain(source) {
-        Val::Bytes(id) => return Bytes::copied(&heap.meter, &heap[id]),
+        _ if let Some(bytes) = heap.bytes_like(source) => return Bytes::copied(&heap.meter, bytes),
         plain if plain.as_str().is_none() && ops::is_iterable(heap, source)? => ops::items(heap, source)?,
         _ => {
             return Err(Fault::type_error(format!(

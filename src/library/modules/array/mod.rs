@@ -11,7 +11,7 @@ use crate::fault::{Fault, Result};
 use crate::heap::{
     Args, Collection, Handle, Heap, Marker, Module, NativeClass, Seq, Step, Table, Val, natives,
 };
-use crate::lang::CompareOp;
+use crate::lang::{CompareOp, Exception, Special};
 use crate::library::builtins::generics::class_getitem;
 use crate::ops::{self, Consumer};
 use item::{TYPE_CODES, TypeCode, character};
@@ -39,7 +39,7 @@ pub(crate) static ARRAY: NativeClass = NativeClass {
 };
 
 static MEMBERS: Table = natives![of &ARRAY;
-    constructor "__new__(typecode: plain, initializer=, /)" => construct;
+    constructor "__new__(typecode: plain, initializer=, /, **keywords)" => construct;
     field "typecode" => |heap, args| heap.new_char(this(heap, args)?.code.0);
     field "itemsize" => |heap, args| Ok(Val::count(this(heap, args)?.code.size()));
     classmethod "__class_getitem__(item, /)" => class_getitem;
@@ -82,16 +82,8 @@ static MEMBERS: Table = natives![of &ARRAY;
     method "__repr__()" => repr;
 ];
 
-/// The contents of anything that has CPython's buffer protocol.
-pub(super) fn bytes_like(heap: &Heap, value: Val) -> Option<&[u8]> {
-    match heap.plain(value) {
-        Val::Bytes(id) => Some(&heap[id]),
-        other => heap.downcast::<Array>(other).map(|array| &*heap[array].bytes),
-    }
-}
-
 pub(super) fn required_bytes(heap: &Heap, value: Val) -> Result<&[u8]> {
-    bytes_like(heap, value).ok_or_else(|| {
+    heap.bytes_like(value).ok_or_else(|| {
         Fault::type_error(format!("a bytes-like object is required, not '{}'", heap.type_name(value)))
     })
 }
@@ -120,6 +112,14 @@ impl Consumer for Filling {
 }
 
 fn construct(heap: &mut Heap, args: &Args) -> Result<Step> {
+    // Keywords are for a subclass's own `__init__`.
+    if !args.keywords.is_empty()
+        && heap
+            .special_of(args.receiver.as_class().unwrap_or_default(), Special::Init)?
+            .is_none_or(ops::is_default)
+    {
+        return Err(Fault::type_error("array.array() takes no keyword arguments"));
+    }
     let Some(letter) =
         args[0].as_str().filter(|&id| heap.char_count(id) == 1).and_then(|id| heap.str(id).chars().next())
     else {
@@ -145,7 +145,7 @@ fn construct(heap: &mut Heap, args: &Args) -> Result<Step> {
         Val::Unbound => {}
         Val::Str(_) => from_text(heap, array, source)?,
         _ if source_code == Some(code) => append_bytes(heap, array, source)?,
-        _ if source_code.is_none() && bytes_like(heap, source).is_some() => from_bytes(heap, array, source)?,
+        _ if source_code.is_none() && heap.bytes_like(source).is_some() => from_bytes(heap, array, source)?,
         _ => return ops::consume(heap, args[1], Filling { array, answer: array.value() }),
     }
     Ok(array.value().into())
@@ -239,10 +239,7 @@ fn from_list(heap: &mut Heap, args: &Args) -> Result<()> {
     for index in 0..len {
         storage::push(heap, added, heap[list][index])?;
         if heap[list].len() != len {
-            return Err(Fault::raise(
-                crate::lang::Exception::RuntimeError,
-                "list changed size during iteration",
-            ));
+            return Err(Fault::raise(Exception::RuntimeError, "list changed size during iteration"));
         }
     }
     append_bytes(heap, array, added.value())

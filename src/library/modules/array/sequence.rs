@@ -116,7 +116,7 @@ pub(super) fn splice_from(
     items: Range<usize>,
     source: Val,
 ) -> Result<()> {
-    let copy = Buffer::copied(&heap.meter, super::bytes_like(heap, source).unwrap_or_default())?;
+    let copy = Buffer::copied(&heap.meter, heap.bytes_like(source).unwrap_or_default())?;
     splice(heap, array, items, &copy).map(|()| copy.discard(&heap.meter))
 }
 

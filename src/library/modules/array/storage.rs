@@ -20,6 +20,10 @@ weighs!(Array = 32);
 impl Object for Array {
     fn trace(&self, _: &mut Marker) {}
 
+    fn as_bytes(&self) -> Option<&[u8]> {
+        Some(&self.bytes)
+    }
+
     fn bytes(&self) -> u64 {
         self.bytes.bytes()
     }

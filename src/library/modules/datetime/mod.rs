@@ -1,4 +1,4 @@
-//! `datetime`. The first group of files knows nothing of the heap, and `time` shares it.
+//! `datetime`. The first group of files works on plain values, and `time` shares it.
 
 pub(crate) mod civil;
 pub(crate) mod duration;

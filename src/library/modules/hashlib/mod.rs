@@ -2,7 +2,7 @@
 
 mod hasher;
 
-use super::array::{bytes_like, required_bytes};
+use super::array::required_bytes;
 use super::datetime::text::argument_type;
 use crate::buffer::{Buffer, Text, weighs};
 use crate::fault::{Fault, Result};
@@ -84,7 +84,7 @@ fn digest(heap: &Heap, args: &Args) -> Result<Output> {
 }
 
 fn hashable(heap: &Heap, data: Val) -> Result<&[u8]> {
-    bytes_like(heap, data).ok_or_else(|| match heap.plain(data) {
+    heap.bytes_like(data).ok_or_else(|| match heap.plain(data) {
         Val::Str(_) => Fault::type_error("Strings must be encoded before hashing"),
         _ => Fault::type_error("object supporting the buffer API required"),
     })
