@@ -28,6 +28,9 @@ fn a_missing_module_is_refused_only_if_it_is_used() {
         ("import numpy as result", "unsupported-module numpy"),
         ("import _runtime\n_runtime.refuse", "unsupported-module _runtime"),
         ("from _syntax import enter\nenter", "unsupported-module _syntax"),
+        ("import sys\nsys.modules", "attribute"),
+        ("from sys import *\nmodules", "name"),
+        ("from sys import modules, maxsize\nmaxsize", "unused-import"),
         ("from . import a", "import"),
         ("import math\nmath._private", "attribute"),
         ("from math import _private\n_private", "import"),
@@ -59,6 +62,8 @@ fn the_modules_option_narrows_full() {
         assert_eq!(verdict(source, &only(&["math"])), "");
         assert_eq!(verdict(source, &only(&[])), "unsupported-module math", "{source:?}");
     }
+    assert_eq!(verdict("from collections.abc import Set\nSet", &only(&["collections"])), "");
+    assert_eq!(verdict("import re\nre.I", &only(&["collections"])), "unsupported-module re");
     assert_eq!(verdict("from __future__ import annotations", &only(&[])), "");
     for options in [only(&["os"]), only(&["_runtime"]), only(&["math"]).profile(Calc)] {
         assert_eq!(noexec::check("1", &options).unwrap_err().kind(), ErrorKind::Request);
@@ -71,6 +76,8 @@ fn a_narrower_profile_says_when_full_would_do() {
         "class A: pass",
         "def f(): yield",
         "with x: pass",
+        "import itertools",
+        "input()",
         "x.y = 1",
         "x.add_note",
         "type(x).__name__",

@@ -11,6 +11,16 @@ use crate::lang::tree::{Constant, ExprKind, ScopeId, Stmt};
 use crate::library;
 use crate::span::Span;
 
+/// Public names that CPython's `import *` leaves out.
+const NOT_STARRED: [(&str, &str); 6] = [
+    ("collections", "abc"),
+    ("copy", "error"),
+    ("enum", "show_flag_values"),
+    ("json", "decoder detect_encoding encoder"),
+    ("re", "DEBUG"),
+    ("typing", "KT T T_co T_contra VT VT_co V_co"),
+];
+
 impl<'a> Lowering<'a> {
     pub(super) fn import(&mut self, import: &'a ast::StmtImport, scope: ScopeId, out: &mut Vec<Stmt>) {
         for alias in &import.names {
@@ -60,8 +70,10 @@ impl<'a> Lowering<'a> {
     /// A member that the source never mentions cannot be missed.
     fn import_all(&mut self, origin: Origin, scope: ScopeId, span: Span, out: &mut Vec<Stmt>) {
         if let (true, Origin::Module(module)) = (self.gate.star_import(origin, span), origin) {
+            let left_out =
+                NOT_STARRED.iter().find(|row| row.0 == library::module_name(module)).map_or("", |row| row.1);
             for name in library::exports(module).filter(|name| !name.starts_with('_')) {
-                if self.notes.mentions.contains(name) {
+                if self.notes.mentions.contains(name) && left_out.split(' ').all(|other| other != name) {
                     out.push(self.bind_member(name, module, name, scope, span));
                 }
             }
