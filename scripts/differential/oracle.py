@@ -90,6 +90,8 @@ def message_of(error: BaseException) -> str:
 
 def expectation(request: dict[str, Any]) -> dict[str, str]:
     printed = io.StringIO()
+    given = io.BufferedReader(io.BytesIO(request.get("stdin", "").encode()))
+    sys.stdin, sys.argv = io.TextIOWrapper(given, "utf-8", newline="\n"), [""]
     sys.set_int_max_str_digits(max(640, min(request.get("limits", {}).get("int_digits", 4300), 2**31 - 1)))
     try:
         with contextlib.redirect_stdout(printed):
@@ -105,7 +107,9 @@ def serve(seconds: float) -> None:
     """Past `seconds` of CPU time the signal kills this process, which no program can catch."""
     warnings.simplefilter("ignore")
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY_BYTES, MEMORY_BYTES))
-    for line in sys.stdin:
+    requests, depth = sys.stdin, sys.getrecursionlimit()
+    for line in requests:
+        sys.setrecursionlimit(depth)
         signal.setitimer(signal.ITIMER_PROF, seconds)
         sys.set_int_max_str_digits(0)
         print(json.dumps(expectation(json.loads(line))), flush=True)

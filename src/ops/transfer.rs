@@ -9,7 +9,7 @@ use super::walk::{Visit, Walk};
 use super::{dict, format, number};
 use crate::buffer::{Buffer, Text, weighs};
 use crate::fault::{Cause, Fault, Result};
-use crate::heap::{Class, Collection, Dict, Heap, Seq, Val};
+use crate::heap::{Class, Collection, Dict, Heap, Id, Seq, Val};
 use crate::lang::{Exception, Special};
 use crate::limits::MAX_VALUE_DEPTH;
 use crate::num::{self, Complex};
@@ -104,6 +104,7 @@ pub(crate) fn export(heap: &mut Heap, value: Val) -> Result<Exported> {
         unprintable: None,
         key_depth: None,
         has_equivalents: false,
+        copies: Vec::new(),
     };
     exporter.begin(value)?;
     while let Some(visit) = exporter.walk.next(exporter.heap)? {
@@ -150,6 +151,8 @@ struct Exporter<'a> {
     /// The depth of the outermost dict's key or set's member that is being copied.
     key_depth: Option<usize>,
     has_equivalents: bool,
+    /// The lists that stand for deques, and their depths, so that a deque that holds itself is seen to.
+    copies: Vec<(Val, Id<Seq>, usize)>,
 }
 
 impl Exporter<'_> {
@@ -172,7 +175,12 @@ impl Exporter<'_> {
         Ok(match plain {
             Val::Object(id) if heap[id].object.as_range().is_some() => None,
             Val::Object(_) if heap.collection_kind(plain) == Some(Collection::Sequence) => {
-                Some(Val::List(items(heap, plain)?))
+                self.copies.retain(|&(.., depth)| depth < self.walk.depth());
+                heap.meter.charge(self.copies.len() as u64 / 2)?;
+                let open = self.copies.iter().find(|(original, ..)| original.is_identical(plain));
+                let copy = open.map_or_else(|| items(heap, plain), |&(_, copy, _)| Ok(copy))?;
+                self.copies.push((plain, copy, self.walk.depth()));
+                Some(Val::List(copy))
             }
             Val::Str(_) | Val::Bytes(_) => Some(plain),
             _ => (plain.is_number() || container_of(plain).is_some()).then_some(plain),

@@ -101,6 +101,20 @@ fn an_instance_comes_out_as_its_plain_equivalent_and_keeps_its_texts() {
 }
 
 #[test]
+fn the_classes_of_collections_have_plain_equivalents() {
+    for (code, class, repr, value) in [
+        ("Counter('abb')", "Counter", "Counter({'b': 2, 'a': 1})", json!({"a": 1, "b": 2})),
+        ("defaultdict(int, a=1)", "defaultdict", "defaultdict(<class 'int'>, {'a': 1})", json!({"a": 1})),
+        ("OrderedDict(a=deque([1]))", "OrderedDict", "OrderedDict({'a': deque([1])})", json!({"a": [1]})),
+        ("deque('ab', 1)", "deque", "deque(['b'], maxlen=1)", json!(["b"])),
+        ("namedtuple('P', 'x y')(1, 2)", "P", "P(x=1, y=2)", json!([1, 2])),
+        ("q = deque()\nq.append(q)\nq", "deque", "deque([[...]])", Json::Null),
+    ] {
+        assert_eq!(answer(&format!("from collections import *\n{code}")), json!([class, repr, repr, value]));
+    }
+}
+
+#[test]
 fn keys_that_differ_only_to_the_program_are_not_merged() {
     let code = "class Key(str):\n  def __eq__(self, other): return self is other\n  def __hash__(self): return 1\n\
         {Key('a'): 1, Key('a'): 2}";

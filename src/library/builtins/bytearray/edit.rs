@@ -41,7 +41,10 @@ pub(super) static MEMBERS: Table = natives![of &BYTEARRAY;
         let (bytes, meter) = heap.edit(this(heap, args));
         bytes.push(meter, item)
     };
-    method "clear()" => |heap, args| Ok(*heap.edit(this(heap, args)).0 = Bytes::default());
+    method "clear()" => |heap, args| {
+        *heap.edit(this(heap, args)).0 = Bytes::default();
+        Ok(())
+    };
     method "extend(iterable, /)" => extend;
     method "insert(index: index, item, /)" => |heap, args| {
         let (id, index, item) = (this(heap, args), ops::index(heap, args[0])?, byte(heap, args[1], "byte")?);
