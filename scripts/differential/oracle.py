@@ -6,6 +6,7 @@ It really executes the code. Its bounds stop runaway programs; they are no sandb
 import ast
 import builtins
 import contextlib
+import decimal
 import io
 import json
 import math
@@ -92,6 +93,7 @@ def expectation(request: dict[str, Any]) -> dict[str, str]:
     printed = io.StringIO()
     given = io.BufferedReader(io.BytesIO(request.get("stdin", "").encode()))
     sys.stdin, sys.argv = io.TextIOWrapper(given, "utf-8", newline="\n"), [""]
+    decimal.setcontext(decimal.DefaultContext)
     sys.set_int_max_str_digits(max(640, min(request.get("limits", {}).get("int_digits", 4300), 2**31 - 1)))
     try:
         with contextlib.redirect_stdout(printed):

@@ -9,8 +9,8 @@ use crate::fault::Result;
 use crate::meter::Meter;
 
 const BITS: u32 = 61;
-const MODULUS: u64 = (1 << BITS) - 1;
-const INFINITY: u64 = 314_159;
+pub(crate) const MODULUS: u64 = (1 << BITS) - 1;
+pub(crate) const INFINITY: u64 = 314_159;
 const IMAGINARY_FACTOR: i64 = 1_000_003;
 
 #[inline]
@@ -19,9 +19,14 @@ pub(crate) fn of_i64(value: i64) -> i64 {
 }
 
 pub(crate) fn of_int(meter: &Meter, value: &BigInt) -> Result<i64> {
+    Ok(signed(residue(meter, value)?, value.is_negative()))
+}
+
+/// The residue of a magnitude.
+pub(crate) fn residue(meter: &Meter, value: &BigInt) -> Result<u64> {
     meter.charge(2 + value.bits() / 128)?;
     let append = |residue, word| reduce(u128::from(residue) << u64::BITS | u128::from(word));
-    Ok(signed(value.iter_u64_digits().rev().fold(0, append), value.is_negative()))
+    Ok(value.iter_u64_digits().rev().fold(0, append))
 }
 
 /// A NaN's payload stands for the address that CPython would hash.
@@ -39,15 +44,31 @@ pub(crate) fn of_complex(value: Complex, identity: u32) -> i64 {
     not_minus_one(part(value.re).wrapping_add(part(value.im).wrapping_mul(IMAGINARY_FACTOR)))
 }
 
+/// The product of two residues.
+pub(crate) const fn product(left: u64, right: u64) -> u64 {
+    reduce(left as u128 * right as u128)
+}
+
+pub(crate) const fn power(mut base: u64, mut exponent: u64) -> u64 {
+    let mut power = 1;
+    while exponent > 0 {
+        if exponent % 2 == 1 {
+            power = product(power, base);
+        }
+        (base, exponent) = (product(base, base), exponent / 2);
+    }
+    power
+}
+
 /// The residue of a value under `2**125`.
-fn reduce(value: u128) -> u64 {
-    let fold = |value: u128| (value >> BITS) + (value & u128::from(MODULUS));
-    let folded = fold(fold(value)) as u64;
+const fn reduce(value: u128) -> u64 {
+    let once = (value >> BITS) + (value & MODULUS as u128);
+    let folded = ((once >> BITS) + (once & MODULUS as u128)) as u64;
     if folded >= MODULUS { folded - MODULUS } else { folded }
 }
 
 #[inline]
-fn signed(residue: u64, negative: bool) -> i64 {
+pub(crate) fn signed(residue: u64, negative: bool) -> i64 {
     not_minus_one(if negative { -(residue as i64) } else { residue as i64 })
 }
 

@@ -20,16 +20,16 @@ pub(super) fn trim(text: &str) -> &str {
 }
 
 /// Whether the text starts with a minus, and what follows its sign.
-pub(super) fn split_sign(text: &str) -> (bool, &str) {
+pub(crate) fn split_sign(text: &str) -> (bool, &str) {
     (text.starts_with('-'), text.strip_prefix(['+', '-']).unwrap_or(text))
 }
 
-pub(super) fn split_digits(text: &str, radix: u32) -> (&str, &str) {
+pub(crate) fn split_digits(text: &str, radix: u32) -> (&str, &str) {
     text.split_at(text.bytes().take_while(|&byte| char::from(byte).is_digit(radix)).count())
 }
 
 /// The digits before and after an optional point, if there is any digit, and the rest of the text.
-pub(super) fn split_mantissa(text: &str, radix: u32) -> Option<(&str, &str, &str)> {
+pub(crate) fn split_mantissa(text: &str, radix: u32) -> Option<(&str, &str, &str)> {
     let (whole, rest) = split_digits(text, radix);
     let (fraction, rest) = rest.strip_prefix('.').map_or(("", rest), |rest| split_digits(rest, radix));
     (!whole.is_empty() || !fraction.is_empty()).then_some((whole, fraction, rest))

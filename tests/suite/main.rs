@@ -7,6 +7,7 @@ mod cancel;
 mod cases;
 mod charges;
 mod dates;
+mod numerals;
 mod process;
 mod properties;
 mod shown;

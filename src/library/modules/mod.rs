@@ -5,14 +5,17 @@ mod array;
 mod base64;
 mod bisect;
 mod calendar;
+mod cmath;
 mod collections;
 mod collections_abc;
 mod copy;
 mod csv;
 mod dataclasses;
 pub(crate) mod datetime;
+mod decimal;
 mod declarations;
 mod enums;
+mod fractions;
 mod functools;
 mod future;
 mod hashlib;
@@ -22,8 +25,10 @@ pub(super) mod io;
 mod itertools;
 mod json;
 mod operator;
+mod random;
 mod re;
 mod runtime;
+mod statistics;
 mod string;
 mod sys;
 mod textwrap;
@@ -52,7 +57,16 @@ pub(crate) static MODULES: &[&Module] = &[
     &itertools::MODULE,
     &operator::MODULE,
     // Numbers
-
+    &cmath::MODULE,
+    &decimal::MODULE,
+    &decimal::HIDDEN,
+    &fractions::MODULE,
+    &random::MODULE,
+    &random::HIDDEN,
+    &statistics::MODULE,
+    &statistics::EXACT,
+    &statistics::KERNELS,
+    &statistics::NORMAL,
     // Text and data
     &base64::MODULE,
     &base64::NATIVES,

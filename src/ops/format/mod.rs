@@ -20,6 +20,8 @@ use crate::fault::{Fault, Result};
 use crate::heap::{Heap, Id, Step, Str, Val};
 use crate::lang::{Conversion, Special};
 use crate::text::{self, Direction};
+pub(crate) use numeral::Numeral;
+pub(crate) use spec::Spec;
 pub(crate) use template::{Fields, fill_template};
 pub(crate) use textual::{Textual, byte_needle, c_int, character, quoting, ssize};
 

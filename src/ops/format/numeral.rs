@@ -14,7 +14,7 @@ use crate::num;
 use crate::text::{Align, Chars};
 
 /// A number as ASCII text, before layout.
-pub(super) struct Numeral {
+pub(crate) struct Numeral {
     pub negative: bool,
     /// Such as `0x`.
     pub prefix: &'static str,

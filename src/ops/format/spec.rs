@@ -8,7 +8,7 @@ use crate::text::{self, Align, Padding};
 
 /// How to lay out one value. A `%` directive becomes one of these too.
 #[derive(Clone, Copy)]
-pub(super) struct Spec {
+pub(crate) struct Spec {
     pub padding: Padding,
     /// `+`, `-` or a space.
     pub sign: Option<char>,

@@ -6,10 +6,11 @@ use num_bigint::BigInt;
 use num_traits::Signed;
 
 use crate::buffer::Text;
-use crate::fault::Result;
+use crate::fault::{Fault, Result};
 use crate::heap::{Heap, Val};
 use crate::limits::Limit;
-use crate::num::{self, Complex, float, int};
+use crate::num::{self, Complex, binary64, float, int};
+use crate::text;
 
 const FLOAT_REPR_FUEL: u64 = 24;
 
@@ -50,6 +51,49 @@ pub(crate) fn truncate(heap: &mut Heap, value: f64) -> Result<Val> {
     match float::to_i64(value) {
         Some(small) => Ok(Val::Int(small)),
         None => heap.new_int(int::from_float(&heap.meter, value)?),
+    }
+}
+
+/// `value.as_integer_ratio()`.
+pub(crate) fn integer_ratio(heap: &mut Heap, value: f64) -> Result<[Val; 2]> {
+    if value.is_nan() {
+        return Err(Fault::value_error("cannot convert NaN to integer ratio"));
+    }
+    if value.is_infinite() {
+        return Err(Fault::overflow("cannot convert Infinity to integer ratio"));
+    }
+    let (mantissa, exponent) = binary64::decompose(value);
+    let halvings = if mantissa == 0 { 0 } else { (-exponent - i64::from(mantissa.trailing_zeros())).max(0) };
+    let numerator = truncate(heap, binary64::ldexp(value, halvings))?;
+    let denominator = heap.new_int(int::shift_left(&heap.meter, &1.into(), &halvings.into())?)?;
+    Ok([numerator, denominator])
+}
+
+/// A str or a bytes in ASCII: every script's digits and spaces are translated, and the rest becomes `?`.
+pub(crate) fn ascii(heap: &Heap, literal: Val) -> Result<Option<String>> {
+    // This copy, and the reading and the second copy that follow it.
+    let pay = |bytes: usize| {
+        heap.meter.reserve_briefly(4 * bytes as u64)?;
+        heap.meter.charge(20 + 3 * bytes as u64)
+    };
+    match literal {
+        Val::Str(id) => {
+            pay(heap.str(id).len())?;
+            Ok(Some(heap.str(id).chars().map(ascii_char).collect()))
+        }
+        Val::Bytes(id) => {
+            pay(heap[id].len())?;
+            Ok(Some(heap[id].iter().map(|&byte| if byte.is_ascii() { byte.into() } else { '?' }).collect()))
+        }
+        _ => Ok(None),
+    }
+}
+
+fn ascii_char(c: char) -> char {
+    match c {
+        _ if c.is_ascii() => c,
+        _ if text::is_space(c) => ' ',
+        _ => text::decimal_value(c).and_then(|digit| char::from_digit(digit, 10)).unwrap_or('?'),
     }
 }
 

@@ -13,7 +13,7 @@ use crate::lang::{BinaryOp, UnaryOp};
 pub(crate) use crate::num::charge_decimal;
 use crate::num::{float, int};
 pub(crate) use compare::{equal, hash, order};
-pub(crate) use convert::{as_int, push_repr, to_complex, to_float, truncate};
+pub(crate) use convert::{as_int, ascii, integer_ratio, push_repr, to_complex, to_float, truncate};
 
 /// `left op right`, or `None` if either is not a number or CPython has no such operator for them.
 pub(crate) fn binary(heap: &mut Heap, op: BinaryOp, left: Val, right: Val) -> Result<Option<Val>> {

@@ -3,6 +3,7 @@
 pub mod allocator;
 pub mod dates;
 pub mod invariants;
+pub mod numerals;
 pub mod programs;
 pub mod text_formats;
 

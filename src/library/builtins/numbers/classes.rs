@@ -7,7 +7,6 @@ use crate::heap::{Args, Bytes, Heap, Signature, Val};
 use crate::lang::Special;
 use crate::num::{Complex, parse};
 use crate::ops::{self, number};
-use crate::text;
 
 /// How many characters of a bad literal's repr `int` quotes.
 const QUOTED_CHARS: usize = 200;
@@ -64,7 +63,7 @@ fn read_int(heap: &mut Heap, literal: Val, base: u32) -> Result<Option<Val>> {
     {
         return Ok(Some(Val::Int(value)));
     }
-    let Some(text) = ascii(heap, literal)? else { return Ok(None) };
+    let Some(text) = number::ascii(heap, literal)? else { return Ok(None) };
     if let Some(value) = parse::int(&heap.meter, &text, base)? {
         return heap.new_int(value).map(Some);
     }
@@ -85,7 +84,7 @@ pub(super) fn float(heap: &mut Heap, args: &Args) -> Result<Val> {
         // Not a new float: a NaN stays the same object.
         return Ok(Val::Float(real));
     }
-    let Some(text) = ascii(heap, value)? else {
+    let Some(text) = number::ascii(heap, value)? else {
         return Err(wrong_type(heap, "float() argument must be a string or a real number", value));
     };
     let read = parse::without_underscores(&text, 10).map(|text| parse::float(&heap.meter, &text));
@@ -125,7 +124,7 @@ fn ask_complex(heap: &mut Heap, value: Option<Val>) -> Result<Option<Val>> {
 }
 
 fn read_complex(heap: &mut Heap, literal: Val) -> Result<Complex> {
-    match ascii(heap, literal)?.and_then(|text| parse::without_underscores(&text, 10)) {
+    match number::ascii(heap, literal)?.and_then(|text| parse::without_underscores(&text, 10)) {
         Some(text) => parse::complex(&heap.meter, &text)?
             .ok_or_else(|| Fault::value_error("complex() arg is a malformed string")),
         None => Err(unreadable(heap, "complex", literal)?),
@@ -145,34 +144,6 @@ fn from_parts(heap: &Heap, first: Val, second: Val) -> Result<Complex> {
     // Adding the zero imaginary part of a real number would lose the sign of -0.0.
     let im = if matches!(first, Val::Complex(_)) { imaginary.re + real.im } else { imaginary.re };
     Ok(Complex { re: real.re - imaginary.im, im })
-}
-
-/// A str or a bytes in ASCII: every script's digits and spaces are translated, and the rest becomes `?`.
-fn ascii(heap: &Heap, literal: Val) -> Result<Option<String>> {
-    // This copy, and the reading and the second copy that follow it.
-    let pay = |bytes: usize| {
-        heap.meter.reserve_briefly(4 * bytes as u64)?;
-        heap.meter.charge(20 + 3 * bytes as u64)
-    };
-    match literal {
-        Val::Str(id) => {
-            pay(heap.str(id).len())?;
-            Ok(Some(heap.str(id).chars().map(ascii_char).collect()))
-        }
-        Val::Bytes(id) => {
-            pay(heap[id].len())?;
-            Ok(Some(heap[id].iter().map(|&byte| if byte.is_ascii() { byte.into() } else { '?' }).collect()))
-        }
-        _ => Ok(None),
-    }
-}
-
-fn ascii_char(c: char) -> char {
-    match c {
-        _ if c.is_ascii() => c,
-        _ if text::is_space(c) => ' ',
-        _ => text::decimal_value(c).and_then(|digit| char::from_digit(digit, 10)).unwrap_or('?'),
-    }
 }
 
 fn wrong_type(heap: &Heap, rule: &str, value: Val) -> Fault {

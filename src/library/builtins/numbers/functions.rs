@@ -48,7 +48,12 @@ pub(super) fn pow(heap: &mut Heap, args: &Args) -> Result<Step> {
         return ops::begin_binary(heap, BinaryOp::Pow, args[0], args[1]);
     };
     if let Some(method) = ops::special(heap, args[0], Special::Pow)?.filter(|method| !method.is_forward()) {
-        return ops::invoke(heap, method, args[0], &[args[1], modulus]);
+        let (step, operands) =
+            (ops::invoke(heap, method, args[0], &[args[1], modulus])?, [args[0], args[1], modulus]);
+        return step.then(heap, operands, |heap, operands, power| match power {
+            Val::NotImplemented => Err(not_all_ints(heap, operands)?),
+            _ => Ok(power.into()),
+        });
     }
     let operands = [args[0], args[1], modulus].map(|operand| heap.plain(operand));
     let power = match operands.map(|operand| number::as_int(heap, operand)) {

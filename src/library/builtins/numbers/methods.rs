@@ -5,7 +5,7 @@ use crate::fault::{Fault, Result};
 use crate::heap::classes::{BOOL, COMPLEX, FLOAT, INT};
 use crate::heap::{Args, Heap, Step, Table, Val, natives};
 use crate::library::builtins::forward::forwards;
-use crate::num::{Complex, binary64, float, hex, int};
+use crate::num::{Complex, float, hex, int};
 use crate::ops::{self, number};
 
 const HEX_FUEL: u64 = 40;
@@ -40,7 +40,7 @@ pub(in crate::library) static BOOL_MEMBERS: &[Table] = &[natives![of &BOOL;
 pub(in crate::library) static FLOAT_MEMBERS: &[Table] = &[
     natives![of &FLOAT;
         constructor "__new__(value: real=, /)" in Calc => classes::float;
-        method "as_integer_ratio()" in Calc => |heap, args| integer_ratio(heap, parts(heap, args).re);
+        method "as_integer_ratio()" in Calc => |heap, args| number::integer_ratio(heap, parts(heap, args).re).and_then(|terms| heap.tuple_of(&terms));
         method "conjugate()" in Calc => itself;
         method "hex()" in Calc => |heap, args| heap.meter.charge(HEX_FUEL).and_then(|()| heap.str_of(&hex::format(parts(heap, args).re)));
         method "is_integer()" in Calc => |heap, args| Ok(float::is_integer(parts(heap, args).re));
@@ -79,20 +79,6 @@ fn parts(heap: &Heap, args: &Args) -> Complex {
         Val::Float(value) => Complex::real(value),
         _ => Complex::default(),
     }
-}
-
-fn integer_ratio(heap: &mut Heap, value: f64) -> Result<Val> {
-    if value.is_nan() {
-        return Err(Fault::value_error("cannot convert NaN to integer ratio"));
-    }
-    if value.is_infinite() {
-        return Err(Fault::overflow("cannot convert Infinity to integer ratio"));
-    }
-    let (mantissa, exponent) = binary64::decompose(value);
-    let halvings = if mantissa == 0 { 0 } else { (-exponent - i64::from(mantissa.trailing_zeros())).max(0) };
-    let numerator = number::truncate(heap, binary64::ldexp(value, halvings))?;
-    let denominator = heap.new_int(int::shift_left(&heap.meter, &1.into(), &halvings.into())?)?;
-    heap.tuple_of(&[numerator, denominator])
 }
 
 fn from_hex(heap: &mut Heap, args: &Args) -> Result<Step> {
