@@ -4,9 +4,14 @@
 //! [`Limits`]. Every input gets CPython 3.13's result, a clear refusal, or a listed difference.
 //!
 //! Start with [`eval`] for literals and arithmetic, or with [`Program`] for inputs and the wider profiles.
+//!
+//! The Cargo features `script` (with `calc`) and `full` are on by default. With `default-features = false` this is
+//! the `strict` evaluator alone, and asking for another profile is a `request` error.
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
+// A narrower build leaves out the library's natives, and the linker then drops what only they call.
+#![cfg_attr(not(feature = "full"), allow(dead_code, unused_imports, unused_macros))]
 
 mod buffer;
 mod call;
@@ -45,7 +50,7 @@ pub use program::{Program, check, eval};
 pub use protocol::{Request, Response};
 pub use value::{Container, Inputs, Items, Value, ValueBuilder, View};
 
-#[cfg(doctest)]
+#[cfg(all(doctest, feature = "full"))]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/limits.md")]
 #[doc = include_str!("../docs/fuzzing.md")]

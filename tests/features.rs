@@ -1,0 +1,38 @@
+//! What each set of Cargo features admits. `.ci/features` runs this, and the suite's cases, on the narrower sets.
+
+use noexec::{ErrorKind, Options, Profile, Program, Request};
+
+fn is_built(profile: Profile) -> bool {
+    match profile {
+        Profile::Strict => true,
+        Profile::Calc | Profile::Script => cfg!(feature = "script"),
+        _ => cfg!(feature = "full"),
+    }
+}
+
+#[test]
+fn a_profile_that_is_left_out_is_a_request_error() {
+    for &profile in Profile::ALL {
+        let options = Options::new().profile(profile);
+        let response = Request::from_json(&format!(r#"{{"code": "1", "profile": "{profile}"}}"#))
+            .map_or_else(|refusal| refusal, |request| request.run());
+        let errors = [
+            Program::compile("1", &options).err(),
+            noexec::check("1", &options).err(),
+            response.outcome().result().err().cloned(),
+        ];
+        for error in errors {
+            let found = error.map(|error| (error.kind(), error.message().contains(profile.name())));
+            assert_eq!(found, (!is_built(profile)).then_some((ErrorKind::Request, true)), "{profile}");
+        }
+    }
+}
+
+#[test]
+fn strict_refuses_what_the_build_leaves_out() {
+    for source in
+        ["abs(-1)", "'a'.upper()", "import math", "from math import *", "import re", "class A: pass"]
+    {
+        assert_eq!(noexec::eval(source).unwrap_err().kind(), ErrorKind::Rejected, "{source}");
+    }
+}
