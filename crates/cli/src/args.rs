@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Args, CommandFactory, Parser, value_parser};
-use noexec::{Limit, Limits, Options, Profile};
+use noexec::{Error, Limit, Limits, Options, Profile};
 
 const EXIT_CODES: &str = "Exit codes: 0 success, 1 runtime error, 2 usage or unreadable input, 3 syntax error or rejected, 4 limit";
 const MAX_JOBS: i64 = 1024;
@@ -46,6 +46,9 @@ pub struct Eval {
     /// Read inputs from a JSON object; --input overrides them
     #[arg(long, value_name = "FILE")]
     pub inputs: Option<PathBuf>,
+    /// Read the text for input() and sys.stdin from a file; - is standard input
+    #[arg(long, value_name = "FILE", conflicts_with = "stdin")]
+    pub stdin_file: Option<PathBuf>,
     /// Print the response of the batch protocol
     #[arg(long)]
     pub json: bool,
@@ -76,7 +79,7 @@ pub struct Batch {
     /// First give up files, the network and new processes, or fail (Linux)
     #[arg(long)]
     pub confine: bool,
-    /// Refuse a request that asks for a wider profile, a higher limit or a longer timeout than the flags
+    /// Refuse a request that asks for a wider profile, another module, a higher limit or a longer timeout
     #[arg(long)]
     pub fixed: bool,
     #[command(flatten)]
@@ -117,6 +120,18 @@ pub struct Settings {
     /// Take the fenced Python out of a longer Markdown reply
     #[arg(long)]
     markdown: bool,
+    /// The only modules that `full` may use, such as re,json [default: all]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    modules: Option<Vec<String>>,
+    /// The text that input() and sys.stdin read
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    stdin: Option<String>,
+    /// What the clock says, such as 2025-03-09T14:30:00+01:00 [default: the real time; in batch, no clock]
+    #[arg(long, value_name = "TIME")]
+    pub now: Option<String>,
+    /// The seed of `random`, until the program sets one [default: a fresh one; in batch, 0]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub seed: Option<i64>,
     #[command(flatten)]
     limits: LimitFlags,
 }
@@ -162,7 +177,25 @@ impl Settings {
         let options =
             Options::new().profile(self.language.profile).limits(self.limits()).markdown(self.markdown);
         let options = self.limits.timeout.into_iter().fold(options.clock(crate::clock), Options::timeout);
+        let options = self.modules().into_iter().fold(options, Options::modules);
+        let options = self.stdin.as_deref().into_iter().fold(options, Options::stdin);
+        let options = self.now.iter().fold(options, Options::now);
+        let options = self.seed.into_iter().fold(options, Options::seed);
         self.entry.iter().fold(options, Options::entry)
+    }
+
+    /// `--modules ''` names none.
+    pub fn modules(&self) -> Option<Vec<&str>> {
+        let names = self.modules.as_ref()?.iter().map(|name| name.trim());
+        Some(names.filter(|name| !name.is_empty()).collect())
+    }
+
+    /// A server checks its flags once, so that a bad one does not fail every request instead.
+    pub fn check(&self) -> Result<(), Error> {
+        match noexec::check("", &self.options()) {
+            Err(error) if error.kind() == noexec::ErrorKind::Request => Err(error),
+            _ => Ok(()),
+        }
     }
 }
 

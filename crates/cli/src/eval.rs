@@ -8,10 +8,12 @@ use noexec::{
 
 use crate::args::Eval;
 use crate::input::{self, MAX_JSON_BYTES, Source};
+use crate::world::World;
 use crate::{Status, output, render};
 
 pub fn run(args: &Eval) -> Result<Status, Error> {
-    let (source, inputs) = match read_source(args).and_then(|source| Ok((source, read_inputs(args)?))) {
+    let read = read_source(args).and_then(|source| Ok((source, read_inputs(args)?, read_options(args)?)));
+    let (source, inputs, options) = match read {
         Ok(given) => given,
         Err(error) if args.json => {
             output::print_json(&Response::from(Outcome::from(error.clone())))?;
@@ -19,13 +21,14 @@ pub fn run(args: &Eval) -> Result<Status, Error> {
         }
         Err(error) => return Err(error),
     };
-    let response = Request::new(source.text.as_str(), args.settings.options(), inputs).run();
+    let response = Request::new(source.text.as_str(), options, inputs).run();
     let outcome = response.outcome();
     if args.json {
         output::print_json(&response)?;
     } else {
         render::report_warnings(&source, outcome.warnings());
         output::print_text(&transcript(outcome, args.settings.entry.is_some()))?;
+        output::print_stderr(outcome.stderr());
         if let Err(error) = outcome.result() {
             render::report_error(&source, error);
             suggest_file_flag(args, error);
@@ -48,14 +51,29 @@ fn transcript(outcome: &Outcome, has_entry: bool) -> String {
 }
 
 fn read_source(args: &Eval) -> Result<Source, Error> {
-    if let Some(code) = args.code.as_ref().filter(|code| *code != "-") {
-        return Ok(Source { name: "<code>".into(), text: code.clone() });
-    }
+    let code = args.code.as_ref().filter(|code| *code != "-");
     let path = args.file.as_deref().unwrap_or(Path::new("-"));
-    if input::is_stdin(path) && args.inputs.as_deref().is_some_and(input::is_stdin) {
-        return Err(Error::request("the code and the inputs cannot both come from standard input"));
+    let files = [
+        ("the code", code.is_none().then_some(path)),
+        ("the inputs", args.inputs.as_deref()),
+        ("--stdin-file", args.stdin_file.as_deref()),
+    ];
+    let mut piped = files.into_iter().filter(|(_, file)| file.is_some_and(input::is_stdin));
+    if let Some(((first, _), (second, _))) = piped.next().zip(piped.next()) {
+        return Err(Error::request(format!("{first} and {second} cannot both come from standard input")));
     }
-    Source::read(path, args.settings.limits().get(Limit::Source))
+    match code {
+        Some(code) => Ok(Source { name: "<code>".into(), text: code.clone() }),
+        None => Source::read(path, args.settings.limits().get(Limit::Source)),
+    }
+}
+
+fn read_options(args: &Eval) -> Result<Options, Error> {
+    let options = World::new(&args.settings).options();
+    let Some(path) = &args.stdin_file else { return Ok(options) };
+    // As in a file that Python opens as text.
+    let text = read_data(path, &args.settings.limits())?.text.replace("\r\n", "\n");
+    Ok(options.stdin(text))
 }
 
 fn read_inputs(args: &Eval) -> Result<Inputs, Error> {
@@ -67,12 +85,17 @@ fn read_inputs(args: &Eval) -> Result<Inputs, Error> {
     Ok(inputs)
 }
 
-fn read_json(path: &Path, limits: &Limits) -> Result<Inputs, Error> {
+fn read_data(path: &Path, limits: &Limits) -> Result<Source, Error> {
     let most = limits.get(Limit::Memory).max(MAX_JSON_BYTES);
-    let Source { name, text } = Source::read(path, most)?;
-    if text.len() as u64 > most {
-        return Err(Error::request(format!("{name} is larger than the memory limit")));
+    let data = Source::read(path, most)?;
+    if data.text.len() as u64 > most {
+        return Err(Error::request(format!("{} is larger than the memory limit", data.name)));
     }
+    Ok(data)
+}
+
+fn read_json(path: &Path, limits: &Limits) -> Result<Inputs, Error> {
+    let Source { name, text } = read_data(path, limits)?;
     Inputs::from_json(&text, limits).map_err(|error| match error.kind() {
         ErrorKind::Request => Error::request(format!("{name}: {}", error.message())),
         _ => error,

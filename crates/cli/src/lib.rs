@@ -15,6 +15,7 @@ mod output;
 mod render;
 #[doc(hidden)]
 pub mod tool;
+mod world;
 
 use std::ffi::OsString;
 use std::sync::LazyLock;

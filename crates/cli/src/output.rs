@@ -8,9 +8,17 @@ use serde::Serialize;
 use serde_json::ser::Formatter;
 
 pub fn print_text(text: &str) -> Result<(), Error> {
-    let mut out = io::stdout().lock();
+    settle(write_text(io::stdout().lock(), text))
+}
+
+/// What a program wrote to `sys.stderr`. A failure here has nowhere to go.
+pub fn print_stderr(text: &str) {
+    let _ = write_text(io::stderr().lock(), text);
+}
+
+fn write_text(mut out: impl Write + IsTerminal, text: &str) -> io::Result<()> {
     let text = if out.is_terminal() { escape_controls(text) } else { text.into() };
-    settle(out.write_all(text.as_bytes()).and_then(|()| out.flush()))
+    out.write_all(text.as_bytes()).and_then(|()| out.flush())
 }
 
 pub fn print_line(line: &str) -> Result<(), Error> {

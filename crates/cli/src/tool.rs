@@ -16,6 +16,10 @@ pub const ANSWER_RULE: &str = "The tool shows what was printed, then the final e
                                With neither, it shows the variable `result`.";
 pub const NOTHING_TO_SHOW: &str = "There is no result. End with an expression, or assign it to `result`.";
 
+const MODULES: &str = "abc, array, base64, bisect, calendar, cmath, collections, copy, csv, dataclasses, datetime, \
+                       decimal, enum, fractions, functools, hashlib, heapq, io, itertools, json, math, operator, \
+                       random, re, statistics, string, sys, textwrap, time, typing";
+
 /// What may be written, short enough for a tool's description. Many clients show a model nothing else.
 pub fn summary(profile: Profile) -> String {
     let language = match profile {
@@ -37,6 +41,13 @@ pub fn summary(profile: Profile) -> String {
              common builtins and the methods of the built-in types. The only module is math: no numpy, \
              sympy, itertools or collections. It has no class, yield, with, match or decorator."
         }
+        Profile::Full => {
+            return format!(
+                "Runs a Python program, with classes, generators, decorators, with and match. The modules are \
+                 {MODULES}. There is no other (no numpy, sympy or os), and no eval, exec, open or async. \
+                 Nothing is kept between calls, and there are no files or network."
+            );
+        }
         // A test fails until a new profile has its own text above.
         _ => "Runs a subset of Python.",
     };
@@ -47,6 +58,7 @@ pub fn summary(profile: Profile) -> String {
 #[derive(Default)]
 pub struct Transcript<'a> {
     pub printed: &'a str,
+    pub stderr: &'a str,
     /// The answer under [`ENTRY`], and whether it is `None`.
     pub value: Option<(&'a str, bool)>,
     pub error: Option<&'a str>,
@@ -56,11 +68,12 @@ pub struct Transcript<'a> {
 }
 
 impl Transcript<'_> {
-    /// What was printed, then the value or the error, then the warnings. Each ends in a line break.
+    /// What was printed, `stderr` last, then the value or the error, then the warnings. Each ends in a line break.
     pub fn lines(&self) -> String {
-        let printed = self.printed.strip_suffix('\n').or(Some(self.printed).filter(|text| !text.is_empty()));
+        let [printed, stderr] = [self.printed, self.stderr]
+            .map(|text| text.strip_suffix('\n').or(Some(text).filter(|text| !text.is_empty())));
         let value = self.value.and_then(|(text, is_none)| (!is_none).then_some(text));
-        let mut parts: Vec<&str> = [printed, value, self.error].into_iter().flatten().collect();
+        let mut parts: Vec<&str> = [printed, stderr, value, self.error].into_iter().flatten().collect();
         if parts.is_empty() {
             parts.extend(self.otherwise);
         }

@@ -11,6 +11,7 @@ use crate::interrupt::{self, Cancel};
 use crate::program::Program;
 use crate::source::{Source, read_profile, read_timeout};
 use crate::value::read_inputs;
+use crate::world::Given;
 use crate::{errors, reply};
 
 /// Returns the value of `code`, or raises a `noexec.Error`.
@@ -18,8 +19,8 @@ use crate::{errors, reply};
 /// `expect` is a type, or a tuple or union of types, that the value must have.
 #[pyfunction]
 #[pyo3(signature = (
-    code, *, profile="strict", entry=None, inputs=None, limits=None, markdown=false, timeout=None, expect=None,
-    cancel=None
+    code, *, profile="strict", entry=None, inputs=None, limits=None, markdown=false, timeout=None,
+    stdin=None, now=None, seed=None, modules=None, expect=None, cancel=None
 ))]
 pub fn evaluate<'py>(
     code: &Bound<'py, PyString>,
@@ -29,18 +30,22 @@ pub fn evaluate<'py>(
     limits: Option<&Bound<'py, PyAny>>,
     markdown: bool,
     timeout: Option<&Bound<'_, PyAny>>,
+    stdin: Given<'_, '_>,
+    now: Given<'_, '_>,
+    seed: Given<'_, '_>,
+    modules: Given<'_, '_>,
     expect: Option<&Bound<'py, PyAny>>,
     cancel: Option<&Cancel>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let source = Source::read(code, profile, entry, limits, markdown)?;
+    let source = Source::read(code, profile, entry, limits, markdown, [stdin, now, seed, modules])?;
     reply::value(code.py(), outcome(code.py(), &source, read_timeout(timeout), inputs, cancel)?, expect)
 }
 
 /// Runs `code` and returns the response of `noexec batch`, as a dict. It never raises a `noexec.Error`.
 #[pyfunction]
 #[pyo3(signature = (
-    code, *, profile="strict", entry=None, inputs=None, limits=None, markdown=false, timeout=None, id=None,
-    cancel=None
+    code, *, profile="strict", entry=None, inputs=None, limits=None, markdown=false, timeout=None,
+    stdin=None, now=None, seed=None, modules=None, id=None, cancel=None
 ))]
 pub fn run<'py>(
     code: &Bound<'py, PyString>,
@@ -50,10 +55,14 @@ pub fn run<'py>(
     limits: Option<&Bound<'py, PyAny>>,
     markdown: bool,
     timeout: Option<&Bound<'_, PyAny>>,
+    stdin: Given<'_, '_>,
+    now: Given<'_, '_>,
+    seed: Given<'_, '_>,
+    modules: Given<'_, '_>,
     id: Option<&Bound<'py, PyAny>>,
     cancel: Option<&Cancel>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let source = Source::read(code, profile, entry, limits, markdown);
+    let source = Source::read(code, profile, entry, limits, markdown, [stdin, now, seed, modules]);
     reply::response(
         code.py(),
         source.and_then(|source| outcome(code.py(), &source, read_timeout(timeout), inputs, cancel)),
@@ -77,7 +86,10 @@ fn outcome(
 
 /// Gates `code` without running it, and returns every violation. The list is empty if the code is admitted.
 #[pyfunction]
-#[pyo3(signature = (code, *, profile="strict", entry=None, limits=None, markdown=false, timeout=None))]
+#[pyo3(signature = (
+    code, *, profile="strict", entry=None, limits=None, markdown=false, timeout=None,
+    stdin=None, now=None, seed=None, modules=None
+))]
 pub fn check<'py>(
     code: &Bound<'py, PyString>,
     profile: &str,
@@ -85,9 +97,13 @@ pub fn check<'py>(
     limits: Option<&Bound<'py, PyAny>>,
     markdown: bool,
     timeout: Option<&Bound<'_, PyAny>>,
+    stdin: Given<'_, '_>,
+    now: Given<'_, '_>,
+    seed: Given<'_, '_>,
+    modules: Given<'_, '_>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let py = code.py();
-    let source = match Source::read(code, profile, entry, limits, markdown) {
+    let source = match Source::read(code, profile, entry, limits, markdown, [stdin, now, seed, modules]) {
         Ok(source) => source,
         Err(raised) if raised.is_instance(py, &errors::module(py)?.getattr("ParseError")?) => {
             return raised.value(py).getattr("diagnostics");
@@ -104,7 +120,10 @@ pub fn check<'py>(
 
 /// Gates and compiles `code` once, to run it many times. It raises a `noexec.Error` if the code is refused.
 #[pyfunction]
-#[pyo3(signature = (code, *, profile="strict", entry=None, limits=None, markdown=false, timeout=None))]
+#[pyo3(signature = (
+    code, *, profile="strict", entry=None, limits=None, markdown=false, timeout=None,
+    stdin=None, now=None, seed=None, modules=None
+))]
 pub fn compile(
     code: &Bound<'_, PyString>,
     profile: &str,
@@ -112,8 +131,16 @@ pub fn compile(
     limits: Option<&Bound<'_, PyAny>>,
     markdown: bool,
     timeout: Option<&Bound<'_, PyAny>>,
+    stdin: Given<'_, '_>,
+    now: Given<'_, '_>,
+    seed: Given<'_, '_>,
+    modules: Given<'_, '_>,
 ) -> PyResult<Program> {
-    Program::new(code.py(), &Source::read(code, profile, entry, limits, markdown)?, read_timeout(timeout))
+    Program::new(
+        code.py(),
+        &Source::read(code, profile, entry, limits, markdown, [stdin, now, seed, modules])?,
+        read_timeout(timeout),
+    )
 }
 
 /// A short text for a prompt, which tells a model what the profile admits.
@@ -123,7 +150,7 @@ pub fn describe(py: Python<'_>, profile: &str) -> PyResult<String> {
     Ok(noexec::describe(read_profile(py, profile)?))
 }
 
-/// The profile as a GBNF grammar, for constrained decoding. `script` has none.
+/// The profile as a GBNF grammar, for constrained decoding. `script` and `full` have none.
 #[pyfunction]
 #[pyo3(signature = (profile="strict"))]
 pub fn grammar(py: Python<'_>, profile: &str) -> PyResult<&'static str> {

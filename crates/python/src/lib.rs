@@ -13,6 +13,7 @@ mod tool;
 mod value;
 #[cfg(target_os = "linux")]
 mod worker;
+mod world;
 
 #[pyo3::pymodule]
 mod _native {

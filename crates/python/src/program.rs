@@ -1,6 +1,6 @@
 //! `noexec.Program`.
 
-use noexec::{Limits, Outcome, Profile};
+use noexec::{Inputs, Limits, Outcome, Profile};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 use pythonize::pythonize;
@@ -8,6 +8,7 @@ use pythonize::pythonize;
 use crate::interrupt::{self, Cancel};
 use crate::source::Source;
 use crate::value::read_inputs;
+use crate::world::{Given, World, read_stdin};
 use crate::{errors, reply};
 
 /// Code that passed the gate, from `noexec.compile`. It keeps nothing between runs, and threads can share it.
@@ -19,6 +20,7 @@ pub struct Program {
     entry: Option<String>,
     limits: Limits,
     markdown: bool,
+    world: World,
     timeout: Option<f64>,
 }
 
@@ -26,7 +28,7 @@ impl Program {
     pub fn new(py: Python<'_>, source: &Source<'_>, timeout: Option<f64>) -> PyResult<Self> {
         let compiled =
             source.gate(py, || source.compile_within(timeout)).map_err(|error| errors::raise(py, &error))?;
-        let Source { code, profile, entry, limits, markdown } = *source;
+        let Source { code, profile, entry, limits, markdown, ref world } = *source;
         Ok(Program {
             compiled,
             code: code.into(),
@@ -34,6 +36,7 @@ impl Program {
             entry: entry.map(String::from),
             limits,
             markdown,
+            world: world.clone(),
             timeout,
         })
     }
@@ -42,36 +45,41 @@ impl Program {
         &self,
         py: Python<'_>,
         inputs: Option<&Bound<'_, PyAny>>,
+        stdin: Given<'_, '_>,
         cancel: Option<&Cancel>,
     ) -> PyResult<Outcome> {
-        interrupt::run(py, &self.compiled, self.profile, &read_inputs(inputs, &self.limits)?, cancel)
+        let inputs =
+            read_stdin(stdin)?.into_iter().fold(read_inputs(inputs, &self.limits)?, Inputs::with_stdin);
+        interrupt::run(py, &self.compiled, self.profile, &inputs, cancel)
     }
 }
 
 #[pymethods]
 impl Program {
     /// Returns the program's value for these inputs, or raises a `noexec.Error`.
-    #[pyo3(signature = (inputs=None, *, expect=None, cancel=None))]
+    #[pyo3(signature = (inputs=None, *, stdin=None, expect=None, cancel=None))]
     fn evaluate<'py>(
         &self,
         py: Python<'py>,
         inputs: Option<&Bound<'py, PyAny>>,
+        stdin: Given<'_, '_>,
         expect: Option<&Bound<'py, PyAny>>,
         cancel: Option<&Cancel>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        reply::value(py, self.outcome(py, inputs, cancel)?, expect)
+        reply::value(py, self.outcome(py, inputs, stdin, cancel)?, expect)
     }
 
     /// Runs the program and returns the response. It never raises a `noexec.Error`.
-    #[pyo3(signature = (inputs=None, *, id=None, cancel=None))]
+    #[pyo3(signature = (inputs=None, *, stdin=None, id=None, cancel=None))]
     fn run<'py>(
         &self,
         py: Python<'py>,
         inputs: Option<&Bound<'py, PyAny>>,
+        stdin: Given<'_, '_>,
         id: Option<&Bound<'py, PyAny>>,
         cancel: Option<&Cancel>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        reply::response(py, self.outcome(py, inputs, cancel), id)
+        reply::response(py, self.outcome(py, inputs, stdin, cancel), id)
     }
 
     /// The inputs that the program reads, in order of first use.
@@ -93,7 +101,8 @@ impl Program {
     /// A pickle holds the source, not the bytecode, so loading one goes through the gate again.
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
         let Program { profile, limits, markdown, .. } = *self;
-        let source = Source { code: &self.code, profile, entry: self.entry.as_deref(), limits, markdown };
+        let (entry, world) = (self.entry.as_deref(), self.world.clone());
+        let source = Source { code: &self.code, profile, entry, limits, markdown, world };
         let compile = py.import("noexec")?.getattr("compile")?;
         let keywords = source.keywords(py)?;
         keywords.set_item("timeout", self.timeout)?;

@@ -5,17 +5,18 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyMapping, PyString};
 
 use crate::errors;
+use crate::world::{Given, World};
 
 /// Gating a source of this many bytes takes well under a millisecond.
 const SHORT_SOURCE: usize = 2048;
 
-#[derive(Clone, Copy)]
 pub struct Source<'a> {
     pub code: &'a str,
     pub profile: Profile,
     pub entry: Option<&'a str>,
     pub limits: Limits,
     pub markdown: bool,
+    pub world: World,
 }
 
 impl<'a> Source<'a> {
@@ -25,12 +26,14 @@ impl<'a> Source<'a> {
         entry: Option<&'a str>,
         limits: Option<&Bound<'_, PyAny>>,
         markdown: bool,
+        world: [Given<'_, '_>; 4],
     ) -> PyResult<Self> {
         let py = code.py();
         let profile = read_profile(py, profile)?;
         let limits = limits.map_or_else(|| Ok(Limits::default()), read_limits)?;
+        let world = World::read(world)?;
         let code = code.to_str().map_err(|cause| errors::make(py, "lone_surrogate", (cause,)))?;
-        Ok(Source { code, profile, entry, limits, markdown })
+        Ok(Source { code, profile, entry, limits, markdown, world })
     }
 
     /// A program whose every run ends after `timeout` seconds.
@@ -41,7 +44,7 @@ impl<'a> Source<'a> {
     pub fn options(&self, timeout: Option<f64>) -> Options {
         let options = Options::new().profile(self.profile).limits(self.limits).markdown(self.markdown);
         let options = timeout.into_iter().fold(options.clock(noexec_cli::clock), Options::timeout);
-        self.entry.into_iter().fold(options, Options::entry)
+        self.entry.into_iter().fold(self.world.add_to(options), Options::entry)
     }
 
     /// Does work that is linear in the source, letting other threads run if the source is long.
@@ -60,6 +63,7 @@ impl<'a> Source<'a> {
         keywords.set_item("entry", self.entry)?;
         keywords.set_item("limits", limits)?;
         keywords.set_item("markdown", self.markdown)?;
+        self.world.add_keywords(&keywords)?;
         Ok(keywords)
     }
 }

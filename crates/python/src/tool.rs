@@ -27,13 +27,14 @@ impl Tool {
     #[staticmethod]
     fn transcript(
         printed: &str,
+        stderr: &str,
         value: Option<(String, bool)>,
         error: Option<&str>,
         warnings: Vec<String>,
         otherwise: Option<&str>,
     ) -> String {
         let value = value.as_ref().map(|(text, is_none)| (text.as_str(), *is_none));
-        Transcript { printed, value, error, warnings, otherwise }.lines()
+        Transcript { printed, stderr, value, error, warnings, otherwise }.lines()
     }
 
     #[staticmethod]

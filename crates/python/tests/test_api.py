@@ -18,7 +18,7 @@ FAILURES = [
     ("9 ** 9 ** 9", {}, noexec.LimitError, "limit"),
     ("1 + 1", {"limits": {"source": 2}}, noexec.LimitError, "limit"),
     ("'\ud800'", {}, noexec.ParseError, "syntax"),
-    ("1", {"profile": "full"}, noexec.RequestError, "request"),
+    ("1", {"profile": "everything"}, noexec.RequestError, "request"),
     ("1", {"entry": "f(1)"}, noexec.RequestError, "request"),
     ("1", {"limits": {"time": 1}}, noexec.RequestError, "request"),
     *[
@@ -64,7 +64,7 @@ def test_the_response_is_a_batch_line(api):
     usage = response.pop("usage")
     assert json.dumps(response) == (
         '{"id": 7, "ok": true, "type": "float", "repr": "1.5", "text": "1.5", "value": 1.5, '
-        '"stdout": "", "warnings": []}'
+        '"stdout": "", "stderr": "", "warnings": []}'
     )
     assert usage.keys() == {"fuel", "memory"}
 

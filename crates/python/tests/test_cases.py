@@ -12,7 +12,7 @@ import noexec
 from support import COMMAND, ROOT, codes, on_small_stack
 
 FILES = sorted(ROOT.glob("tests/cases/*.jsonl*"))
-FIELDS = ("code", "profile", "entry", "inputs", "limits", "markdown")
+FIELDS = ("code", "profile", "entry", "inputs", "limits", "markdown", "stdin", "now", "seed", "modules")
 
 
 def request(case):
@@ -83,7 +83,7 @@ def failures(api, cases, batch_responses):
 
 
 def test_there_are_case_files():
-    assert {path.name.partition("-")[0] for path in FILES} >= {"strict", "calc", "script"}
+    assert {path.name.partition("-")[0] for path in FILES} >= {"strict", "calc", "script", "full"}
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.name)

@@ -3,8 +3,11 @@
 import asyncio
 import json
 import multiprocessing
+import random
 import threading
+import time
 from concurrent.futures import ProcessPoolExecutor
+from datetime import datetime, timezone
 from pathlib import Path
 
 import pytest
@@ -37,6 +40,7 @@ print({"autogen_core", "langchain_core", "pydantic", "asyncio"} & set(sys.module
         ("So:\n```python\ndef solve():\n    print(1)\n    return 'a'\n```\nDone.", ("Success", "a")),
         ("import numpy as np\ndef solve(): pass", ("Success", "None")),
         ("def solve(): return 'import os'", ("Success", "import os")),
+        ("import itertools\ndef solve(): return len([*itertools.permutations('abcd')])", ("Success", "24")),
         ("def solution(): return 1", ("Error", "Function 'solve' not found")),
         ("solve = 5", ("Error", "Function 'solve' not found")),
         ("", ("Error", "Function 'solve' not found")),
@@ -51,16 +55,17 @@ def test_aflow_answers(sandbox, code, expected):
     ("code", "start", "within"),
     [
         ("import os\ndef solve(): return os.getcwd()", "Prohibited import: os\n", "line 1"),
-        ("import math, sys", "Prohibited import: sys\n", "hint: "),
-        ("x = eval('1')\nfrom subprocess import run", "Prohibited import: subprocess\n", "line 2"),
-        ("import matplotlib.pyplot as plt", "Prohibited import: matplotlib", "line 1"),
+        ("import math, socket\nsocket.socket()", "Prohibited import: socket\n", "hint: "),
+        ("x = eval('1')\nfrom subprocess import run\nrun()", "Prohibited import: subprocess\n", "line 2"),
+        ("import matplotlib.pyplot as plt\nplt.show()", "Prohibited import: matplotlib", "line 1"),
         ("from sympy import pi\ndef solve(): return pi", "Prohibited import: sympy\n", "line 1"),
         ("from math import sqr", "Execution error: ", "sqrt"),
-        ("def solve(): return __import__('os')", "Execution error: ", "__import__"),
+        ("__import__('os').system('ls /')", "Execution error: ", "__import__"),
         ("def solve():\n    return 1 / 0", "Execution error: ZeroDivisionError: division by zero", "line 2"),
         ("def solve():\n    total = 1\n    return totl", "Execution error: NameError", "hint: "),
         ("def solve(): return 5()", "Execution error: TypeError", "not callable"),
         ("def solve(n): return n", "Execution error: TypeError", "argument"),
+        ("def solve(): exit()", "Execution error: ", "exit()"),
         ("def solve(:", "Execution error: SyntaxError", "line 1"),
         ("def solve():\n    while True: pass", "Execution error: fuel limit", "hint: "),
     ],
@@ -70,6 +75,35 @@ def test_aflow_errors(sandbox, code, start, within):
     assert status == "Error"
     assert message.startswith(start)
     assert within in message
+
+
+def test_aflow_takes_a_profile():
+    status, message = aflow.run_code("import itertools\ndef solve(): pass", profile="script")
+    assert (status, message.splitlines()[0]) == ("Error", "Prohibited import: itertools")
+
+
+def test_aflow_tests(sandbox):
+    def run(solution):
+        asserts = ["assert candidate(1) == 2", "assert check(2) == 4, 'two'", "assert candidate(3) == 6"]
+        return aflow.run_tests(solution, asserts, "check", sandbox=sandbox, limits={"fuel": 10**6})
+
+    assert run("from typing import List\ndef check(n) -> List[int]:\n    return 2 * n") == "no error"
+    second, third = (failure["test_fail_case"] for failure in run("def check(n): return n + 1"))
+    assert second.pop("traceback")[0].startswith("AssertionError: two (line 4")
+    assert second == {
+        "test_case": "assert check(2) == 4, 'two'",
+        "error_type": "AssertionError",
+        "error_message": "two",
+    }
+    assert third["test_case"] == "assert candidate(3) == 6"
+    for solution, cause in [
+        ("def check(n): return 1 / 0", "division by zero"),
+        ("def other(n): pass", "NameError"),
+        ("def check(n): exit(0)", "exit()"),
+        ("__import__('os').system('ls /')", "__import__"),
+        ("while True: pass", "fuel"),
+    ]:
+        assert cause in run(solution)["exec_fail_case"]
 
 
 def test_aflow_can_send_run_code_to_its_process_pool():
@@ -118,7 +152,7 @@ def test_autogen_output(sandbox):
         "before\nZeroDivisionError: division by zero (line 2, column 1)\n",
     )
     assert execute(executor, "x = 1", "x")[0] == 1
-    assert execute(executor, "import os")[0] == 3
+    assert execute(executor, "import os\nos.getcwd()")[0] == 3
     assert execute(executor, "9 ** 9 ** 9")[0] == 4
     assert execute(executor, "10 ^ 2")[1].startswith("8\nwarning: ")
 
@@ -163,6 +197,27 @@ def test_autogen_components_saved_by_0_1_0_still_load(name):
     loaded = CodeExecutor.load_component(saved)
     assert loaded.dump_component().config.items() >= saved["config"].items()
     assert execute(loaded, "abs(-6) * 7") == (0, "42\n")
+    assert execute(loaded, "class A: pass")[0] == 3
+
+
+def test_autogen_runs_full_and_keeps_what_a_program_finds(sandbox):
+    now = datetime(2025, 3, 9, tzinfo=timezone.utc)
+    made = NoexecExecutor(sandbox=sandbox, stdin="a", now=now, seed=7, modules={"random", "time", "sys"})
+    loaded = CodeExecutor.load_component(json.loads(made.dump_component().model_dump_json()))
+    code = "import random, sys, time\nprint(input(), file=sys.stderr)\nrandom.random(), int(time.time())"
+    for executor in (made, loaded):
+        assert execute(executor, code) == (0, f"a\n{random.Random(7).random(), int(now.timestamp())}\n")
+        assert execute(executor, "import math\nmath.pi")[0] == 3
+
+
+def test_adapters_pass_the_real_time_and_a_fresh_seed(sandbox):
+    executor = NoexecExecutor(sandbox=sandbox)
+    for show in (
+        lambda value: execute(executor, f"import random, time\n{value}")[1],
+        lambda value: aflow.run_code(f"import random, time\ndef solve(): return {value}", sandbox=sandbox)[1],
+    ):
+        assert time.time() - 1 <= float(show("time.time()")) <= time.time() + 1
+        assert show("random.random()") != show("random.random()")
 
 
 def test_a_bad_option_raises_when_the_adapter_is_made():

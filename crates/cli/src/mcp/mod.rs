@@ -27,15 +27,14 @@ const BACKLOG_BYTES: usize = 64 << 20;
 const MIN_CALL_BYTES: usize = 16 << 10;
 
 pub fn run(args: &Mcp) -> Result<(), Error> {
+    args.settings.check()?;
+    let tools = Arc::new(Tools::new(args));
     if args.confine {
         // No call can raise the limits, so each one fits the budget.
         Budget::confine(&Input::Stdin, &args.settings.limits(), args.jobs, true)?;
     }
-    let server = Server {
-        tools: Arc::new(Tools::new(args)),
-        running: Semaphore::new(args.jobs.into()),
-        backlog: Semaphore::new(BACKLOG_BYTES),
-    };
+    let server =
+        Server { tools, running: Semaphore::new(args.jobs.into()), backlog: Semaphore::new(BACKLOG_BYTES) };
     let mut runtime = tokio::runtime::Builder::new_current_thread();
     let runtime = runtime.enable_time().max_blocking_threads(args.jobs.into()).build().map_err(failure)?;
     runtime.block_on(async {

@@ -19,6 +19,7 @@ pub fn evaluated(response: &Response, has_entry: bool, max_chars: usize) -> Call
     let value = value.map(|value| (value.to_string(), !has_entry && matches!(value.view(), View::None)));
     let transcript = Transcript {
         printed: outcome.stdout(),
+        stderr: outcome.stderr(),
         value: value.as_ref().map(|(text, is_none)| (text.as_str(), *is_none)),
         otherwise: Some(NOTHING_TO_SHOW),
         ..Transcript::default()

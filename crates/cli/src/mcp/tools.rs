@@ -1,6 +1,6 @@
-//! The two tools. A call is a batch request that may set nothing but its code and inputs.
+//! The two tools. A call is a batch request that may set nothing but its code, inputs and stdin.
 
-use noexec::{Cancel, Error, Options, Outcome, Profile, Program, Request};
+use noexec::{Cancel, Error, Outcome, Profile, Program, Request};
 use rmcp::ErrorData;
 use rmcp::model::{CallToolResult, Tool, ToolAnnotations, object};
 use serde::Deserialize;
@@ -10,6 +10,7 @@ use serde_json::json;
 use super::results::{checked, evaluated};
 use crate::args::Mcp;
 use crate::tool::{ANSWER_RULE, ENTRY, MAX_DESCRIPTION_CHARS, cut, summary};
+use crate::world::World;
 
 #[derive(Clone, Copy)]
 pub enum ToolName {
@@ -35,11 +36,15 @@ struct AllowedArguments {
     _code: IgnoredAny,
     #[serde(rename = "inputs")]
     _inputs: Option<IgnoredAny>,
+    #[serde(rename = "stdin")]
+    _stdin: Option<IgnoredAny>,
 }
 
 pub struct Tools {
-    options: Options,
+    world: World,
     profile: Profile,
+    /// What `--modules` leaves, as a sentence.
+    modules: Option<String>,
     entry: Option<String>,
     max_chars: usize,
 }
@@ -48,7 +53,11 @@ impl Tools {
     pub fn new(Mcp { settings, max_chars, .. }: &Mcp) -> Self {
         let entry = settings.entry.clone().filter(|entry| entry != ENTRY);
         Tools {
-            options: settings.options().entry(entry.as_deref().unwrap_or(ENTRY)),
+            world: World::new(settings),
+            modules: settings.modules().map(|names| match &names[..] {
+                [] => "This server allows no module. ".into(),
+                _ => format!("This server allows only the modules {}. ", names.join(", ")),
+            }),
             profile: settings.language.profile,
             entry,
             max_chars: *max_chars,
@@ -58,7 +67,11 @@ impl Tools {
     /// The whole account of the language, which is too long for a tool's description.
     pub fn instructions(&self) -> String {
         let (language, rule) = (noexec::describe(self.profile), self.answer_rule());
-        format!("{}\n\nThis server chooses the answer by a rule of its own. {rule}", language.trim_end())
+        let modules = self.modules.as_deref().unwrap_or_default();
+        format!(
+            "{}\n\n{modules}This server chooses the answer by a rule of its own. {rule}",
+            language.trim_end()
+        )
     }
 
     fn answer_rule(&self) -> String {
@@ -74,7 +87,11 @@ impl Tools {
             arguments["inputs"] =
                 json!({"type": "object", "description": "Variables to set first, by name."});
         }
-        let evaluate = format!("{} {}", summary(self.profile), self.answer_rule());
+        if self.profile >= Profile::Full {
+            arguments["stdin"] = json!({"type": "string", "description": "What input() and sys.stdin read."});
+        }
+        let modules = self.modules.as_deref().unwrap_or_default();
+        let evaluate = format!("{} {modules}{}", summary(self.profile), self.answer_rule());
         let evaluate = cut(&evaluate, MAX_DESCRIPTION_CHARS).into_owned();
         let check = "Says whether `evaluate` admits the code, and what to change if not. It runs nothing.";
         vec![tool("evaluate", evaluate, arguments), tool("check", check.into(), json!({"code": code}))]
@@ -98,7 +115,8 @@ impl Tools {
     fn read(&self, arguments: &str) -> Result<Request, Error> {
         serde_json::from_str::<AllowedArguments>(arguments)
             .map_err(|error| Error::request(format!("invalid arguments: {error}")))?;
-        Request::from_json_with_defaults(arguments, &self.options).map_err(|refusal| {
+        let options = self.world.options().entry(self.entry.as_deref().unwrap_or(ENTRY));
+        Request::from_json_with_defaults(arguments, &options).map_err(|refusal| {
             refusal.outcome().result().err().cloned().unwrap_or_else(|| Error::request("invalid arguments"))
         })
     }

@@ -5,6 +5,7 @@ mod check;
 mod diagnostics;
 mod docs;
 mod eval;
+mod full;
 #[cfg(feature = "mcp")]
 mod mcp;
 mod support;

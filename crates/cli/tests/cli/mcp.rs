@@ -56,6 +56,24 @@ fn tools_are_listed_and_called() {
 }
 
 #[test]
+fn full_has_stdin_stderr_the_real_time_and_a_fresh_seed_for_each_call() {
+    let mut server = initialized(&["--profile=full", "--modules=random,sys,time"]);
+    let tool = &server.ask(request(1, "tools/list", json!({})))["result"]["tools"][0];
+    assert_eq!(tool["inputSchema"]["properties"]["stdin"]["type"], "string");
+    assert!(tool["description"].as_str().unwrap().contains("only the modules random, sys, time."));
+
+    let mut shown =
+        |arguments| server.ask(call(2, "evaluate", arguments))["result"]["content"][0]["text"].clone();
+    let code = "import sys, time\nprint(input(), file=sys.stderr)\ntime.time() > 1.7e9";
+    assert_eq!(shown(json!({"code": code, "stdin": "a"})), "a\nTrue");
+    let draw = json!({"code": "import random\nrandom.random()"});
+    assert_ne!(shown(draw.clone()), shown(draw));
+    assert!(shown(json!({"code": "1", "modules": ["math"]})).as_str().unwrap().contains("invalid arguments"));
+    server.end();
+    run(&["mcp", "--now=today"]).failed(2, "ISO 8601");
+}
+
+#[test]
 fn descriptions_are_short_and_the_instructions_are_whole() {
     let long_entry = format!("--entry={}", "a".repeat(2000));
     for &profile in noexec::Profile::ALL {

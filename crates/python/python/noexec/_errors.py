@@ -96,6 +96,7 @@ def as_response(error: Error) -> Response:
         "id": None,
         "ok": False,
         "stdout": "",
+        "stderr": "",
         "warnings": [],
         "usage": {"fuel": 0, "memory": 0},
         "error": {

@@ -4,7 +4,7 @@ from typing import Any, TypeVar, final, overload
 
 from typing_extensions import Unpack
 
-from ._types import Diagnostic, Limits, Options, Response
+from ._types import CompileOptions, Diagnostic, Options, Response
 
 _T = TypeVar("_T")
 
@@ -28,18 +28,29 @@ class Program:
     def warnings(self) -> list[Diagnostic]: ...
     @overload
     def evaluate(
-        self, inputs: Mapping[str, object] | None = None, *, expect: type[_T], cancel: Cancel | None = None
+        self,
+        inputs: Mapping[str, object] | None = None,
+        *,
+        stdin: str | None = None,
+        expect: type[_T],
+        cancel: Cancel | None = None,
     ) -> _T: ...
     @overload
     def evaluate(
         self,
         inputs: Mapping[str, object] | None = None,
         *,
+        stdin: str | None = None,
         expect: tuple[type, ...] | UnionType | None = None,
         cancel: Cancel | None = None,
     ) -> Any: ...
     def run(
-        self, inputs: Mapping[str, object] | None = None, *, id: object = None, cancel: Cancel | None = None
+        self,
+        inputs: Mapping[str, object] | None = None,
+        *,
+        stdin: str | None = None,
+        id: object = None,
+        cancel: Cancel | None = None,
     ) -> Response: ...
 
 @overload
@@ -61,33 +72,17 @@ def run(
 ) -> Response:
     """Runs `code` and returns the response of `noexec batch`. It never raises a `noexec.Error`."""
 
-def check(
-    code: str,
-    *,
-    profile: str = "strict",
-    entry: str | None = None,
-    limits: Limits | Mapping[str, int] | None = None,
-    markdown: bool = False,
-    timeout: float | None = None,
-) -> list[Diagnostic]:
+def check(code: str, **options: Unpack[CompileOptions]) -> list[Diagnostic]:
     """Gates `code` without running it, and returns every violation. The list is empty if it is admitted."""
 
-def compile(
-    code: str,
-    *,
-    profile: str = "strict",
-    entry: str | None = None,
-    limits: Limits | Mapping[str, int] | None = None,
-    markdown: bool = False,
-    timeout: float | None = None,
-) -> Program:
+def compile(code: str, **options: Unpack[CompileOptions]) -> Program:
     """Gates and compiles `code` once, to run it many times."""
 
 def describe(profile: str = "strict") -> str:
     """A short text for a prompt, which tells a model what the profile admits."""
 
 def grammar(profile: str = "strict") -> str:
-    """The profile as a GBNF grammar, for constrained decoding. `script` has none."""
+    """The profile as a GBNF grammar, for constrained decoding. `script` and `full` have none."""
 
 @final
 class Workers:
@@ -114,6 +109,7 @@ class Tool:
     @staticmethod
     def transcript(
         printed: str,
+        stderr: str,
         value: tuple[str, bool] | None,
         error: str | None,
         warnings: list[str],

@@ -26,7 +26,7 @@ def decode(native: bool, reply: bytes) -> Any:
 def _is_response(response: Any) -> bool:
     return (
         isinstance(response, dict)
-        and _has(response, ok=bool, stdout=str)
+        and _has(response, ok=bool, stdout=str, stderr=str)
         and _has(response.get("usage"), fuel=int, memory=int)
         and _are_diagnostics(response.get("warnings"))
         and (_is_answer(response) if response["ok"] else _is_failure(response.get("error")))
@@ -50,9 +50,10 @@ def _are_diagnostics(diagnostics: object) -> bool:
     return isinstance(diagnostics, list) and all(map(_is_diagnostic, diagnostics))
 
 
-def _is_diagnostic(diagnostic: object) -> bool:
+def _is_diagnostic(diagnostic: Any) -> bool:
     position = dict.fromkeys(("line", "column", "end_line", "end_column"), (int, type(None)))
-    return _has(diagnostic, code=str, message=str, hint=(str, type(None)), **position)
+    is_whole = _has(diagnostic, code=str, message=str, hint=(str, type(None)), **position)
+    return is_whole and isinstance(diagnostic.get("module", ""), str)
 
 
 def _has(found: object, /, **fields: type | tuple[type, ...]) -> bool:

@@ -1,6 +1,7 @@
 """The shapes of the plain dicts that the package takes and returns."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from datetime import datetime
 from typing import Any, Literal, TypedDict
 
 Kind = Literal["syntax", "rejected", "runtime", "limit", "request"]
@@ -17,20 +18,32 @@ class Limits(TypedDict, total=False):
     call_depth: int
 
 
-class Options(TypedDict, total=False):
-    """The keywords that `evaluate` and `run` share."""
+class RunOptions(TypedDict, total=False):
+    """The keywords that the adapters pass on."""
 
     profile: str
-    entry: str | None
-    inputs: Mapping[str, object] | None
     limits: Limits | Mapping[str, int] | None
-    markdown: bool
     timeout: float | None
+    stdin: str | None
+    now: str | datetime | None
+    seed: int | None
+    modules: Collection[str] | None
 
 
-class Diagnostic(TypedDict):
-    """One thing to fix, or one warning. Positions are 1-based, in characters, and the end is exclusive."""
+class CompileOptions(RunOptions, total=False):
+    """The keywords of `check` and `compile`."""
 
+    entry: str | None
+    markdown: bool
+
+
+class Options(CompileOptions, total=False):
+    """The keywords that `evaluate` and `run` share."""
+
+    inputs: Mapping[str, object] | None
+
+
+class _EveryDiagnostic(TypedDict):
     code: str
     message: str
     hint: str | None
@@ -38,6 +51,13 @@ class Diagnostic(TypedDict):
     column: int | None
     end_line: int | None
     end_column: int | None
+
+
+class Diagnostic(_EveryDiagnostic, total=False):
+    """One thing to fix, or one warning. Positions are 1-based, in characters, and the end is exclusive."""
+
+    # With the code `unsupported-module`.
+    module: str
 
 
 class Failure(TypedDict):
@@ -56,6 +76,7 @@ class _EveryResponse(TypedDict):
     id: Any
     ok: bool
     stdout: str
+    stderr: str
     warnings: list[Diagnostic]
     usage: Usage
 

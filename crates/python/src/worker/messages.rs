@@ -9,6 +9,7 @@ use serde_transcode::Transcoder;
 use super::wire::{Reader, Writer, malformed};
 use crate::source::{Source, read_timeout};
 use crate::value::{Assembler, parts, walk_inputs};
+use crate::world::{Given, World};
 
 /// A reply that holds a native value.
 const VALUE: u8 = b'V';
@@ -23,7 +24,8 @@ const REPLY_ALLOWANCE: u64 = 4 << 20;
 /// Returns a request, and the most bytes that an honest reply can take. `native` asks for the value itself.
 #[pyfunction]
 #[pyo3(signature = (
-    native, code, *, profile="strict", entry=None, inputs=None, limits=None, markdown=false, timeout=None
+    native, code, *, profile="strict", entry=None, inputs=None, limits=None, markdown=false, timeout=None,
+    stdin=None, now=None, seed=None, modules=None
 ))]
 pub fn encode_request<'py>(
     native: bool,
@@ -34,8 +36,12 @@ pub fn encode_request<'py>(
     limits: Option<&Bound<'py, PyAny>>,
     markdown: bool,
     timeout: Option<&Bound<'py, PyAny>>,
+    stdin: Given<'_, '_>,
+    now: Given<'_, '_>,
+    seed: Given<'_, '_>,
+    modules: Given<'_, '_>,
 ) -> PyResult<(Bound<'py, PyBytes>, u64)> {
-    let source = Source::read(code, profile, entry, limits, markdown)?;
+    let source = Source::read(code, profile, entry, limits, markdown, [stdin, now, seed, modules])?;
     let mut request = Writer::default();
     write_source(request.byte(native.into()), &source);
     let timeout = read_timeout(timeout);
@@ -97,7 +103,11 @@ pub fn answer(request: &[u8]) -> PyResult<Vec<u8>> {
 
 fn write_source(request: &mut Writer, source: &Source<'_>) {
     request.bytes(source.code).bytes(source.profile.name()).byte(source.markdown.into());
-    request.byte(source.entry.is_some().into()).bytes(source.entry.unwrap_or_default());
+    let World { stdin, now, seed, modules } = &source.world;
+    request.optional(source.entry).optional(stdin.as_deref()).optional(now.as_deref());
+    request.byte(seed.is_some().into()).number(seed.unwrap_or_default().cast_unsigned());
+    request.byte(modules.is_some().into());
+    modules.iter().flatten().fold(&mut *request, |request, name| request.optional(Some(name))).optional(None);
     for &limit in Limit::ALL {
         request.number(source.limits.get(limit));
     }
@@ -107,12 +117,22 @@ fn read_source<'a>(request: &mut Reader<'a>) -> PyResult<Source<'a>> {
     let code = request.text()?;
     let profile = request.text()?.parse().map_err(|_| malformed())?;
     let markdown = request.byte()? != 0;
-    let entry = (request.byte()? != 0).then_some(request.text()?);
+    let entry = request.optional()?;
+    let world = World {
+        stdin: request.optional()?.map(Into::into),
+        now: request.optional()?.map(Into::into),
+        seed: (request.byte()? != 0).then_some(request.number()?.cast_signed()),
+        modules: (request.byte()? != 0).then_some(read_names(request)?),
+    };
     let mut limits = Limits::default();
     for &limit in Limit::ALL {
         limits = limits.with(limit, request.number()?);
     }
-    Ok(Source { code, profile, entry, limits, markdown })
+    Ok(Source { code, profile, entry, limits, markdown, world })
+}
+
+fn read_names(request: &mut Reader<'_>) -> PyResult<Vec<String>> {
+    std::iter::from_fn(|| request.optional().transpose()).map(|name| name.map(String::from)).collect()
 }
 
 fn read_inputs(request: &mut Reader<'_>) -> PyResult<Inputs> {

@@ -36,6 +36,10 @@ impl Writer {
         self
     }
 
+    pub fn optional(&mut self, text: Option<&str>) -> &mut Self {
+        self.byte(text.is_some().into()).bytes(text.unwrap_or_default())
+    }
+
     pub fn part(&mut self, part: Part<'_>) {
         match part {
             Part::Leaf(view) => self.leaf(view),
@@ -81,6 +85,10 @@ impl<'a> Reader<'a> {
 
     pub fn text(&mut self) -> PyResult<&'a str> {
         str::from_utf8(self.bytes()?).map_err(|_| malformed())
+    }
+
+    pub fn optional(&mut self) -> PyResult<Option<&'a str>> {
+        Ok((self.byte()? != 0).then_some(self.text()?))
     }
 
     /// Reads the parts of one value.

@@ -2,6 +2,8 @@
 
 import asyncio
 import contextlib
+from collections.abc import Collection
+from datetime import datetime
 from typing import Any
 
 from autogen_core import CancellationToken, Component
@@ -19,12 +21,17 @@ _EXIT_CODES = {"runtime": 1, "request": 2, "syntax": 3, "rejected": 3, "limit": 
 
 
 class NoexecExecutorConfig(BaseModel):
+    # A stored configuration that names no profile has always meant this one, and must not widen.
     profile: str = "script"
     limits: dict[str, Any] = {}
     # The arguments of a Sandbox, so that a confined executor is still confined when it is loaded again.
     sandbox: dict[str, Any] | None = None
     timeout: float | None = None
     max_chars: int = Tool.DEFAULT_MAX_CHARS
+    stdin: str | None = None
+    now: str | None = None
+    seed: int | None = None
+    modules: list[str] | None = None
 
 
 class NoexecExecutor(CodeExecutor, Component[NoexecExecutorConfig]):
@@ -40,13 +47,28 @@ class NoexecExecutor(CodeExecutor, Component[NoexecExecutorConfig]):
     def __init__(
         self,
         *,
-        profile: str = "script",
+        profile: str = "full",
         limits: Limits | dict[str, int] | None = None,
         sandbox: Sandbox | None = None,
         timeout: float | None = None,
         max_chars: int = Tool.DEFAULT_MAX_CHARS,
+        stdin: str | None = None,
+        now: str | datetime | None = None,
+        seed: int | None = None,
+        modules: Collection[str] | None = None,
     ) -> None:
-        self._options = _shared.tool_options(max_chars, profile=profile, limits=limits, timeout=timeout)
+        self._options = _shared.tool_options(
+            max_chars,
+            profile=profile,
+            limits=limits,
+            timeout=timeout,
+            stdin=stdin,
+            now=now,
+            seed=seed,
+            modules=modules,
+        )
+        self._options["now"] = self._now = now.isoformat() if isinstance(now, datetime) else now
+        self._options["modules"] = self._modules = None if modules is None else list(modules)
         self._options["limits"] = self._limits = dict[str, Any](limits or {})
         self._max_chars = max_chars
         self._sandbox = sandbox
@@ -102,6 +124,10 @@ class NoexecExecutor(CodeExecutor, Component[NoexecExecutorConfig]):
             sandbox=None if self._sandbox is None else self._sandbox._settings,
             timeout=self._options["timeout"],
             max_chars=self._max_chars,
+            stdin=self._options["stdin"],
+            now=self._now,
+            seed=self._options["seed"],
+            modules=self._modules,
         )
 
     @classmethod

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+from datetime import datetime
 from typing import TYPE_CHECKING
 
 from .. import _native
@@ -13,23 +15,37 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
     from .._sandbox import Sandbox
-    from .._types import Options, Response
+    from .._types import Options, Response, RunOptions
 
 
 def run(sandbox: Sandbox | None, code: str, **options: Unpack[Options]) -> Response:
+    options = _in_the_present(options)
     return _native.run(code, **options) if sandbox is None else sandbox.run(code, **options)
 
 
 async def run_async(sandbox: Sandbox | None, code: str, **options: Unpack[Options]) -> Response:
+    options = _in_the_present(options)
     if sandbox is None:
         return await in_thread(None, lambda stop: _native.run(code, cancel=stop, **options))
     return await sandbox.run_async(code, **options)
 
 
-def tool_options(max_chars: int, **options: Unpack[Options]) -> Options:
+def _in_the_present(options: Options) -> Options:
+    """Adds the real time and a fresh seed, where the host chose none and a program could read them."""
+    if options["profile"] != "full":
+        return options
+    now, seed = options.get("now"), options.get("seed")
+    return {
+        **options,
+        "now": datetime.now().astimezone() if now is None else now,
+        "seed": int.from_bytes(os.urandom(7), "big") if seed is None else seed,
+    }
+
+
+def tool_options(max_chars: int, **options: Unpack[RunOptions]) -> Options:
     """A bad option is the host's to fix, so it raises here instead of going to the model."""
     check_max_chars(max_chars)
-    _native.check("", profile=options["profile"], limits=options["limits"], timeout=options["timeout"])
+    _native.check("", **options)
     return {**options, "entry": Tool.ENTRY}
 
 
@@ -46,7 +62,8 @@ def transcript(response: Response, otherwise: str | None = None) -> str:
     """The lines that a tool shows, uncut. `otherwise` stands in when there is nothing to show."""
     value = (response["text"], response["type"] == "NoneType") if "text" in response else None
     error = None if response["ok"] else explain(response)
-    return Tool.transcript(response["stdout"], value, error, [*map(render, response["warnings"])], otherwise)
+    warnings = [*map(render, response["warnings"])]
+    return Tool.transcript(response["stdout"], response["stderr"], value, error, warnings, otherwise)
 
 
 def explain(response: Response) -> str:
