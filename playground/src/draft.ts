@@ -7,19 +7,27 @@ export interface Draft {
   profile: Profile;
   /** JSON text, or nothing. */
   inputs: string;
+  stdin: string;
   entry: string;
   markdown: boolean;
 }
 
 /** Narrowest first. */
-export const PROFILES: readonly Profile[] = ["strict", "calc", "script"];
+export const PROFILES: readonly Profile[] = ["strict", "calc", "script", "full"];
 
-export const BLANK: Draft = { code: "", profile: "strict", inputs: "", entry: "", markdown: false };
+export const BLANK: Draft = {
+  code: "",
+  profile: "strict",
+  inputs: "",
+  stdin: "",
+  entry: "",
+  markdown: false,
+};
 
 /** A fragment never reaches the server. */
 export function toFragment(draft: Draft): string {
   const fields = new URLSearchParams({ code: draft.code });
-  for (const name of ["profile", "inputs", "entry", "markdown"] as const) {
+  for (const name of ["profile", "inputs", "stdin", "entry", "markdown"] as const) {
     if (draft[name] !== BLANK[name]) fields.set(name, String(draft[name]));
   }
   return `#${fields.toString()}`;
@@ -33,6 +41,7 @@ export function fromFragment(fragment: string): Draft | undefined {
     code,
     profile: PROFILES.find((profile) => profile === fields.get("profile")) ?? BLANK.profile,
     inputs: fields.get("inputs") ?? BLANK.inputs,
+    stdin: fields.get("stdin") ?? BLANK.stdin,
     entry: fields.get("entry") ?? BLANK.entry,
     markdown: fields.get("markdown") === "true",
   };

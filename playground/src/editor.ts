@@ -13,7 +13,8 @@ interface Setup {
   parent: HTMLElement;
   label: string;
   placeholder: string;
-  language: Extension;
+  /** Without one, the text is plain, and nothing is typed for the user. */
+  language?: Extension;
   onChange: () => void;
 }
 
@@ -23,13 +24,11 @@ export class Editor {
 
   constructor(setup: Setup) {
     const extensions = [
-      setup.language,
+      setup.language ? [setup.language, bracketMatching(), closeBrackets()] : [],
       lineNumbers(),
       history(),
       highlightSpecialChars(),
       syntaxHighlighting(classHighlighter),
-      bracketMatching(),
-      closeBrackets(),
       indentOnInput(),
       indentUnit.of("    "),
       placeholder(setup.placeholder),

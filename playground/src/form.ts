@@ -9,12 +9,14 @@ const SUMMARIES: Record<Profile, string> = {
   strict: "Literals and arithmetic only",
   calc: "Adds variables, inputs and pure functions",
   script: "Adds def, loops, mutation and print",
+  full: "Adds classes, generators and modules",
 };
 
 /** The controls that hold a draft. */
 export class Form {
   readonly code: Editor;
   readonly #inputs: Editor;
+  readonly #stdin: Editor;
   readonly #entry = find("#entry", HTMLInputElement);
   readonly #markdown = find("#markdown", HTMLInputElement);
   readonly #onChange: () => void;
@@ -39,6 +41,12 @@ export class Form {
       language: jsonLanguage,
       onChange: changed,
     });
+    this.#stdin = new Editor({
+      parent: find("#stdin", HTMLElement),
+      label: "Standard input",
+      placeholder: "One line for each input()",
+      onChange: changed,
+    });
     for (const control of [this.#entry, this.#markdown, find("#profiles", HTMLElement)]) {
       control.addEventListener("input", changed);
     }
@@ -49,6 +57,7 @@ export class Form {
       code: this.code.text,
       profile: this.#profile,
       inputs: this.#inputs.text,
+      stdin: this.#stdin.text,
       entry: this.#entry.value,
       markdown: this.#markdown.checked,
     };
@@ -58,6 +67,7 @@ export class Form {
     this.#filling = true;
     this.code.text = draft.code;
     this.#inputs.text = draft.inputs;
+    this.#stdin.text = draft.stdin;
     this.#entry.value = draft.entry;
     this.#markdown.checked = draft.markdown;
     this.#filling = false;
@@ -78,6 +88,7 @@ export class Form {
     find("#profile-summary", HTMLElement).textContent = SUMMARIES[this.#profile];
     find("#described-profile", HTMLElement).textContent = this.#profile;
     find("#inputs-panel", HTMLElement).hidden = this.#profile === "strict";
+    find("#stdin-panel", HTMLElement).hidden = this.#profile !== "full";
     this.#onChange();
   }
 }

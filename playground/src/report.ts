@@ -39,6 +39,7 @@ function showEvaluation(evaluation: Evaluation, actions: Actions): void {
   if (admittedBy) blocks.push(offer(admittedBy, actions));
   blocks.push(...diagnostics(response, actions));
   if (response.stdout) blocks.push(labelled("Printed", element("pre", "printed", response.stdout)));
+  if (response.stderr) blocks.push(labelled("Standard error", element("pre", "printed", response.stderr)));
   find("#report", HTMLElement).replaceChildren(...blocks);
 
   if (!response.ok) showStatus(VERDICTS[response.error.kind], "bad");

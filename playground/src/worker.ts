@@ -4,6 +4,7 @@ import type { Evaluation, Reply, Trouble } from "./messages.js";
 
 /** Laying out megabytes of text would freeze the page. */
 const CHARACTERS_SHOWN = 20_000;
+const MINUTE_MS = 60_000;
 
 const loaded = init();
 
@@ -21,7 +22,16 @@ function reply(draft: Draft): Reply {
   // In a batch request too, `null` means no inputs.
   const hasInputs = profile !== "strict" && !["", "null"].includes(draft.inputs.trim());
   const inputs = hasInputs ? new JsonInputs(draft.inputs) : undefined;
-  return evaluation(code, { profile, markdown, inputs, entry: draft.entry.trim() || undefined });
+  const world = profile === "full" ? { stdin: draft.stdin, now: localTime() } : {};
+  return evaluation(code, { profile, markdown, inputs, entry: draft.entry.trim() || undefined, ...world });
+}
+
+/** The present, with the offset of the visitor's time zone. */
+function localTime(): string {
+  const minutesAhead = -new Date().getTimezoneOffset();
+  const wallClock = new Date(Date.now() + minutesAhead * MINUTE_MS).toISOString();
+  const offset = new Date(Math.abs(minutesAhead) * MINUTE_MS).toISOString().slice(11, 16);
+  return wallClock.replace("Z", (minutesAhead < 0 ? "-" : "+") + offset);
 }
 
 function evaluation(code: string, options: Options): Evaluation {
@@ -42,6 +52,7 @@ function evaluation(code: string, options: Options): Evaluation {
 
 function shortened(response: Response): Response {
   response.stdout = clip(response.stdout);
+  response.stderr = clip(response.stderr);
   if (response.ok && response.repr !== undefined && response.repr.length > CHARACTERS_SHOWN) {
     response.repr = clip(response.repr);
     response.text = clip(response.text ?? "");

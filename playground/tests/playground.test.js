@@ -60,6 +60,8 @@ test("each example does what it says", async () => {
     "A formula": "'1,266.71 a month'",
     "A program": "{'count': 1229, 'largest': 9973}",
     "A model’s reply": "3744",
+    Classes: "Fraction(1, 8)",
+    "Reading input": "[('to', 2), ('be', 2)]",
     "A dunder walk": "Refused by the gate",
     "9**9**9": "Stopped by a limit",
     "An endless loop": "Stopped by a limit",
@@ -183,6 +185,27 @@ test("a link from release 0.1.0 opens", async () => {
 test("keeps what was printed before an exception", async () => {
   await open({ code: "print('before')\n1 / 0", profile: "script" });
   assert.deepEqual(await settled("#report .label, .printed"), ["ZeroDivisionError", "before\n"]);
+});
+
+test("full reads the box of standard input, which a link keeps, and shows standard error", async () => {
+  await open({ code: "import sys\nprint('a', file=sys.stderr)\ninput()", profile: "script" });
+  await press("Switch to full");
+  await page.getByLabel("Standard input").click();
+  await page.keyboard.type("(é");
+  await shows("'(é'");
+  await page.reload();
+  assert.deepEqual(await settled(".value, .printed"), ["'(é'", "a\n"]);
+});
+
+test("full has the visitor's time", async () => {
+  await page.close();
+  page = await newPage(browser, { timezoneId: "Pacific/Marquesas" });
+  const code = "import time\ntime.localtime().tm_gmtoff, time.time()";
+  const before = Date.now() / 1000;
+  await open({ code, profile: "full" });
+  const [offset, seconds] = (await settled(".value"))[0].slice(1, -1).split(",").map(Number);
+  assert.equal(offset, -9.5 * 3600);
+  assert.ok(before - 1 <= seconds && seconds <= Date.now() / 1000 + 1);
 });
 
 test("code, values, output and messages stay text", async () => {

@@ -3,12 +3,14 @@
 import * as engine from "./engine.js";
 import { NoexecError } from "./error.js";
 import type { FailureResponse, Limits, ModuleSource } from "./types.js";
+import { takeLackOfNames } from "./unicode.js";
 
 /** `Failure` in `../src/lib.rs`. */
 interface Failure {
   response: FailureResponse;
   message: string;
   stdout: string;
+  stderr: string;
 }
 
 let defaults: Readonly<Limits> | undefined;
@@ -88,8 +90,23 @@ export function toResponse(thrown: unknown): FailureResponse {
 }
 
 function toError(failure: string): NoexecError {
-  const { response, message, stdout } = JSON.parse(failure) as Failure;
-  const error = new NoexecError(message, response.error, stdout);
+  const parsed = JSON.parse(failure) as Failure;
+  const { response, message, stdout, stderr } = takeLackOfNames() ? withoutNames(parsed) : parsed;
+  const error = new NoexecError(message, response.error, stdout, stderr);
   responses.set(error, response);
   return error;
+}
+
+/** The name may well exist, so this is a refusal and no syntax error. */
+function withoutNames(failure: Failure): Failure {
+  const message = "this build cannot look up `\\N{…}`";
+  const hint = "write the character itself, or its code point, as in \\u2603";
+  const diagnostics = failure.response.error.diagnostics.map((found) => ({
+    ...found,
+    code: "unsupported",
+    message,
+    hint,
+  }));
+  failure.response.error = { kind: "rejected", type: null, message, diagnostics };
+  return { ...failure, message: `${message}\n  hint: ${hint}` };
 }

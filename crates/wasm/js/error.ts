@@ -10,12 +10,15 @@ export class NoexecError extends Error {
   readonly diagnostics: Diagnostic[];
   /** What the program printed before it failed. */
   readonly stdout: string;
+  /** What it wrote to `sys.stderr`. */
+  readonly stderr: string;
 
-  constructor(message: string, error: Omit<ResponseError, "message">, stdout = "") {
+  constructor(message: string, error: Omit<ResponseError, "message">, stdout = "", stderr = "") {
     super(message);
     this.kind = error.kind;
     this.type = error.type;
     this.diagnostics = error.diagnostics;
     this.stdout = stdout;
+    this.stderr = stderr;
   }
 }

@@ -2,7 +2,9 @@
 
 import { readFileSync } from "node:fs";
 import { initSync } from "./boundary.js";
+import { readNamesWith } from "./unicode.js";
 
+readNamesWith(() => readFileSync(new URL("../character-names.txt", import.meta.url), "utf8"));
 initSync(readFileSync(new URL("engine_bg.wasm", import.meta.url)));
 
 export * from "./index.js";

@@ -31,13 +31,20 @@ function clip(code: string, limit: number): string {
   return code.slice(0, limit + (endsInsideAPair ? 2 : 1));
 }
 
-/** The fields of a request, and the fields of its `limits`. */
+/** The fields of a request, and the parts of its `limits` and `modules`. */
 const OBJECT_LEVELS = 2;
 
 function toJson(value: unknown, name: string, level = 0): string {
   if (typeof value === "bigint") return value.toString();
   if (value === null || typeof value === "string" || typeof value === "boolean" || Number.isFinite(value)) {
     return JSON.stringify(value);
+  }
+  if (level === 1 && name === "`now`" && value instanceof Date) {
+    if (Number.isNaN(value.getTime())) throw badRequest("`now` cannot be an invalid Date");
+    return JSON.stringify(value.toISOString());
+  }
+  if (level === 1 && Array.isArray(value)) {
+    return `[${Array.from(value, (item) => toJson(item, `an item of ${name}`, level + 1)).join(",")}]`;
   }
   if (level === OBJECT_LEVELS || !isPlainObject(value))
     throw badRequest(`${name} cannot be ${kindOf(value)}`);

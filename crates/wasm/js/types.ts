@@ -1,8 +1,8 @@
 import type { JsonInputs } from "./json-inputs.js";
 import type { Complex, Float } from "./numbers.js";
+import type { Profile } from "./profile.js";
 
-/** How much of Python is admitted. Each profile contains the one before it. */
-export type Profile = "strict" | "calc" | "script";
+export type { Profile };
 
 /** The budgets of a run. All are on by default, and zero never means "unlimited". */
 export interface Limits {
@@ -32,6 +32,14 @@ export interface CompileOptions {
   markdown?: boolean | undefined;
   /** Seconds after which each run ends in a `limit` error of code `timeout`. There is none by default. */
   timeout?: number | undefined;
+  /** The text that `input()` and `sys.stdin` read. */
+  stdin?: string | undefined;
+  /** What the clock says: ISO 8601 with an offset, or a `Date`, which is in UTC. There is no clock by default. */
+  now?: string | Date | undefined;
+  /** The seed of `random`, until the program sets one. The default is 0. */
+  seed?: number | bigint | undefined;
+  /** The only modules that `full` may use. */
+  modules?: readonly string[] | undefined;
 }
 
 /** The fields of a batch request. */
@@ -75,6 +83,8 @@ export interface Diagnostic {
   column: number | null;
   end_line: number | null;
   end_column: number | null;
+  /** With the code `unsupported-module`, the module that the program needs. */
+  module?: string;
 }
 
 /** Which stage refused or failed. `request` is the caller's mistake; the others are the program's. */
@@ -100,6 +110,8 @@ interface Report {
   id: unknown;
   /** What the program printed, even if it then failed. */
   stdout: string;
+  /** What it wrote to `sys.stderr`. */
+  stderr: string;
   /** Admitted code that probably does not mean what its author thought. */
   warnings: Diagnostic[];
   usage: Usage;

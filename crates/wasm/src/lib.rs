@@ -7,7 +7,7 @@ mod tape;
 
 use std::time::Duration;
 
-use noexec::{Error, Limit, Limits, Options, Outcome, Program, Request, Response};
+use noexec::{Error, Limit, Limits, Options, Outcome, Profile, Program, Request, Response};
 use serde::Serialize;
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -56,8 +56,11 @@ impl Compiled {
     /// The answer, as a tape.
     pub fn evaluate(&self, inputs: String, reader: Option<Reader>) -> Result<String, String> {
         let outcome = self.outcome(inputs, reader);
-        let stdout = outcome.stdout().to_owned();
-        outcome.into_value().map(|value| tape::write(&value)).map_err(|error| failure(error, &stdout))
+        let (stdout, stderr) = (outcome.stdout().to_owned(), outcome.stderr().to_owned());
+        outcome
+            .into_value()
+            .map(|value| tape::write(&value))
+            .map_err(|error| failure(error, &stdout, &stderr))
     }
 
     fn outcome(&self, tape: String, reader: Option<Reader>) -> Outcome {
@@ -75,13 +78,19 @@ pub fn refusal(message: &str) -> String {
 /// The text that tells a model what a profile admits.
 #[wasm_bindgen]
 pub fn describe(profile: &str) -> Result<String, String> {
-    profile.parse().map(noexec::describe).map_err(refused)
+    built(profile).map(noexec::describe)
 }
 
 /// A profile's GBNF grammar, if it has one.
 #[wasm_bindgen]
 pub fn grammar(profile: &str) -> Result<Option<String>, String> {
-    Ok(noexec::grammar(profile.parse().map_err(refused)?).map(str::to_owned))
+    Ok(noexec::grammar(built(profile)?).map(str::to_owned))
+}
+
+/// The profile of this name, if this build has it.
+fn built(name: &str) -> Result<Profile, String> {
+    let profile = name.parse().map_err(refused)?;
+    noexec::check("", &Options::new().profile(profile)).map(|_| profile).map_err(refused)
 }
 
 /// The default limits, as a JSON array of names and values.
@@ -97,20 +106,21 @@ struct Failure<'a> {
     response: Response,
     message: String,
     stdout: &'a str,
+    stderr: &'a str,
 }
 
-fn failure(error: Error, stdout: &str) -> String {
-    json(&Failure { message: error.to_string(), stdout, response: Outcome::from(error).into() })
+fn failure(error: Error, stdout: &str, stderr: &str) -> String {
+    json(&Failure { message: error.to_string(), stdout, stderr, response: Outcome::from(error).into() })
 }
 
 /// The failure of a program that never started.
 fn refused(error: Error) -> String {
-    failure(error, "")
+    failure(error, "", "")
 }
 
 fn malformed(response: Response) -> String {
     let message = response.outcome().result().err().map(Error::to_string).unwrap_or_default();
-    json(&Failure { response, message, stdout: "" })
+    json(&Failure { response, message, stdout: "", stderr: "" })
 }
 
 fn json(value: &impl Serialize) -> String {

@@ -43,21 +43,32 @@ after(async () => {
   rmSync(project, { recursive: true });
 });
 
-test("the module is at most 1 MB gzipped", () => {
-  const module = readFileSync(join(project, "node_modules/noexec/engine_bg.wasm"));
-  assert.ok(gzipSync(module, { level: 9 }).length <= 1_000_000);
-});
+for (const [name, most] of Object.entries({ noexec: 1_500_000, "noexec/strict": 650_000 })) {
+  test(`${name} is at most ${most / 1000} kB gzipped, with its scripts`, () => {
+    const entry = join(project, "node_modules", name, "index.js");
+    const [script] = buildSync({
+      entryPoints: [entry],
+      bundle: true,
+      format: "esm",
+      write: false,
+    }).outputFiles;
+    const files = [script.contents, readFileSync(join(entry, "../engine_bg.wasm"))];
+    const size = files.reduce((sum, file) => sum + gzipSync(file, { level: 9 }).length, 0);
+    assert.ok(size <= most, `${size} bytes`);
+  });
 
-test("Node needs no set-up, with import or with require", () => {
-  const imported = 'import { run } from "noexec"; console.log(run("result = 1 + 1").repr)';
-  const required = 'console.log(require("noexec").run("result = 1 + 1").repr)';
-  assert.equal(inProject("node", "--input-type=module", "-e", imported), "2\n");
-  assert.equal(inProject("node", "--input-type=commonjs", "-e", required), "2\n");
-});
+  test(`Node needs no set-up for ${name}, with import or with require`, () => {
+    const imported = `import { run } from "${name}"; console.log(run("result = 1 + 1").repr)`;
+    const required = String.raw`console.log(require("${name}").evaluate("'\\N{DIGIT TWO}'"))`;
+    assert.equal(inProject("node", "--input-type=module", "-e", imported), "2\n");
+    assert.equal(inProject("node", "--input-type=commonjs", "-e", required), "2\n");
+  });
+}
 
 const PROGRAMS = {
   import: 'import { run } from "noexec"; console.log(run("1 + 1").repr)',
   require: 'console.log(require("noexec").run("1 + 1").repr)',
+  strict: 'import { run } from "noexec/strict"; console.log(run("1 + 1").repr)',
 };
 
 for (const [format, extension] of Object.entries({ esm: "mjs", cjs: "cjs" })) {
@@ -88,6 +99,7 @@ test("a bundled page and its worker evaluate", async () => {
     missing: "rejected",
     page: String(2n ** 64n),
     worker: String(3n ** 40n),
+    strict: [42, "unsupported", "syntax"],
   });
 });
 

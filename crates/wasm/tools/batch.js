@@ -5,13 +5,15 @@
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { isInteger, parse } from "lossless-json";
-import { Float, run } from "../pkg/node.js";
+import * as noexec from "../pkg/node.js";
 
 /** The response to one line. Ints in `inputs` are exact, and `2.0` stays a float. */
-export function respond(line) {
+export function respond(line, { Float, run } = noexec) {
   const { code, ...options } = JSON.parse(line);
   const exactNumber = (text) => (isInteger(text) ? BigInt(text) : new Float(Number(text)));
   if (options.inputs) options.inputs = parse(line, null, exactNumber).inputs;
+  if (Number.isInteger(options.seed) && !Number.isSafeInteger(options.seed))
+    options.seed = parse(line, null, exactNumber).seed;
   return run(code, options);
 }
 
@@ -21,7 +23,7 @@ function respondOrRefuse(line) {
   } catch (error) {
     if (!(error instanceof SyntaxError || error instanceof TypeError)) throw error;
     // A line that is no JSON object has no `code`, and gets that `request` error.
-    return run();
+    return noexec.run();
   }
 }
 

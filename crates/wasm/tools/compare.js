@@ -16,7 +16,19 @@ import { evaluate } from "../pkg/node.js";
 import { respond } from "./batch.js";
 
 const NATIVE = process.env.NOEXEC ?? join(import.meta.dirname, "../../../target/quick/noexec");
-const REQUEST_FIELDS = ["id", "code", "profile", "entry", "inputs", "limits", "markdown"];
+const REQUEST_FIELDS = [
+  "id",
+  "code",
+  "profile",
+  "entry",
+  "inputs",
+  "limits",
+  "markdown",
+  "stdin",
+  "now",
+  "seed",
+  "modules",
+];
 const MISMATCHES_SHOWN = 5;
 
 const linesOf = (bytes) => String(bytes).split("\n").filter(Boolean);

@@ -13,15 +13,17 @@ const PACKAGE = join(import.meta.dirname, "../pkg");
 const ROUNDS = 11;
 const CALLS = 20_000;
 
+const gzip = (bytes) => gzipSync(bytes, { level: 9 });
+
 async function median(measure) {
   const samples = [];
   while (samples.length < ROUNDS) samples.push(await measure());
   return samples.sort((a, b) => a - b)[ROUNDS >> 1];
 }
 
-function kilobytes(compress) {
-  const files = readdirSync(PACKAGE).filter((name) => /\.(js|wasm)$/.test(name) && name !== "embedded.js");
-  return files.reduce((sum, name) => sum + compress(readFileSync(join(PACKAGE, name))).length, 0) / 1000;
+function kilobytes(compress, directory = PACKAGE) {
+  const files = readdirSync(directory).filter((name) => /\.(js|wasm)$/.test(name) && name !== "embedded.js");
+  return files.reduce((sum, name) => sum + compress(readFileSync(join(directory, name))).length, 0) / 1000;
 }
 
 /** Its text is run in a new process or page. */
@@ -56,8 +58,9 @@ const [browser, server] = await Promise.all([launch(), serve(PACKAGE)]);
 const formula = compile("n * 2 + 1", { profile: "calc" });
 const rows = [
   ["WebAssembly and JavaScript", kilobytes((bytes) => bytes), "kB"],
-  ["The same, gzipped", kilobytes((bytes) => gzipSync(bytes, { level: 9 })), "kB"],
+  ["The same, gzipped", kilobytes(gzip), "kB"],
   ["The same, with Brotli", kilobytes(brotliCompressSync), "kB"],
+  ["`noexec/strict`, gzipped", kilobytes(gzip, join(PACKAGE, "strict")), "kB"],
   ["Import to first result, Node", await median(startInNode), "ms"],
   [
     "Import to first result, Chromium, empty cache",

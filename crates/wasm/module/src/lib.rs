@@ -3,6 +3,7 @@
 use noexec_wasm as _;
 
 mod allocator;
+mod names;
 
 #[global_allocator]
 static ALLOCATOR: allocator::GrowingInPlace = allocator::GrowingInPlace;

@@ -1,4 +1,5 @@
 import { compile, evaluate, NoexecError, run, type Diagnostic, type Value } from "noexec";
+import * as strict from "noexec/strict";
 
 interface Order {
   price: number;
@@ -24,3 +25,13 @@ evaluate("1", { profile: "everything" });
 evaluate("1", { limits: { seconds: 1 } });
 // @ts-expect-error Only a failure has an error.
 export const unchecked: unknown = run("1").error;
+
+export const read: string = run("input()", {
+  profile: "full",
+  stdin: "a",
+  now: new Date(),
+  modules: [],
+}).stderr;
+export const sum: strict.Value = strict.evaluate("1 + 1", { profile: "strict" });
+// @ts-expect-error This build has one profile.
+strict.evaluate("1", { profile: "calc" });

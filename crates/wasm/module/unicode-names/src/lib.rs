@@ -3,17 +3,31 @@
 //! That crate's hash tables hardly compress, and would be over a third of the download. This holds the same
 //! names as a list, written by `tools/unicode-names.js`, and indexes them when the first is looked up.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
+
+unsafe extern "Rust" {
+    /// In `../src/names.rs`. It is linked by name so that both modules can share one build of the parser.
+    safe fn noexec_character_names() -> Cow<'static, str>;
+}
 
 /// The first line has the bounds of each range of CJK ideographs. Each other line is one name, relative to
 /// the line before: the step in code point, the length of the shared prefix, and the rest.
-const TABLE: &str = include_str!(env!("NOEXEC_UNICODE_NAMES"));
+static TABLE: OnceLock<Cow<'static, str>> = OnceLock::new();
 
 static BY_NAME: LazyLock<HashMap<String, u32>> = LazyLock::new(|| listed().chain(hangul()).collect());
 
+fn table() -> Option<&'static str> {
+    if TABLE.get().is_none() {
+        TABLE.set(Some(noexec_character_names()).filter(|table| !table.is_empty())?).ok()?;
+    }
+    TABLE.get().map(|table| &**table)
+}
+
 /// The character that has this name or alias, in any case.
 pub fn character(name: &str) -> Option<char> {
+    table()?;
     let name = name.to_ascii_uppercase();
     let code = match name.strip_prefix("CJK UNIFIED IDEOGRAPH-") {
         Some(digits) => ideograph(digits)?,
@@ -27,12 +41,12 @@ fn ideograph(digits: &str) -> Option<u32> {
         return None;
     }
     let code = u32::from_str_radix(digits, 16).ok()?;
-    let bounds: Vec<u32> = TABLE.lines().next()?.split(' ').flat_map(str::parse).collect();
+    let bounds: Vec<u32> = table()?.lines().next()?.split(' ').flat_map(str::parse).collect();
     bounds.chunks_exact(2).any(|range| (range[0]..=range[1]).contains(&code)).then_some(code)
 }
 
 fn listed() -> impl Iterator<Item = (String, u32)> {
-    TABLE.lines().skip(1).scan((String::new(), 0_u32), |(name, code), line| {
+    table().unwrap_or_default().lines().skip(1).scan((String::new(), 0_u32), |(name, code), line| {
         let mut fields = line.splitn(3, ' ');
         *code = code.checked_add_signed(fields.next()?.parse().ok()?)?;
         name.truncate(fields.next()?.parse().ok()?);
