@@ -73,7 +73,7 @@ def obstacles_at(node: ast.AST) -> Iterator[str]:
             yield "never admitted: async"
         case ast.TryStar():
             yield "never admitted: ExceptionGroup"
-        case ast.keyword("metaclass", value) if not ast.unparse(value).endswith("ABCMeta"):
+        case ast.keyword("metaclass"):
             yield "never admitted: metaclass"
         case ast.ClassDef() if any(is_metaclass(ast.unparse(base)) for base in node.bases):
             yield "never admitted: metaclass"

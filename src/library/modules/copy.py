@@ -1,9 +1,8 @@
 from _declarations import class_lookup, identity, is_identical, is_native, restore_field
 from _runtime import fields, refuse
 
-BYTES = b"".__class__
 ATOMIC = {
-    *(type(None), type(...), type(NotImplemented), bool, int, float, complex, str, BYTES, range, property),
+    *(type(None), type(...), type(NotImplemented), bool, int, float, complex, str, bytes, range, property),
     *(type(lambda: None), type(len)),
 }
 IMMUTABLE = {*ATOMIC, tuple, frozenset, slice}
@@ -106,9 +105,9 @@ def shell(x: Any, cls: type, native: type, name: str, part: Callable) -> Any:
     if native is tuple:
         items = [part(item) for item in tuple.__iter__(x)]
         return cls.__new__(cls, *items) if hasattr(cls, "_fields") else cls.__new__(cls, tuple(items))
-    if native in (int, float, complex, str, BYTES):
+    if native in (int, float, complex, str, bytes):
         return cls.__new__(
-            cls, native.__getitem__(x, slice(None)) if native in (str, BYTES) else native.__pos__(x)
+            cls, native.__getitem__(x, slice(None)) if native in (str, bytes) else native.__pos__(x)
         )
     if native in (set, frozenset):
         return cls([part(item) for item in x])

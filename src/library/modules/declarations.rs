@@ -19,7 +19,6 @@ static MEMBERS: Table = natives![in "_declarations";
     function "identity(object, /)" => |heap, args| Ok(identity(heap, args[0]));
     function "is_identical(left, right, /)" => |_, args| Ok(args[0].is_identical(args[1]));
     function "is_same(left, right, /)" => |heap, args| ops::same(heap, args[0], args[1]);
-    function "load(module, /)" => load;
     function "is_native(class, /)" => |_, args| Ok(matches!(args[0], Val::NativeClass(_)));
     function "lookup(object, name, default, /)" => lookup;
     function "restore_field(object, name, value, /)" => |heap, args| {
@@ -41,14 +40,6 @@ fn lookup(heap: &mut Heap, args: &Args) -> Result<Val> {
         Err(fault) if heap.is_raised(&fault, Exception::AttributeError) => Ok(args[2]),
         found => Ok(found?.unwrap_or(args[2])),
     }
-}
-
-/// Imports a module that is chosen at run time.
-fn load(heap: &mut Heap, args: &Args) -> Result<Step> {
-    heap.meter.charge(50)?;
-    let name = args[0].as_str().map_or("", |name| heap.str(name));
-    let module = heap.registry.modules.iter().find(|module| module.name == name);
-    call::import(heap, module.ok_or_else(|| Fault::unsupported(format!("`{name}` is not available")))?)
 }
 
 /// What a class or an ancestor holds under a name, unbound.

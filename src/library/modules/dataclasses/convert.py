@@ -2,7 +2,7 @@
 
 from _dataclasses_fields import CLASS_VARIABLE, INIT_VARIABLE, MISSING, fields, table_of
 
-ATOMIC = {type(None), bool, int, float, complex, str, b"".__class__}
+ATOMIC = {type(None), bool, int, float, complex, str, bytes}
 
 
 def require_instance(obj: Any, function: str) -> None:

@@ -1,6 +1,5 @@
 """The aliases of classes, such as `List` and `Iterable`. Their classes are imported on first use."""
 
-from _declarations import load
 from _runtime import refuse
 from _typing_forms import (
     Alias,
@@ -48,10 +47,16 @@ def imported_origin(name: str) -> type:
     if name.endswith("ContextManager"):
         refuse(f"typing.{name} stands for a class of `contextlib`, so it can only be used in an annotation")
     if name in ("ChainMap", "Counter", "DefaultDict", "Deque", "OrderedDict"):
-        return getattr(load("collections"), name.lower() if name[0] == "D" else name)
-    return getattr(
-        load("re" if name in ("Match", "Pattern") else "collections.abc"), name.removeprefix("Abstract")
-    )
+        import collections
+
+        return getattr(collections, name.lower() if name[0] == "D" else name)
+    if name in ("Match", "Pattern"):
+        import re
+
+        return getattr(re, name)
+    import collections.abc as classes
+
+    return getattr(classes, name.removeprefix("Abstract"))
 
 
 def arity(name: str) -> int:

@@ -1,6 +1,6 @@
 """The functions of `typing`. Most are there for type checkers, and do little when they run."""
 
-from _declarations import GenericAlias, UnionType, load, lookup
+from _declarations import GenericAlias, UnionType, lookup
 
 Text = str
 TYPE_CHECKING = False
@@ -21,7 +21,9 @@ def assert_never(arg: Any, /) -> None:
 
 
 def reveal_type(obj: Any, /) -> Any:
-    print(f"Runtime type is {type(obj).__name__!r}", file=load("sys").stderr)
+    import sys
+
+    print(f"Runtime type is {type(obj).__name__!r}", file=sys.stderr)
     return obj
 
 

@@ -148,7 +148,7 @@ class IO(Generic[AnyStr]):
     __slots__ = ()
 
 
-class BinaryIO(IO[b"".__class__]):
+class BinaryIO(IO[bytes]):
     __module__ = "typing"
     __slots__ = ()
 

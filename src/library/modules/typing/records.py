@@ -1,6 +1,6 @@
 """`NamedTuple` and `TypedDict`, which make a class from a class body or from a call."""
 
-from _declarations import load, lookup
+from _declarations import lookup
 from _runtime import build_class, set_attribute
 from _typing_classes import Generic
 from _typing_forms import checked, variables_in
@@ -51,7 +51,9 @@ class NamedTupleMeta(type):
 
 
 def named_tuple(name: str, names: list, defaults: list) -> type:
-    return load("collections").namedtuple(name, names, defaults=defaults)
+    from collections import namedtuple
+
+    return namedtuple(name, names, defaults=defaults)
 
 
 def make_generic(cls: type, body: dict) -> None:

@@ -157,7 +157,7 @@ def can_unite(value: Any) -> bool:
     return value is None or isinstance(value, (type, GenericAlias, UnionType, TypeAliasType))
 
 
-AnyStr = TypeVar("AnyStr", b"".__class__, str)
+AnyStr = TypeVar("AnyStr", bytes, str)
 T = TypeVar("T")
 KT = TypeVar("KT")
 VT = TypeVar("VT")
