@@ -178,7 +178,8 @@ impl<'a> Run<'a> {
 
     /// If the value can be written as a literal, `strict` reads its repr back as the same value.
     pub fn assert_repr_evaluates_to_the_value(&self) {
-        let Ok(Some(value)) = self.outcome.result() else { return };
+        // In `full`, what is viewed as an int or a list can be of a subclass with a repr of its own.
+        let (Ok(Some(value)), true) = (self.outcome.result(), self.profile < Profile::Full) else { return };
         let Some(expected) = literal(value.view(), 0) else { return };
         let again = noexec::eval(&value.repr()).unwrap_or_else(|error| panic!("{error}: {value:?}"));
         assert_eq!(literal(again.view(), 0), Some(expected), "{}", self.source);
