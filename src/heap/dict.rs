@@ -99,7 +99,10 @@ impl Dict {
     /// The position and the key of the next entry that has the hash.
     #[inline(always)]
     pub fn candidate(&self, meter: &Meter, search: &mut Search) -> Result<Option<(usize, Val)>> {
-        while self.len > 0 {
+        if self.len == 0 {
+            return Ok(None);
+        }
+        loop {
             let place = search.next_place(self.index.len());
             charge_probe(meter, self.name, place, u32::BYTES)?;
             let position = self.index[place];

@@ -92,7 +92,7 @@ impl Step {
         match self {
             Step::Value(value) => next(heap, held, value),
             Step::Exhausted(_) => Ok(self),
-            first => Ok(Step::task(Then { first: Some(first), held, next: Sequel::OnValue(next) })),
+            first => Ok(Step::task(Then { first: Some(first), held, next: Sequel::Value(next) })),
         }
     }
 
@@ -107,7 +107,7 @@ impl Step {
         match self {
             Step::Value(value) => next(heap, held, Ok(value)),
             Step::Exhausted(returned) => next(heap, held, Err(returned)),
-            first => Ok(Step::task(Then { first: Some(first), held, next: Sequel::OnEither(next) })),
+            first => Ok(Step::task(Then { first: Some(first), held, next: Sequel::Either(next) })),
         }
     }
 
@@ -115,7 +115,7 @@ impl Step {
     pub fn or_else<const N: usize>(self, held: [Val; N], handle: Continuation<N, Fault>) -> Step {
         match self {
             Step::Value(_) | Step::Exhausted(_) => self,
-            first => Step::task(Then { first: Some(first), held, next: Sequel::OnFault(handle) }),
+            first => Step::task(Then { first: Some(first), held, next: Sequel::Fault(handle) }),
         }
     }
 
@@ -168,9 +168,9 @@ impl From<()> for Step {
 
 #[derive(Clone, Copy)]
 enum Sequel<const N: usize> {
-    OnValue(Continuation<N, Val>),
-    OnEither(Continuation<N, Result<Val, Val>>),
-    OnFault(Continuation<N, Fault>),
+    Value(Continuation<N, Val>),
+    Either(Continuation<N, Result<Val, Val>>),
+    Fault(Continuation<N, Fault>),
 }
 
 struct Then<const N: usize> {
@@ -185,9 +185,9 @@ impl<const N: usize> Task for Then<N> {
             return Ok(Want::Await(first));
         }
         let last = match (self.next, reply) {
-            (Sequel::OnValue(next), Reply::Value(value)) => next(heap, self.held, value)?,
-            (Sequel::OnEither(next), Reply::Value(value)) => next(heap, self.held, Ok(value))?,
-            (Sequel::OnEither(next), Reply::Exhausted(returned)) => next(heap, self.held, Err(returned))?,
+            (Sequel::Value(next), Reply::Value(value)) => next(heap, self.held, value)?,
+            (Sequel::Either(next), Reply::Value(value)) => next(heap, self.held, Ok(value))?,
+            (Sequel::Either(next), Reply::Exhausted(returned)) => next(heap, self.held, Err(returned))?,
             _ => reply.into_step(),
         };
         Ok(Want::Finish(last))
@@ -199,6 +199,6 @@ impl<const N: usize> Task for Then<N> {
     }
 
     fn recover(&mut self, heap: &mut Heap, fault: Fault) -> Result<Step> {
-        if let Sequel::OnFault(handle) = self.next { handle(heap, self.held, fault) } else { Err(fault) }
+        if let Sequel::Fault(handle) = self.next { handle(heap, self.held, fault) } else { Err(fault) }
     }
 }

@@ -14,6 +14,7 @@ macro_rules! table {
                 match self { $($table::$variant => $name,)* }
             }
 
+            #[allow(dead_code, reason = "not every table is searched")]
             pub fn named(name: &str) -> Option<Self> {
                 match name { $($name => Some($table::$variant),)* _ => None }
             }

@@ -136,7 +136,7 @@ fn layout(heap: &Heap, bases: Id<Seq>) -> Result<&'static NativeClass> {
             return Err(Fault::unsupported(
                 "deriving from both Counter and another builtin class is not supported",
             ));
-        } else if !layout.is_subclass_of(own) && !(own.is_exception() && layout.is_exception()) {
+        } else if !(layout.is_subclass_of(own) || own.is_exception() && layout.is_exception()) {
             return Err(Fault::type_error("multiple bases have instance lay-out conflict"));
         }
     }

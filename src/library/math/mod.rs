@@ -63,7 +63,7 @@ static MEMBERS: Table = natives![in "math";
     function "nextafter(x: real, y: real, /, *, steps: index=)" in Calc => |heap, args| floats::nextafter(heap, args);
     function "perm(n: index, k: index=, /)" in Calc => |heap, args| integers::perm(heap, (args[0], args.get(1)));
     function "pow(x: real, y: real, /)" in Calc => |heap, args| floats::pow(heap, [args[0], args[1]]);
-    function "prod(factors, /, *, start=)" in Calc => |heap, args| vectors::prod(heap, args);
+    function "prod(factors, /, *, start=)" in Calc => vectors::prod;
     function "radians(x: real, /)" in Calc => |heap, args| Ok(heap.new_float(real(heap, args[0])? * (consts::PI / 180.0)));
     function "remainder(x: real, y: real, /)" in Calc => |heap, args| floats::binary(heap, args, float::remainder);
     function "sin(x: real, /)" in Calc => |heap, args| floats::unary(heap, args, pxfm::f_sin, QUICK_FUEL, Pole);
