@@ -85,9 +85,8 @@ fn ask(heap: &mut Heap, op: CompareOp, left: Val, right: Val) -> Result<Step> {
 
 /// Asks the items of a container or a sort.
 fn ask_inside(heap: &mut Heap, op: CompareOp, left: Val, right: Val) -> Result<Step> {
-    let is_like_a_set = |value: Val| {
-        value.as_set().is_some() || matches!(heap.type_name(value), "dict_keys" | "dict_items")
-    };
+    let is_like_a_set =
+        |value: Val| value.as_set().is_some() || matches!(heap.type_name(value), "dict_keys" | "dict_items");
     if heap.settings.profile < Profile::Full && is_like_a_set(left) && is_like_a_set(right) {
         return Err(Fault::unsupported(
             "comparing dict views inside a container or a sort needs the full profile; convert them with set()",

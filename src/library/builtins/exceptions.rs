@@ -27,7 +27,7 @@ pub(super) static MEMBERS: &[Table] = &[
         constructor "__new__(*arguments, **keywords)" in Script => new;
         method "__init__(*arguments, **keywords)" => init;
         field "args" in Script => arguments;
-        setter "args(arguments: items, /)" => |heap, args| ops::items(heap, args[0]).and_then(|items| set_arguments(heap, raised(args)?, &heap[items].to_vec()));
+        setter "args(arguments: items, /)" => assign_arguments;
         field "__cause__" => |heap, args| Ok(linked(heap, heap[raised(args)?].cause));
         setter "__cause__(cause, /)" => |heap, args| link(heap, args, "cause").and_then(|cause| raised(args).map(|id| heap[id].cause = cause));
         field "__context__" => |heap, args| Ok(linked(heap, heap[raised(args)?].context));
@@ -101,6 +101,12 @@ fn init(heap: &mut Heap, args: &Args) -> Result<()> {
 
 fn set_arguments(heap: &mut Heap, id: Id<Raised>, arguments: &[Val]) -> Result<()> {
     heap[id].args = heap.add(Seq::copied(&heap.meter, arguments)?)?;
+    Ok(())
+}
+
+fn assign_arguments(heap: &mut Heap, args: &Args) -> Result<()> {
+    let items = ops::items(heap, args[0])?;
+    heap[raised(args)?].args = heap.add(Seq::copied(&heap.meter, &heap[items])?)?;
     Ok(())
 }
 
