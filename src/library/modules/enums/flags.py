@@ -148,7 +148,7 @@ def composite(cls: type, value: int) -> Any:
     made = object.__new__(cls) if kind is object else kind.__new__(cls, value)
     made._value_ = value
     parts = singles(cls, value)
-    if value & cls._flag_mask_ & ~cls._singles_mask_:
+    if value & ~cls._singles_mask_:
         for member in cls._member_map_.values():
             if member not in parts and member._value_ and member._value_ & ~value == 0:
                 parts.append(member)

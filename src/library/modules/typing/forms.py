@@ -176,6 +176,10 @@ class _SpecialForm(Unionable):
 class Alias(Unionable):
     """It stands for the class `__origin__`."""
 
+    def __init_subclass__(cls) -> None:
+        if cls.__module__ != "typing":
+            raise TypeError("Cannot subclass special typing classes")
+
     def __call__(self, *args: Any, **keywords: Any) -> Any:
         if self.__label in ("List", "Dict", "Set", "FrozenSet", "Tuple", "Type"):
             raise TypeError(
