@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
     from .._sandbox import Sandbox
-    from .._types import Options, Response, RunOptions
+    from .._types import CompileOptions, Options, Response, RunOptions
 
 
 def run(sandbox: Sandbox | None, code: str, **options: Unpack[Options]) -> Response:
@@ -42,11 +42,11 @@ def _in_the_present(options: Options) -> Options:
     }
 
 
-def tool_options(max_chars: int, **options: Unpack[RunOptions]) -> Options:
+def tool_options(max_chars: int, **options: Unpack[RunOptions]) -> CompileOptions:
     """A bad option is the host's to fix, so it raises here instead of going to the model."""
     check_max_chars(max_chars)
     _native.check("", **options)
-    return {**options, "entry": Tool.ENTRY}
+    return {**options, "entry": Tool.ENTRY, "markdown": False}
 
 
 def check_max_chars(max_chars: int) -> None:
