@@ -23,7 +23,9 @@ def read_rules(profile: str) -> dict[str, Rule]:
     """The rules of a profile, with those of the narrower ones."""
     rules: dict[str, Rule] = {}
     layers = PROFILES[: PROFILES.index(profile) + 1]
-    for file in (file for name in layers for file in [RULES / f"{name}.rules", *sorted(RULES.glob(f"{name}/*"))]):
+    for file in (
+        file for name in layers for file in [RULES / f"{name}.rules", *sorted(RULES.glob(f"{name}/*"))]
+    ):
         # The newline lets a file start with a rule.
         for section in ("\n" + file.read_text(encoding="utf-8")).split("\n@")[1:]:
             header, *lines = section.replace("\n| ", "\r").split("\n")

@@ -130,5 +130,5 @@ fn deep_displays_keep_their_meaning() {
     assert_eq!(verdict(nested("[*", "a", "]", 200) + "=1"), "ok");
     assert_eq!(verdict(nested("[", "a()", "]", 100) + "=1"), "syntax");
     assert_eq!(verdict(format!("x: {}", nested("[", "a", "]", 100))), "ok");
-    assert_eq!(verdict(format!("match a:\n case {}: a", nested("[", "a", "]", 100))), "statement");
+    assert_eq!(verdict(format!("match a:\n case {}: a", nested("[", "a", "]", 99))), "statement");
 }

@@ -6,6 +6,7 @@ use crate::heap::classes::{OBJECT, TYPE};
 use crate::heap::{Args, Class, DefinedClass, Dict, Heap, Id, Keyword, NativeClass, Seq, Str, Val};
 use crate::lang::{Reach, Special};
 use crate::ops;
+use crate::text;
 
 /// A class and its ancestors. Searching them is then of bounded cost.
 const MAX_ANCESTORS: usize = 1000;
@@ -273,7 +274,9 @@ fn declare_slots(heap: &mut Heap, class: Id<DefinedClass>) -> Result<()> {
                 heap.type_name(heap[slots][index])
             )));
         };
-        if !crate::text::is_of_class(&heap.meter, heap.str(slot), crate::text::Class::Identifier)? {
+        // The private names of the library's sources are written in angle brackets.
+        let name = heap.str(slot).strip_prefix('<').and_then(|name| name.strip_suffix('>'));
+        if !text::is_of_class(&heap.meter, name.unwrap_or(heap.str(slot)), text::Class::Identifier)? {
             return Err(Fault::type_error("__slots__ must be identifiers"));
         }
         is_closed &= heap.str(slot) != "__dict__";
