@@ -82,7 +82,7 @@ fn ask(heap: &mut Heap, op: BinaryOp, operands: [Val; 2], is_in_place: bool) -> 
         && special(heap, operands[0], Special::Len)?.is_some());
     let methods = [is_in_place.then_some(in_place), Some(plain), may_reflect.then_some(reflected)];
     negotiate(heap, operands, methods, move |heap, left, right| {
-        let joins = special(heap, left, plain)?.is_some_and(Val::is_forward);
+        let joins = matches!(special(heap, left, plain)?, Some(Val::Native(_)));
         let (own, other) = (if joins { heap.plain(left) } else { left }, heap.plain(right));
         let (class, given) = (heap.type_name(own), heap.type_name(right));
         Err(match op {
