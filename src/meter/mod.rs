@@ -145,7 +145,11 @@ impl Meter {
     /// Pays for a little work where nothing can fail: the run ends at the close of the slice instead.
     #[inline]
     pub fn charge_later(&self, fuel: u64) {
-        self.slice.set(self.slice.get().saturating_sub(fuel));
+        let paid = fuel.min(self.slice.get());
+        self.slice.set(self.slice.get() - paid);
+        if paid < fuel {
+            self.bank.set(self.bank.get().saturating_sub(fuel - paid));
+        }
     }
 
     /// The processor goes on while a write is under way, so one costs little wherever it lands.

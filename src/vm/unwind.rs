@@ -179,11 +179,12 @@ fn instance_of(heap: &mut Heap, value: Val) -> Result<Option<Id<Raised>>> {
 pub(super) fn matches(heap: &Heap, exception: Val, classes: Val) -> Result<bool> {
     let classes =
         if let Val::Tuple(id) = heap.plain(classes) { &heap[id] } else { std::slice::from_ref(&classes) };
-    heap.meter.charge(6 * classes.len() as u64)?;
-    classes.iter().try_fold(false, |is_caught, &class| match exception_class(heap, class) {
-        Some(class) => Ok(is_caught || heap.is_subclass(heap.class_of(exception), class)),
-        None => {
-            Err(Fault::type_error("catching classes that do not inherit from BaseException is not allowed"))
-        }
+    classes.iter().try_fold(false, |is_caught, &class| {
+        // One at a time, because searching the ancestors costs fuel too, and cannot end the run itself.
+        heap.meter.charge(6)?;
+        let class = exception_class(heap, class).ok_or_else(|| {
+            Fault::type_error("catching classes that do not inherit from BaseException is not allowed")
+        })?;
+        Ok(is_caught || heap.is_subclass(heap.class_of(exception), class))
     })
 }

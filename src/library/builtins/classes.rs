@@ -1,6 +1,7 @@
 //! Making a class from a `class` statement's name, bases and namespace.
 
 use super::descriptors;
+use crate::buffer::Text;
 use crate::fault::{Cause, Fault, Result};
 use crate::heap::classes::{OBJECT, TYPE};
 use crate::heap::{Args, Class, DefinedClass, Dict, Heap, Id, Keyword, NativeClass, Seq, Str, Val};
@@ -178,15 +179,18 @@ fn linearize(heap: &mut Heap, bases: Id<Seq>) -> Result<Id<Seq>> {
         match chosen {
             None if candidates().next().is_none() => return heap.add(order),
             None => {
-                let mut names: Vec<&str> = Vec::new();
-                for name in candidates().map(|class| heap.short_class_name(class)) {
-                    heap.meter.charge((names.len() + name.len()) as u64)?;
-                    names.extend(Some(name).filter(|name| !names.contains(name)));
+                let mut message = Text::copied(
+                    &heap.meter,
+                    "Cannot create a consistent method resolution order (MRO) for bases ",
+                )?;
+                for (place, class) in candidates().enumerate() {
+                    heap.meter.charge(place as u64)?;
+                    if !candidates().take(place).any(|earlier| earlier == class) {
+                        message.push_str(&heap.meter, if place == 0 { "" } else { ", " })?;
+                        message.push_str(&heap.meter, heap.short_class_name(class))?;
+                    }
                 }
-                let names = names.join(", ");
-                return Err(Fault::type_error(format!(
-                    "Cannot create a consistent method resolution order (MRO) for bases {names}"
-                )));
+                return Err(Fault::type_error(message.into_string()));
             }
             Some(_) if order.len() == MAX_ANCESTORS => return Err(Cause::Nesting.into()),
             Some(class) => {
@@ -295,8 +299,9 @@ fn declare_slots(heap: &mut Heap, class: Id<DefinedClass>) -> Result<()> {
 
 /// A private name as the class's own code spells it.
 fn mangled(heap: &Heap, class: Id<Str>, name: Id<Str>) -> Result<String> {
-    let (class, name) = (heap.str(class).trim_start_matches('_'), heap.str(name));
+    let (class, name) = (heap.str(class), heap.str(name));
     heap.meter.charge((class.len() + name.len()) as u64)?;
+    let class = class.trim_start_matches('_');
     let is_private = name.starts_with("__") && !name.ends_with("__") && !class.is_empty();
     Ok(if is_private { format!("_{class}{name}") } else { name.to_owned() })
 }

@@ -86,6 +86,9 @@ fn access(heap: &mut Heap, args: &Args, which: usize, arguments: &[Val]) -> Resu
     } else {
         heap.type_name(args[0])
     };
+    // `hasattr` drops the message, so nothing later pays for it.
+    heap.meter.charge_bytes(class.len() as u64)?;
+    heap.meter.reserve_briefly((class.len() + name.len()) as u64)?;
     let lacking = ["getter", "setter", "deleter"][which];
     Err(Fault::raise(
         Exception::AttributeError,
