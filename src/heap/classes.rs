@@ -13,6 +13,9 @@ macro_rules! classes {
 /// The VM and `ops::next` advance these themselves.
 const CORE_NEXT: Option<fn(&mut Heap, Val) -> Result<Step>> = Some(|_, iterator| Ok(Step::Next(iterator)));
 
+/// CPython's core iterators can say how many items are left.
+const HINT: &str = "__length_hint__";
+
 classes! {
     OBJECT "object";
     TYPE "type" absent: "mro";
@@ -23,8 +26,8 @@ classes! {
     BOOL "bool" is_final: true, bases: &[&INT];
     FLOAT "float";
     COMPLEX "complex";
-    STR "str";
-    BYTES "bytes";
+    STR "str" absent: "__rmod__";
+    BYTES "bytes" absent: "__rmod__";
     LIST "list" kind: Some(Collection::Sequence);
     TUPLE "tuple" kind: Some(Collection::Sequence);
     DICT "dict" kind: Some(Collection::Mapping);
@@ -39,23 +42,23 @@ classes! {
     MODULE_CLASS "module" is_final: true;
     CELL "cell" is_final: true;
     GENERATOR "generator" is_final: true, next: CORE_NEXT,
-        absent: "gi_code gi_frame gi_running gi_suspended gi_yieldfrom";
-    BYTEARRAY_ITERATOR "bytearray_iterator" is_final: true, next: CORE_NEXT;
-    BYTES_ITERATOR "bytes_iterator" is_final: true, next: CORE_NEXT;
-    DICT_ITEM_ITERATOR "dict_itemiterator" is_final: true, next: CORE_NEXT;
-    DICT_KEY_ITERATOR "dict_keyiterator" is_final: true, next: CORE_NEXT;
-    DICT_VALUE_ITERATOR "dict_valueiterator" is_final: true, next: CORE_NEXT;
-    DICT_REVERSE_ITEM_ITERATOR "dict_reverseitemiterator" is_final: true, next: CORE_NEXT;
-    DICT_REVERSE_KEY_ITERATOR "dict_reversekeyiterator" is_final: true, next: CORE_NEXT;
-    DICT_REVERSE_VALUE_ITERATOR "dict_reversevalueiterator" is_final: true, next: CORE_NEXT;
-    LIST_ITERATOR "list_iterator" is_final: true, next: CORE_NEXT;
-    LIST_REVERSE_ITERATOR "list_reverseiterator" is_final: true, next: CORE_NEXT;
-    RANGE_ITERATOR "range_iterator" is_final: true, next: CORE_NEXT;
-    REVERSED "reversed" next: CORE_NEXT;
-    SET_ITERATOR "set_iterator" is_final: true, next: CORE_NEXT;
-    STR_ASCII_ITERATOR "str_ascii_iterator" is_final: true, next: CORE_NEXT;
-    STR_ITERATOR "str_iterator" is_final: true, next: CORE_NEXT;
-    TUPLE_ITERATOR "tuple_iterator" is_final: true, next: CORE_NEXT;
+        absent: "__class_getitem__ gi_code gi_frame gi_running gi_suspended gi_yieldfrom";
+    BYTEARRAY_ITERATOR "bytearray_iterator" is_final: true, next: CORE_NEXT, absent: HINT;
+    BYTES_ITERATOR "bytes_iterator" is_final: true, next: CORE_NEXT, absent: HINT;
+    DICT_ITEM_ITERATOR "dict_itemiterator" is_final: true, next: CORE_NEXT, absent: HINT;
+    DICT_KEY_ITERATOR "dict_keyiterator" is_final: true, next: CORE_NEXT, absent: HINT;
+    DICT_VALUE_ITERATOR "dict_valueiterator" is_final: true, next: CORE_NEXT, absent: HINT;
+    DICT_REVERSE_ITEM_ITERATOR "dict_reverseitemiterator" is_final: true, next: CORE_NEXT, absent: HINT;
+    DICT_REVERSE_KEY_ITERATOR "dict_reversekeyiterator" is_final: true, next: CORE_NEXT, absent: HINT;
+    DICT_REVERSE_VALUE_ITERATOR "dict_reversevalueiterator" is_final: true, next: CORE_NEXT, absent: HINT;
+    LIST_ITERATOR "list_iterator" is_final: true, next: CORE_NEXT, absent: HINT;
+    LIST_REVERSE_ITERATOR "list_reverseiterator" is_final: true, next: CORE_NEXT, absent: HINT;
+    RANGE_ITERATOR "range_iterator" is_final: true, next: CORE_NEXT, absent: HINT;
+    REVERSED "reversed" next: CORE_NEXT, absent: HINT;
+    SET_ITERATOR "set_iterator" is_final: true, next: CORE_NEXT, absent: HINT;
+    STR_ASCII_ITERATOR "str_ascii_iterator" is_final: true, next: CORE_NEXT, absent: HINT;
+    STR_ITERATOR "str_iterator" is_final: true, next: CORE_NEXT, absent: HINT;
+    TUPLE_ITERATOR "tuple_iterator" is_final: true, next: CORE_NEXT, absent: HINT;
 }
 
 const COUNT: usize = Exception::ALL.len();

@@ -130,6 +130,8 @@ pub(crate) struct Heap {
     pub imported: Vec<(&'static Module, Id<Linked>)>,
     /// Goes up when a class is made or changed, which voids what was cached about any class.
     pub class_epoch: u64,
+    /// Whether a `class` statement waits for its metaclass to call `type.__new__`, which nothing else may.
+    pub awaits_class: bool,
     /// VMs that wait for the running one.
     pub reentries: u32,
     /// Natives and iterators that are running inside one another, in place of handing a step to the VM.
@@ -163,6 +165,7 @@ impl Heap {
             printing: Seq::default(),
             imported: Vec::new(),
             class_epoch: 0,
+            awaits_class: false,
             reentries: 0,
             shortcuts: 0,
             arenas: Arenas::default(),

@@ -309,20 +309,32 @@ fn error(message: String) -> Fault {
     Fault::raise(Exception::AttributeError, message)
 }
 
+/// Whether CPython's class has this attribute, and noexec's does not.
+fn class_lacks(heap: &Heap, class: Class, name: &str) -> bool {
+    heap.ancestors(class).any(|class| matches!(class, Class::Native(class) if is_listed(class.absent, name)))
+}
+
+/// [`missing`], for a `super` object that searched the ancestors of `class`.
+#[cold]
+pub(crate) fn missing_from_super(heap: &Heap, proxy: Val, class: Class, name: Symbol) -> Fault {
+    let owner = if class_lacks(heap, class, heap.str(name.text)) { class.value() } else { proxy };
+    missing(heap, owner, name, "")
+}
+
 /// An `AttributeError`, or a refusal where CPython has the attribute.
 #[cold]
 pub(crate) fn missing(heap: &Heap, object: Val, name: Symbol, ending: &str) -> Fault {
     let name = shown(heap.str(name.text));
     heap.meter.charge_later(100);
-    let lacks = |class| {
-        heap.ancestors(class)
-            .any(|class| matches!(class, Class::Native(class) if is_listed(class.absent, name)))
-    };
+    let lacks = |class| class_lacks(heap, class, name);
     let (owner, is_lacking) = match (object, object.as_class()) {
         (Val::Module(module), _) => {
             (format!("module '{}'", module.name), module.lacks(name) || name.starts_with('_'))
         }
-        (_, Some(class)) => (format!("type object '{}'", shown(heap.class_name(class))), lacks(class)),
+        (_, Some(class)) => (
+            format!("type object '{}'", shown(heap.class_name(class))),
+            lacks(class) || lacks(heap.class_of(object)),
+        ),
         _ => (format!("'{}' object", heap.type_name(object)), lacks(heap.class_of(object))),
     };
     if is_lacking || name == "__doc__" {

@@ -38,7 +38,10 @@ pub(in crate::library) fn build_class(heap: &mut Heap, args: &Args) -> Result<Va
         ops::call_with(heap, method, &[first, parts[0], parts[1], parts[2]], &keywords)
             .and_then(|step| ops::settle(heap, step))
     };
-    let class = call(heap, "__new__", meta.value())?;
+    let outer = std::mem::replace(&mut heap.awaits_class, true);
+    let class = call(heap, "__new__", meta.value());
+    heap.awaits_class = outer;
+    let class = class?;
     if heap.is_subclass(heap.class_of(class), meta) {
         call(heap, "__init__", class)?;
     }

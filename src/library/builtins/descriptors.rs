@@ -232,6 +232,6 @@ fn super_attribute(heap: &mut Heap, args: &Args) -> Result<Step> {
     match heap.find_in_class(start, name, skipped)? {
         Some(found) if heap.str(name.text) != "__class__" => ops::bind(heap, found, instance, start),
         _ => attribute::get_plainly(heap, args.this, name)?
-            .ok_or_else(|| attribute::missing(heap, args.this, name, "")),
+            .ok_or_else(|| attribute::missing_from_super(heap, args.this, start, name)),
     }
 }

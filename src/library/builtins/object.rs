@@ -126,7 +126,8 @@ fn set_attribute(heap: &mut Heap, args: &Args, value: Option<Val>) -> Result<Ste
 /// `type(value)`, or `type.__new__` as one of the library's metaclasses calls it.
 fn new_type(heap: &mut Heap, args: &Args) -> Result<Val> {
     match (args.rest, args.receiver) {
-        (&[name, bases, namespace], Val::Class(meta)) => {
+        (&[name, bases, namespace], Val::Class(meta)) if heap.awaits_class => {
+            heap.awaits_class = false;
             make_class(heap, Some(meta), [name, bases, namespace], args.keywords)
         }
         ([_], _) if !args.keywords.is_empty() => Err(Fault::type_error("type() takes no keyword arguments")),

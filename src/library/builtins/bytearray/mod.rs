@@ -42,6 +42,7 @@ const LIKE_BYTES: Member = Member::new(
 
 static BYTEARRAY: NativeClass = NativeClass {
     name: "bytearray",
+    absent: "__rmod__",
     tables: &[
         MEMBERS,
         edit::MEMBERS,

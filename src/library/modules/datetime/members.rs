@@ -39,6 +39,7 @@ macro_rules! shared_members {
 
 pub(crate) static DATE: NativeClass = NativeClass {
     name: "datetime.date",
+    absent: "__rsub__",
     tables: &[OF_DATE, shared_members!(&DATE), comparisons!(&DATE, operators::compare_dates)],
     ..NativeClass::PLAIN
 };

@@ -19,6 +19,7 @@ const TEXT_FUEL: u64 = 60;
 
 pub(crate) static TIMEDELTA: NativeClass = NativeClass {
     name: "datetime.timedelta",
+    absent: "__rdivmod__ __rfloordiv__ __rmod__ __rtruediv__",
     tables: &[MEMBERS, comparisons!(&TIMEDELTA, compare)],
     ..NativeClass::PLAIN
 };
