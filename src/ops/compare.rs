@@ -29,6 +29,10 @@ pub(crate) fn holds(heap: &mut Heap, op: CompareOp, left: Val, right: Val) -> Re
     match (left, right) {
         (Val::Int(a), Val::Int(b)) => Ok(op.holds_for(Some(a.cmp(&b)))),
         (Val::Float(a), Val::Float(b)) => Ok(op.holds_for(a.partial_cmp(&b))),
+        _ if left.has_protocol() || right.has_protocol() => {
+            refuse_views(heap, left, right)?;
+            begin_compare(heap, op, left, right).and_then(|step| verdict_of(heap, step))
+        }
         _ => begin_compare(heap, op, left, right).and_then(|step| verdict_of(heap, step)),
     }
 }
@@ -85,6 +89,10 @@ fn ask(heap: &mut Heap, op: CompareOp, left: Val, right: Val) -> Result<Step> {
 
 /// Asks the items of a container or a sort.
 fn ask_inside(heap: &mut Heap, op: CompareOp, left: Val, right: Val) -> Result<Step> {
+    refuse_views(heap, left, right).and_then(|()| ask(heap, op, left, right))
+}
+
+fn refuse_views(heap: &Heap, left: Val, right: Val) -> Result<()> {
     let is_like_a_set =
         |value: Val| value.as_set().is_some() || matches!(heap.type_name(value), "dict_keys" | "dict_items");
     if heap.settings.profile < Profile::Full && is_like_a_set(left) && is_like_a_set(right) {
@@ -92,7 +100,7 @@ fn ask_inside(heap: &mut Heap, op: CompareOp, left: Val, right: Val) -> Result<S
             "comparing dict views inside a container or a sort needs the full profile; convert them with set()",
         ));
     }
-    ask(heap, op, left, right)
+    Ok(())
 }
 
 fn unordered(heap: &Heap, op: CompareOp, left: Val, right: Val) -> Fault {
