@@ -39,8 +39,10 @@ fn sum(heap: &mut Heap, args: &Args) -> Result<Step> {
             .charge(heap[items].len() as u64)
             .map(|()| heap[items].iter().all(|item| matches!(item, Val::Int(_) | Val::Float(_))))?
     {
-        for index in 0..heap[items].len() {
-            sum = sum.plus(heap, heap[items][index])?;
+        // The `__add__` of a start may change the list.
+        let mut index = 0;
+        while let Some(&item) = heap[items].get(index) {
+            (sum, index) = (sum.plus(heap, item)?, index + 1);
         }
         return Ok(sum.total(heap).into());
     }
