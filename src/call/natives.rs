@@ -58,7 +58,8 @@ fn find_this(heap: &Heap, member: &Member, owner: &'static NativeClass, receiver
     {
         this = heap[id].base;
     }
-    if !this.is_unbound() && heap.is_instance(this, owner) {
+    let is_hidden = matches!(this, Val::Bytes(_)) && heap.hides_bytes_from(receiver, owner);
+    if !this.is_unbound() && !is_hidden && heap.is_instance(this, owner) {
         return Ok(this);
     }
     let (name, owner, given) = (member.name, owner.name, heap.type_name(receiver));

@@ -238,6 +238,13 @@ impl Heap {
         self.is_subclass(self.class_of(value), Class::Native(of))
     }
 
+    /// Whether a method of `owner` must be kept from the bytes that a value wraps. Those of a bytearray can
+    /// change, and the methods of `bytes` would hold on to them or hand them out.
+    #[inline]
+    pub fn hides_bytes_from(&self, value: Val, owner: &'static NativeClass) -> bool {
+        !self.layout(self.class_of(value)).is_subclass_of(owner)
+    }
+
     pub fn new_instance(&mut self, class: Class, base: Val) -> Result<Id<Instance>> {
         if let (Class::Defined(id), Val::Unbound) = (class, base)
             && let Some(complaint) = self[id].complaint

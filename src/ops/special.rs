@@ -94,10 +94,14 @@ pub(super) fn handler(heap: &mut Heap, value: Val, which: Special) -> Result<Han
     }
     Ok(match special(heap, value, which)? {
         // `__str__ = int.__repr__` forwards to another operation than this one.
-        Some(Val::Native(Member { role: Role::Forward(own), .. }))
-            if *own == which && !heap.plain(value).has_protocol() =>
-        {
-            Handler::Inline(heap.plain(value))
+        Some(method @ Val::Native(Member { role: Role::Forward(own), owner, .. })) if *own == which => {
+            match (heap.plain(value), *owner) {
+                (Val::Bytes(_), Owner::Class(owner)) if heap.hides_bytes_from(value, owner) => {
+                    Handler::Method(method)
+                }
+                (plain, _) if plain.has_protocol() => Handler::Method(method),
+                (plain, _) => Handler::Inline(plain),
+            }
         }
         Some(method) => Handler::Method(method),
         None => Handler::Missing,
