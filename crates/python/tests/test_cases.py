@@ -1,5 +1,6 @@
 """The project's case files, through the wheel, on a thread with a 256 KiB stack."""
 
+import builtins
 import json
 import re
 import subprocess
@@ -46,7 +47,8 @@ def evaluates_like(api, case, response):
         return error.diagnostics == response["error"]["diagnostics"]
     if not response["ok"]:
         return "integer string conversion" in response["error"]["message"]
-    if case.get("profile") == "full" and INSTANCE.search(response["repr"]):
+    has_instance = INSTANCE.search(response["repr"]) or response["type"] not in vars(builtins)
+    if case.get("profile") == "full" and has_instance:
         # An instance comes as its plain equivalent, which has another repr.
         return "value" not in response or json.loads(json.dumps(value)) == response["value"]
     if type(value).__name__ != response["type"]:
