@@ -56,7 +56,9 @@ LAZY = ("enumerate", "filter", "iter", "map", "reversed", "zip")
 
 def table(kind: str) -> list[str]:
     """The names in these rows of the generated table of names, which a test keeps complete."""
-    rows = re.findall(rf"^\| {kind} \| \w+ \|(.*)", LANGUAGE.read_text(encoding="utf-8"), re.MULTILINE)
+    rows = re.findall(
+        rf"^\| {kind} \| (?:calc|script) \|(.*)", LANGUAGE.read_text(encoding="utf-8"), re.MULTILINE
+    )
     return re.findall(r"`(\w+)`", " ".join(rows))
 
 

@@ -11,7 +11,9 @@ use crate::lang::Special;
 
 /// A dict itself, or a copy of anything else that has `keys`. Do not change what it returns.
 pub(crate) fn as_dict(heap: &mut Heap, mapping: Val) -> Result<Option<Id<Dict>>> {
-    if let Handler::Inline(plain) = handler(heap, mapping, Special::Iter)? {
+    if let Handler::Inline(plain) = handler(heap, mapping, Special::Iter)?
+        && (plain.as_dict().is_some() || !mapping.has_protocol())
+    {
         return Ok(plain.as_dict());
     }
     let Some(keys) = find_now(heap, mapping, "keys")? else { return Ok(None) };

@@ -113,9 +113,10 @@ impl Vm {
                 ops::until_stopped(heap, sent)?
             }
             (_, Resumption::Throw(exception)) => {
-                let throw = ops::attribute::find_now(heap, iterator, "throw")?
-                    .ok_or_else(|| raise_again(heap, exception))?;
-                let thrown = ops::call(heap, throw, &[exception]);
+                let thrown = match ops::attribute::find_now(heap, iterator, "throw")? {
+                    Some(throw) => ops::call(heap, throw, &[exception]),
+                    None => Err(raise_again(heap, exception)),
+                };
                 ops::until_stopped(heap, thrown)?
             }
         };

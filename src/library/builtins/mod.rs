@@ -3,6 +3,8 @@
 mod bytearray;
 mod callables;
 pub(super) mod classes;
+#[cfg(feature = "full")]
+mod console;
 mod descriptors;
 pub(super) mod dicts;
 mod exceptions;
@@ -41,6 +43,8 @@ pub(super) static MODULE: Module = Module {
         numbers::BUILTINS,
         object::BUILTINS,
         print::BUILTINS,
+        #[cfg(feature = "full")]
+        console::BUILTINS,
         range::BUILTINS,
         reduce::BUILTINS,
         sets::BUILTINS,

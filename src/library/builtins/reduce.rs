@@ -1,15 +1,16 @@
 //! `any`, `all`, `min` and `max`.
 
+use crate::call::arguments;
 use crate::fault::{Fault, Result};
-use crate::heap::{Args, Heap, Marker, Reply, Step, Table, Task, Val, Want, natives};
+use crate::heap::{Args, Heap, Marker, Reply, Signature, Step, Table, Task, Val, Want, natives};
 use crate::lang::CompareOp;
 use crate::ops::{self, Consumer};
 
 pub(super) static BUILTINS: Table = natives![in "";
     function "all(iterable, /)" in Calc => |heap, args| ops::consume(heap, args[0], Truth(false));
     function "any(iterable, /)" in Calc => |heap, args| ops::consume(heap, args[0], Truth(true));
-    function "max(*values, key=, default=)" in Calc => |heap, args| extreme(heap, args, CompareOp::Gt);
-    function "min(*values, key=, default=)" in Calc => |heap, args| extreme(heap, args, CompareOp::Lt);
+    function "max(*values, **keywords)" in Calc => |heap, args| extreme(heap, args, CompareOp::Gt);
+    function "min(*values, **keywords)" in Calc => |heap, args| extreme(heap, args, CompareOp::Lt);
 ];
 
 /// Answers with this truth at the first item that has it.
@@ -37,7 +38,14 @@ fn name(op: CompareOp) -> &'static str {
 
 #[inline]
 fn extreme(heap: &mut Heap, args: &Args, op: CompareOp) -> Result<Step> {
-    let (key, default) = (args.given(0), args.get(1));
+    const SIGNATURE: Signature = Signature::parse("(*values, key=, default=)").1;
+    // CPython misses the values before it looks at the keywords.
+    let [key, default, ..] = match args.rest.is_empty() || args.keywords.is_empty() {
+        true => Default::default(),
+        false => arguments::bind(heap, args.member, &SIGNATURE, args.rest, args.keywords)?.0,
+    };
+    let key = Some(key).filter(|key| !matches!(key, Val::Unbound | Val::None));
+    let default = Some(default).filter(|default| !default.is_unbound());
     let mut extreme = Extreme { op, item: default.unwrap_or_default(), key: Val::Unbound };
     let iterable = match *args.rest {
         [] => return Err(Fault::type_error(format!("{} expected at least 1 argument, got 0", name(op)))),
