@@ -175,7 +175,9 @@ pub(crate) fn skip_ahead(heap: &mut Heap, iterator: Val) -> Result<Step> {
     let stop_at = heap.meter.held() + BYTES_BETWEEN_STOPS;
     loop {
         match pull(heap, iterator)? {
-            Step::Next(again) if again.is_identical(iterator) && heap.meter.held() <= stop_at => {}
+            Step::Next(again) if again.is_identical(iterator) && heap.meter.held() <= stop_at => {
+                heap.meter.charge(2)?;
+            }
             step => return Ok(step),
         }
     }
@@ -183,7 +185,7 @@ pub(crate) fn skip_ahead(heap: &mut Heap, iterator: Val) -> Result<Step> {
 
 #[inline]
 fn pull(heap: &mut Heap, iterator: Val) -> Result<Step> {
-    heap.meter.charge(2)?;
+    heap.meter.charge(4)?;
     let step = match iterator {
         Val::Object(id) if let Some(next) = heap[id].class.next => next(heap, iterator),
         _ => call_special(heap, iterator, Special::Next, &[])

@@ -8,6 +8,8 @@ use crate::lang::Special;
 
 /// Natives and iterators that run inside one another before the rest is handed to the VM.
 pub(crate) const MAX_SHORTCUTS: u32 = 6;
+/// Finding a special method or a field, and calling it through the registry.
+const INDIRECT_CALL_FUEL: u64 = 6;
 
 #[inline]
 pub(crate) fn call(heap: &mut Heap, callee: Val, arguments: &[Val]) -> Result<Step> {
@@ -115,6 +117,7 @@ pub(crate) fn is_default(method: Val) -> bool {
 
 /// Calls what `receiver`'s class holds.
 pub(crate) fn invoke(heap: &mut Heap, method: Val, receiver: Val, arguments: &[Val]) -> Result<Step> {
+    heap.meter.charge(INDIRECT_CALL_FUEL)?;
     match (takes_receiver(method), arguments) {
         (true, []) => call(heap, method, &[receiver]),
         (true, &[argument]) => call(heap, method, &[receiver, argument]),
@@ -145,7 +148,10 @@ pub(crate) fn bind(heap: &mut Heap, found: Val, instance: Option<Val>, class: Cl
         (_, Some(instance)) if takes_receiver(found) => heap.bind(found, instance).map(Step::Value),
         (Val::Native(member), _) => match (member.role, instance) {
             (Role::ClassMethod, _) => heap.bind(found, class.value()).map(Step::Value),
-            (Role::Field, Some(instance)) => call(heap, found, &[instance]),
+            (Role::Field, Some(instance)) => {
+                heap.meter.charge(INDIRECT_CALL_FUEL)?;
+                call(heap, found, &[instance])
+            }
             (Role::Constant, _) => call(heap, found, &[]),
             (Role::Class(class), _) => Ok(Val::NativeClass(class).into()),
             (

@@ -70,6 +70,7 @@ struct Product(Val);
 
 impl Consumer for Product {
     fn take(&mut self, heap: &mut Heap, factor: Val) -> Result<Option<Val>> {
+        heap.meter.charge(4)?;
         self.0 = ops::binary(heap, BinaryOp::Mul, self.0, factor)?;
         Ok(None)
     }

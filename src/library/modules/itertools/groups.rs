@@ -153,6 +153,7 @@ fn pending_key(heap: &mut Heap, this: Val) -> Result<Step> {
 
 /// Takes the pending item, if its key is the latest group's.
 fn take_if_in_group(heap: &mut Heap, this: Val, key: Val) -> Result<Option<Val>> {
+    heap.meter.charge(12)?;
     let groups = state::<Groups>(heap, this)?;
     let Groups { item, group_key, .. } = heap[groups];
     if group_key.is_unbound() || !ops::same(heap, group_key, key)? {
