@@ -48,7 +48,7 @@ pub use outcome::Outcome;
 pub use profile::Profile;
 pub use program::{Program, check, eval};
 pub use protocol::{Request, Response};
-pub use value::{Container, Inputs, Items, Value, ValueBuilder, View};
+pub use value::{Container, Date, Inputs, Items, Time, TimeDelta, Value, ValueBuilder, View};
 
 #[cfg(all(doctest, feature = "full"))]
 #[doc = include_str!("../README.md")]

@@ -39,6 +39,8 @@ pub(crate) struct Settings {
     pub seed: i64,
     /// Whether the entry is `<shown>`.
     pub is_shown: bool,
+    /// Whether the host added modules to `calc` or `script`. Their sources need natives that the gate keeps from a program.
+    pub has_modules: bool,
 }
 
 impl Options {
@@ -148,6 +150,7 @@ impl Options {
             now: self.now.as_deref().and_then(Now::parse),
             seed: self.seed,
             is_shown: self.is_shown(),
+            has_modules: self.modules.as_ref().is_some_and(|modules| !modules.is_empty()),
         }
     }
 

@@ -11,6 +11,7 @@ pub(crate) static REGISTRY: Registry = Registry {
     modules: library::MODULES,
     core_members: library::CORE_MEMBERS,
     iterator_members: library::ITERATOR_MEMBERS,
+    boundary: &library::BOUNDARY,
     call: call::call,
     unit_of,
     reenter: vm::reenter,

@@ -36,3 +36,14 @@ fn strict_refuses_what_the_build_leaves_out() {
         assert_eq!(noexec::eval(source).unwrap_err().kind(), ErrorKind::Rejected, "{source}");
     }
 }
+
+#[test]
+#[cfg(feature = "script")]
+fn a_date_as_an_input_needs_the_full_feature() {
+    let inputs =
+        noexec::Inputs::from_tagged_json(r#"{"x": {"$date": "2027-03-01"}}"#, &Default::default()).unwrap();
+    match Program::compile("x", &Options::new().profile(Profile::Calc)).unwrap().run(&inputs).into_value() {
+        Ok(value) => assert_eq!((value.to_string().as_str(), cfg!(feature = "full")), ("2027-03-01", true)),
+        Err(error) => assert!(error.message().contains("`full` feature") && !cfg!(feature = "full")),
+    }
+}

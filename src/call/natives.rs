@@ -83,7 +83,7 @@ pub(super) fn run(
     let is_as_given = keywords.is_empty()
         && values.len() >= signature.required.into()
         && (rest.is_empty() || signature.has_rest)
-        && member.profile <= heap.settings.profile
+        && heap.admits(member)
         && !(signature.has_coercions && arguments.iter().any(|&argument| may_need_coercion(argument)));
     if is_as_given { (member.function)(heap, &args) } else { prepare(heap, &args, arguments) }
 }
@@ -96,7 +96,7 @@ fn may_need_coercion(argument: Val) -> bool {
 #[inline(never)]
 fn prepare(heap: &mut Heap, given: &Args, arguments: &[Val]) -> Result<Step> {
     let Args { member, this, receiver, rest, .. } = *given;
-    if member.profile > heap.settings.profile {
+    if !heap.admits(member) {
         return Err(member.refusal());
     }
     let (values, keywords): (Values, _) =

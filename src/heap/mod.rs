@@ -39,7 +39,7 @@ pub(crate) use collect::{Marker, Scope};
 pub(crate) use dict::{Dict, Entry, Search};
 pub(crate) use linked::{AttributeCache, Linked};
 pub(crate) use native::{
-    Args, Collection, Keyword, Member, Module, NativeClass, Owner, Registry, Role, Table,
+    Args, Boundary, Collection, Keyword, Member, Module, NativeClass, Owner, Registry, Role, Table,
 };
 pub(crate) use native::{is_listed, natives, run_native};
 pub(crate) use object::{Boxed, Handle, Object};
@@ -136,6 +136,8 @@ pub(crate) struct Heap {
     pub reentries: u32,
     /// Natives and iterators that are running inside one another, in place of handing a step to the VM.
     pub shortcuts: u32,
+    /// The serial number of the last exception that came with a hint, and the hint.
+    hint: Option<(u32, String)>,
     arenas: Arenas,
     /// The one-character ASCII strings made so far, by code.
     characters: Buffer<Val>,
@@ -168,6 +170,7 @@ impl Heap {
             awaits_class: false,
             reentries: 0,
             shortcuts: 0,
+            hint: None,
             arenas: Arenas::default(),
             characters: Buffer::default(),
             symbols: Dict::default(),
@@ -180,6 +183,12 @@ impl Heap {
             serials: 0,
             depth: 0,
         }
+    }
+
+    /// Whether the run may use a native.
+    #[inline]
+    pub fn admits(&self, member: &Member) -> bool {
+        member.profile <= self.settings.profile || self.settings.has_modules || member.is_operator_of_data()
     }
 
     /// A number for an object that hashes by identity. A slot's number would make a set's order depend on when

@@ -18,8 +18,9 @@ use super::signature::Signature;
 use super::{Handle, Heap, Id, Object, Reply, Step, Str, Val, classes};
 use crate::fault::{Fault, Result};
 use crate::lang::bytecode::Unit;
-use crate::lang::{Exception, MemberId, Special};
+use crate::lang::{Exception, MemberId, Special, is_dunder};
 use crate::profile::Profile;
+use crate::value::{Value, View};
 
 pub(crate) type Table = &'static [Member];
 pub(crate) type Keyword = (Id<Str>, Val);
@@ -34,6 +35,8 @@ pub(crate) struct Registry {
     pub core_members: &'static [(&'static NativeClass, &'static [Table])],
     /// What every class with a `next` has.
     pub iterator_members: Table,
+    /// `None` in a build without `decimal`, `fractions` and `datetime`.
+    pub boundary: &'static Option<Boundary>,
     /// Calls anything. A function of the program does not run yet: it comes back as a task.
     pub call: fn(&mut Heap, Val, &[Val], &[Keyword]) -> Result<Step>,
     /// A module's source, which is compiled when a process first needs it.
@@ -41,6 +44,15 @@ pub(crate) struct Registry {
     /// Runs a step to its end, in a VM of its own.
     pub reenter: fn(&mut Heap, Step) -> Result<Reply>,
 }
+
+/// Converts the values of the library's classes that hosts have too. Each function gives `None` for any other.
+pub(crate) struct Boundary {
+    pub import: fn(&mut Heap, &View) -> Result<Option<Val>>,
+    pub export: fn(&mut Heap, Val) -> Result<Option<Snapshot>>,
+}
+
+/// A host's copy, and whether its `repr` is the one that the run would give.
+type Snapshot = (Value, bool);
 
 impl Registry {
     pub fn member(&self, id: MemberId) -> &'static Member {
@@ -118,9 +130,24 @@ impl Member {
         }
     }
 
+    /// The module of its class, if that is one whose values a host can pass in.
+    fn data_module(&self) -> Option<&'static str> {
+        let Owner::Class(class) = self.owner else { return None };
+        Some(class.module_name()).filter(|name| matches!(*name, "datetime" | "decimal" | "fractions"))
+    }
+
+    /// Whether it is what an operator or a builtin does to such a value, which needs no module.
+    pub fn is_operator_of_data(&self) -> bool {
+        matches!(self.role, Role::Method) && is_dunder(self.name) && self.data_module().is_some()
+    }
+
     /// For a run whose profile is too narrow for it.
     #[cold]
     pub fn refusal(&self) -> Fault {
+        if let Some(module) = self.data_module() {
+            let name = self.qualified_name();
+            return Fault::unsupported(format!("`{name}` needs `{module}` in the `modules` option"));
+        }
         Fault::unsupported(format!("`{}` needs the {} profile", self.qualified_name(), self.profile))
     }
 

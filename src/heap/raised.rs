@@ -87,6 +87,22 @@ impl Heap {
         self.new_exception(class, arguments).map_or_else(|fault| fault, Fault::from)
     }
 
+    /// Gives an exception a hint, which is shown if nothing catches it. The program never sees it.
+    #[cold]
+    pub fn with_hint(&mut self, fault: Fault, hint: impl Into<String>) -> Fault {
+        match self.catch(fault) {
+            Ok(exception) => {
+                self.hint = Some((self[exception].serial, hint.into()));
+                exception.into()
+            }
+            Err(fault) => fault,
+        }
+    }
+
+    pub fn hint_of(&self, exception: Id<Raised>) -> Option<String> {
+        self.hint.clone().filter(|&(serial, _)| serial == self[exception].serial).map(|(_, hint)| hint)
+    }
+
     /// The fault that raises the `StopIteration` of an iterator that returned this.
     pub fn stop_iteration(&mut self, returned: Val) -> Fault {
         self.throw(

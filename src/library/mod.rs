@@ -13,13 +13,16 @@ mod syntax;
 #[cfg(feature = "script")]
 pub(crate) use builtins::{CORE_MEMBERS, ITERATOR_MEMBERS, NAMELESS_CLASSES};
 #[cfg(feature = "full")]
-pub(crate) use modules::MODULES;
+pub(crate) use modules::{BOUNDARY, MODULES};
 pub(crate) use names::*;
 #[cfg(not(feature = "script"))]
 pub(crate) use nothing::*;
 
 #[cfg(all(feature = "script", not(feature = "full")))]
 pub(crate) static MODULES: &[&crate::heap::Module] = &[&builtins::MODULE, &math::MODULE];
+
+#[cfg(not(feature = "full"))]
+pub(crate) static BOUNDARY: Option<crate::heap::Boundary> = None;
 
 /// `strict` can name nothing.
 #[cfg(not(feature = "script"))]

@@ -193,7 +193,15 @@ fn not_a_count(heap: &Heap, count: Val) -> Fault {
     Fault::type_error(format!("can't multiply sequence by non-int of type '{}'", heap.type_name(count)))
 }
 
-fn unsupported_operands(heap: &Heap, operator: &str, left: Val, right: Val) -> Fault {
-    let (left, right) = (heap.type_name(left), heap.type_name(right));
-    Fault::type_error(format!("unsupported operand type(s) for {operator}: '{left}' and '{right}'"))
+fn unsupported_operands(heap: &mut Heap, operator: &str, left: Val, right: Val) -> Fault {
+    let names @ [left, right] = [heap.type_name(left), heap.type_name(right)];
+    let fault =
+        Fault::type_error(format!("unsupported operand type(s) for {operator}: '{left}' and '{right}'"));
+    let is_arithmetic = !operator.starts_with(['&', '|', '^', '<', '>', '@']);
+    if is_arithmetic && names.contains(&"decimal.Decimal") && names.contains(&"float") {
+        let hint = "a Decimal does not mix with a float: write `Decimal('1.1')` for 1.1, or `Decimal(str(x))` \
+                    for a float `x`; or convert the Decimal with `float(…)`";
+        return heap.with_hint(fault, hint);
+    }
+    fault
 }

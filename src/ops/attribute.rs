@@ -125,7 +125,7 @@ fn get_from_module(heap: &mut Heap, module: &'static Module, name: Symbol) -> Re
 /// Refuses a native that needs a wider profile.
 fn admitted(heap: &Heap, found: Option<Val>) -> Result<Option<Val>> {
     match found {
-        Some(Val::Native(member)) if member.profile > heap.settings.profile => Err(member.refusal()),
+        Some(Val::Native(member)) if !heap.admits(member) => Err(member.refusal()),
         _ => Ok(found),
     }
 }

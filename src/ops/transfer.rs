@@ -4,7 +4,7 @@ use super::consume::items;
 use super::protocols::inline_length;
 use super::repr::{container_of, repr, str};
 use super::set::{self, Source};
-use super::special::{Handler, handler};
+use super::special::{Handler, handler, special};
 use super::walk::{Visit, Walk};
 use super::{dict, format, number};
 use crate::buffer::{Buffer, Text, weighs};
@@ -19,6 +19,8 @@ use crate::value::{Container, Opaque, Value, ValueBuilder, View};
 const EXPORT_FUEL: u64 = 12;
 /// A container adds this. It is slow for a host to make, and a pair of brackets is very little output for a node.
 const CONTAINER_FUEL: u64 = 32;
+/// A decimal, a fraction or a date adds this. A host makes one by calling its class.
+const OBJECT_FUEL: u64 = 100;
 const LONGEST_FLOAT: u64 = "-1.2345678901234567e-308".len() as u64;
 
 /// A container that is still receiving its items.
@@ -66,7 +68,21 @@ fn import_leaf(heap: &mut Heap, leaf: &View) -> Result<Val> {
         View::Complex(re, im) => heap.new_complex(Complex { re, im }),
         View::Str(text) => heap.str_of(text),
         View::Bytes(bytes) => heap.new_bytes(Buffer::copied(&heap.meter, bytes)?),
-        _ => Err(Fault::unsupported("an input must be plain data: not a range, a cycle or an opaque value")),
+        _ => import_object(heap, leaf),
+    }
+}
+
+#[inline(never)]
+fn import_object(heap: &mut Heap, leaf: &View) -> Result<Val> {
+    let not_plain =
+        || Fault::unsupported("an input must be plain data: not a range, a cycle or an opaque value");
+    match heap.registry.boundary {
+        Some(boundary) => (boundary.import)(heap, leaf)?.ok_or_else(not_plain),
+        None if matches!(leaf, View::Range(..) | View::Cycle(..) | View::Opaque(..)) => Err(not_plain()),
+        None => Err(Fault::unsupported(format!(
+            "this build of noexec leaves out the `full` feature, which an input of type {} needs",
+            leaf.type_name()
+        ))),
     }
 }
 
@@ -187,11 +203,47 @@ impl Exporter<'_> {
         })
     }
 
-    fn begin(&mut self, mut value: Val) -> Result<()> {
-        if value.has_protocol()
-            && let Some(plain) = self.equivalent(value)?
+    /// Copies a decimal, a fraction, a date, a time or a duration, and says whether it was one.
+    fn object(&mut self, value: Val) -> Result<bool> {
+        let Exporter { heap, unprintable, .. } = self;
+        let (Some(boundary), plain @ Val::Object(_)) = (heap.registry.boundary, heap.plain(value)) else {
+            return Ok(false);
+        };
+        let is_subclass = !plain.is_identical(value);
+        for which in
+            [Special::Eq, Special::Hash].into_iter().filter(|_| is_subclass && self.key_depth.is_some())
         {
-            (value, self.has_equivalents) = (plain, true);
+            if !matches!(special(heap, value, which)?, Some(Val::Native(_))) {
+                return Ok(false);
+            }
+        }
+        let Some((copy, is_as_usual)) = (boundary.export)(heap, plain)? else { return Ok(false) };
+        heap.meter.charge(OBJECT_FUEL)?;
+        let text_bytes = match copy.view() {
+            View::Decimal(text) => ("Decimal('')".len() + text.len()) as u64,
+            View::Fraction(top, bottom) => {
+                let digits =
+                    decimal_bytes(heap, top, unprintable)? + decimal_bytes(heap, bottom, unprintable)?;
+                "Fraction(, )".len() as u64 + digits
+            }
+            _ => {
+                let len = copy.repr().len() as u64;
+                heap.meter.charge(2 * len).map(|()| len)?
+            }
+        };
+        heap.meter.charge_output(text_bytes)?;
+        self.out.push(copy.view());
+        self.has_equivalents |= is_subclass || !is_as_usual;
+        Ok(true)
+    }
+
+    fn begin(&mut self, mut value: Val) -> Result<()> {
+        if value.has_protocol() {
+            if self.object(value)? {
+                return Ok(());
+            } else if let Some(plain) = self.equivalent(value)? {
+                (value, self.has_equivalents) = (plain, true);
+            }
         }
         let Some(kind) = container_of(value) else { return self.leaf(value) };
         let heap = &*self.heap;

@@ -25,6 +25,7 @@ pub(super) struct Fields<'a> {
     now: Option<&'a RawValue>,
     seed: Option<&'a RawValue>,
     modules: Option<&'a RawValue>,
+    tagged: Option<&'a RawValue>,
 }
 
 impl<'a> Fields<'a> {
@@ -65,6 +66,7 @@ impl<'a> Fields<'a> {
             "now" => &mut self.now,
             "seed" => &mut self.seed,
             "modules" => &mut self.modules,
+            "tagged" => &mut self.tagged,
             _ => return None,
         })
     }
@@ -87,6 +89,10 @@ impl<'a> Fields<'a> {
         present(self.inputs).map(|inputs| JsonType::Object.require("`inputs`", inputs)).transpose()
     }
 
+    pub fn is_tagged(&self) -> Result<bool, Error> {
+        Ok(flag("`tagged`", self.tagged)?.unwrap_or(false))
+    }
+
     pub fn options(&self, mut options: Options) -> Result<Options, Error> {
         if let Some(profile) = present(self.profile) {
             options.profile = text("`profile`", profile)?.parse()?;
@@ -94,9 +100,7 @@ impl<'a> Fields<'a> {
         if let Some(entry) = present(self.entry) {
             options.entry = Some(text("`entry`", entry)?.into_owned());
         }
-        if let Some(markdown) = present(self.markdown) {
-            options.markdown = JsonType::Bool.require("`markdown`", markdown)? == "true";
-        }
+        options.markdown = flag("`markdown`", self.markdown)?.unwrap_or(options.markdown);
         if let Some(limits) = present(self.limits) {
             options.limits = read_limits(limits, options.limits)?;
         }
@@ -125,6 +129,10 @@ impl<'a> Fields<'a> {
 /// Null means absent.
 fn present(field: Option<&RawValue>) -> Option<&RawValue> {
     field.filter(|json| JsonType::of(json) != JsonType::Null)
+}
+
+fn flag(what: &str, field: Option<&RawValue>) -> Result<Option<bool>, Error> {
+    present(field).map(|json| Ok(JsonType::Bool.require(what, json)? == "true")).transpose()
 }
 
 fn text<'a>(what: &str, json: &'a RawValue) -> Result<Cow<'a, str>, Error> {
@@ -163,7 +171,7 @@ fn repeated_field(name: &str) -> Error {
 fn unknown_field(name: &str) -> Error {
     Error::request(format!(
         "unknown field {name:?}; the fields are id, code, profile, entry, inputs, limits, markdown, timeout, \
-         stdin, now, seed and modules"
+         stdin, now, seed, modules and tagged"
     ))
 }
 

@@ -1,6 +1,9 @@
 //! Inputs from JSON. serde_json's own values would round large ints, and recurse.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
+
+use smallvec::SmallVec;
 
 use super::json::{JsonType, each_member, unquote, well_formed};
 use crate::error::{Error, ErrorKind, Finding};
@@ -8,7 +11,7 @@ use crate::fault::{Cause, Fault};
 use crate::limits::{Limit, Limits, MAX_VALUE_DEPTH};
 use crate::meter::{Cancel, Meter};
 use crate::num;
-use crate::value::{Container, Inputs, Value, ValueBuilder, View};
+use crate::value::{Container, ESCAPE, Inputs, Value, ValueBuilder, View, tag_of_key};
 
 /// Fuel and bytes on top of the limits, so that small inputs get the same verdict in JSON as in any other form.
 const ALLOWANCE: u64 = 1 << 20;
@@ -16,6 +19,8 @@ const NODE_FUEL: u64 = 8;
 const NODE_BYTES: u64 = 32;
 /// The boxed header and the first digits of an int past 64 bits.
 const BIG_INT_BYTES: u64 = 64;
+/// The box of a fraction or a time.
+const TAGGED_BYTES: u64 = 96;
 /// One name in the map, with the empty buffers of its value.
 const INPUT_BYTES: u64 = 384;
 
@@ -33,12 +38,20 @@ impl Inputs {
     /// ```
     pub fn from_json(json: &str, limits: &Limits) -> Result<Inputs, Error> {
         let object = JsonType::Object.require("`inputs`", well_formed(json)?)?;
-        Inputs::from_json_object(object, limits, None)
+        Inputs::from_json_object(object, limits, false, None)
+    }
+
+    /// Like [`Inputs::from_json`], but an object whose one key is a [tag](View::tagged) after a `$` is that value:
+    /// `{"$decimal": "1.10"}`. `{"$dict": {…}}` is the inner object as a dict, whatever its key.
+    pub fn from_tagged_json(json: &str, limits: &Limits) -> Result<Inputs, Error> {
+        let object = JsonType::Object.require("`inputs`", well_formed(json)?)?;
+        Inputs::from_json_object(object, limits, true, None)
     }
 
     pub(super) fn from_json_object(
         object: &str,
         limits: &Limits,
+        is_tagged: bool,
         cancel: Option<&Cancel>,
     ) -> Result<Inputs, Error> {
         let widen = |wide: Limits, limit| wide.with(limit, limits.get(limit).saturating_add(ALLOWANCE));
@@ -51,8 +64,9 @@ impl Inputs {
             if !seen.insert(name.clone()) {
                 return Err(Error::request(format!("input {name:?} is given twice")));
             }
-            let value =
-                meter.reserve(INPUT_BYTES + name.len() as u64).and_then(|()| read(&meter, json.get()));
+            let value = meter
+                .reserve(INPUT_BYTES + name.len() as u64)
+                .and_then(|()| read(&meter, json.get(), is_tagged));
             inputs.insert(&*name, value.map_err(|fault| explain(fault, &name, limits))?);
             Ok(())
         })?;
@@ -60,31 +74,81 @@ impl Inputs {
     }
 }
 
-/// Converts JSON that is known to be well formed, so commas and colons carry no information.
-fn read(meter: &Meter, json: &str) -> Result<Value, Fault> {
+/// The tokens of JSON that is known to be well formed, so commas and colons carry no information.
+#[derive(Clone)]
+struct Tokens<'a>(&'a str);
+
+impl<'a> Iterator for Tokens<'a> {
+    type Item = &'a str;
+
+    fn next(&mut self) -> Option<&'a str> {
+        let (token, after) = (!self.0.is_empty()).then(|| self.0.split_at(token_len(self.0.as_bytes())))?;
+        self.0 = after.trim_start_matches([',', ':', ' ', '\t', '\n', '\r']);
+        Some(token)
+    }
+}
+
+fn read(meter: &Meter, json: &str, is_tagged: bool) -> Result<Value, Fault> {
     let mut builder = ValueBuilder::new();
-    let mut depth = 0;
-    let mut rest = json;
-    while !rest.is_empty() {
-        let (token, after) = rest.split_at(token_len(rest.as_bytes()));
-        rest = after.trim_start_matches([',', ':', ' ', '\t', '\n', '\r']);
+    // For each open container, whether an escape wraps it.
+    let mut open: SmallVec<[bool; 16]> = SmallVec::new();
+    let mut tokens = Tokens(json);
+    while let Some(token) = tokens.next() {
         if let "]" | "}" = token {
-            depth -= 1;
             builder.close();
+            if open.pop() == Some(true) && tokens.next() != Some("}") {
+                return Err(Fault::unsupported(format!("a `{ESCAPE}` with another key beside it")));
+            }
             continue;
         }
         meter.charge(NODE_FUEL + token.len() as u64)?;
         meter.reserve(NODE_BYTES)?;
         match token {
-            "[" | "{" if depth == MAX_VALUE_DEPTH => return Err(Cause::Nesting.into()),
+            "{" if is_tagged && push_tagged(meter, &mut builder, &mut tokens)? => {}
+            "[" | "{" if open.len() == MAX_VALUE_DEPTH => return Err(Cause::Nesting.into()),
             "[" | "{" => {
-                depth += 1;
+                open.push(is_tagged && token == "{" && skip_escape(&mut tokens));
                 builder.open(if token == "[" { Container::List } else { Container::Dict });
             }
             _ => push_scalar(meter, &mut builder, token)?,
         }
     }
     Ok(builder.into_value())
+}
+
+/// The next token's text, if it is a key.
+fn key<'a>(tokens: &mut Tokens<'a>) -> Option<Cow<'a, str>> {
+    unquote(tokens.next().filter(|token| token.starts_with('"'))?).ok()
+}
+
+/// Reads the rest of an object, if its one key is a tag.
+fn push_tagged(meter: &Meter, builder: &mut ValueBuilder, tokens: &mut Tokens) -> Result<bool, Fault> {
+    let mut ahead = tokens.clone();
+    let Some(tag) = key(&mut ahead).and_then(|key| tag_of_key(&key)) else { return Ok(false) };
+    let text = match (ahead.next().unwrap_or_default(), ahead.next()) {
+        (text, Some("}")) if text.starts_with('"') => text,
+        ("[" | "{", _) | (_, Some("}")) => {
+            return Err(Fault::unsupported(format!("a `${tag}` that is not a string")));
+        }
+        _ => return Ok(false),
+    };
+    let len = text.len() as u64;
+    // Reading a fraction's terms is quadratic in their 19-digit words.
+    meter.charge(8 * NODE_FUEL + 2 * len + if tag == "fraction" { (len / 19).pow(2) } else { 0 })?;
+    meter.reserve(TAGGED_BYTES + len)?;
+    builder.push_tagged(tag, &unquote(text).map_err(|_| Fault::unsupported("a lone surrogate"))?);
+    *tokens = ahead;
+    builder.mistake().map_or(Ok(true), |mistake| Err(Fault::unsupported(mistake)))
+}
+
+/// Steps into the dict that an escape wraps, and says whether there was one.
+fn skip_escape(tokens: &mut Tokens) -> bool {
+    let mut ahead = tokens.clone();
+    let is_escape = key(&mut ahead).is_some_and(|key| key == ESCAPE) && ahead.next() == Some("{");
+    if is_escape {
+        *tokens = ahead;
+    }
+    is_escape
 }
 
 fn token_len(json: &[u8]) -> usize {

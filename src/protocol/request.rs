@@ -30,6 +30,7 @@ pub struct Request {
     code: String,
     options: Options,
     inputs: Given,
+    is_tagged: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -42,7 +43,7 @@ enum Given {
 impl Request {
     /// A request with no id.
     pub fn new(code: impl Into<String>, options: Options, inputs: Inputs) -> Self {
-        Request { id: None, code: code.into(), options, inputs: Given::Values(inputs) }
+        Request { id: None, code: code.into(), options, inputs: Given::Values(inputs), is_tagged: false }
     }
 
     /// Reads a request. If it is malformed, the error is the response to send, with its id if that could be read.
@@ -59,7 +60,13 @@ impl Request {
             let options = fields.options(defaults.clone())?;
             let inputs =
                 fields.inputs()?.map_or(Given::Values(Inputs::new()), |json| Given::Json(json.into()));
-            Ok(Request { id: fields.id(), code: fields.code()?, options, inputs })
+            Ok(Request {
+                id: fields.id(),
+                code: fields.code()?,
+                options,
+                inputs,
+                is_tagged: fields.is_tagged()?,
+            })
         });
         read.map_err(|error| Response::new(fields.id(), error.into()))
     }
@@ -113,7 +120,9 @@ impl Request {
 
     fn respond(&self, cancel: Option<&Cancel>) -> Response {
         let cancel = self.options.start_clock(cancel.cloned());
-        Response::new(self.id.clone(), self.outcome(cancel.as_ref()).unwrap_or_else(Outcome::from))
+        let response =
+            Response::new(self.id.clone(), self.outcome(cancel.as_ref()).unwrap_or_else(Outcome::from));
+        if self.is_tagged { response.tagged() } else { response }
     }
 
     fn outcome(&self, cancel: Option<&Cancel>) -> Result<Outcome, Error> {
@@ -121,7 +130,7 @@ impl Request {
         let program = self.compile()?;
         let inputs = match &self.inputs {
             Given::Values(inputs) => inputs,
-            Given::Json(json) => &Inputs::from_json_object(json, self.limits(), cancel)?,
+            Given::Json(json) => &Inputs::from_json_object(json, self.limits(), self.is_tagged, cancel)?,
         };
         Ok(cancel.map_or_else(|| program.run(inputs), |cancel| program.run_until(inputs, cancel)))
     }

@@ -4,7 +4,7 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::value::RawValue;
 
 use crate::outcome::Outcome;
-use crate::value::{Value, View};
+use crate::value::{Tagged, Value, View};
 
 /// An [`Outcome`] that is fit to print, with its request's id. It serializes to one line of `noexec batch`.
 #[derive(Clone, Debug)]
@@ -12,11 +12,18 @@ use crate::value::{Value, View};
 pub struct Response {
     id: Option<Box<RawValue>>,
     outcome: Outcome,
+    is_tagged: bool,
 }
 
 impl Response {
     pub(super) fn new(id: Option<Box<RawValue>>, outcome: Outcome) -> Self {
-        Response { id, outcome: outcome.printable() }
+        Response { id, outcome: outcome.printable(), is_tagged: false }
+    }
+
+    /// This response with decimals, fractions, dates and times in its `value`, as `{"$date": "2027-03-01"}`.
+    /// See [`View::tagged`].
+    pub fn tagged(self) -> Self {
+        Response { is_tagged: true, ..self }
     }
 
     /// What the response reports.
@@ -39,7 +46,7 @@ impl Serialize for Response {
         fields.serialize_entry("id", &self.id)?;
         fields.serialize_entry("ok", &result.is_ok())?;
         if let Ok(Some(value)) = result {
-            serialize_answer(value, &mut fields)?;
+            serialize_answer(value, self.is_tagged, &mut fields)?;
         }
         fields.serialize_entry("stdout", self.outcome.stdout())?;
         fields.serialize_entry("stderr", self.outcome.stderr())?;
@@ -52,17 +59,19 @@ impl Serialize for Response {
     }
 }
 
-fn serialize_answer<M: SerializeMap>(value: &Value, fields: &mut M) -> Result<(), M::Error> {
+fn serialize_answer<M: SerializeMap>(value: &Value, is_tagged: bool, fields: &mut M) -> Result<(), M::Error> {
     let repr = value.repr();
     fields.serialize_entry("type", value.class_name())?;
     fields.serialize_entry("repr", &repr)?;
     match (value.view(), value.as_written()) {
         (_, Some(written)) => fields.serialize_entry("text", &written.text)?,
         (View::Str(text), _) => fields.serialize_entry("text", text)?,
-        _ => fields.serialize_entry("text", &repr)?,
+        (View::Container(..) | View::BigInt(_), _) => fields.serialize_entry("text", &repr)?,
+        _ => fields.serialize_entry("text", &value.to_string())?,
     }
-    if value.survives_json() {
-        fields.serialize_entry("value", value)?;
+    match is_tagged {
+        _ if !value.survives_json(is_tagged) => Ok(()),
+        true => fields.serialize_entry("value", &Tagged(value)),
+        false => fields.serialize_entry("value", value),
     }
-    Ok(())
 }

@@ -1,9 +1,11 @@
 //! Making a value, without recursion.
 
 use num_bigint::BigInt;
+use num_integer::Integer;
+use num_traits::Signed;
 use smallvec::SmallVec;
 
-use super::{Container, Node, Opaque, Piece, Value, View};
+use super::{Clock, Container, Date, Node, Opaque, Piece, Time, Value, View, decimals};
 use crate::error::Error;
 use crate::limits::MAX_VALUE_DEPTH;
 
@@ -54,7 +56,7 @@ impl ValueBuilder {
     }
 
     /// Adds a scalar, or a copy of part of another value. Only plain data is accepted: no range, cycle
-    /// or opaque value.
+    /// or opaque value. A date must exist, and a decimal is any text that `str` could give, or that plainly means one.
     pub fn push(&mut self, view: View<'_>) -> &mut Self {
         let View::Container(kind, items) = view else { return self.push_scalar(view) };
         self.open(kind);
@@ -140,20 +142,32 @@ impl ValueBuilder {
             }
             View::Float(value) => Node::Float(value),
             View::Complex(re, im) => Node::Complex(Box::new((re, im))),
-            View::Str(value) => {
-                text.push_str(value);
-                Node::Str(Piece::ending_at(text.len(), value.len()))
-            }
+            View::Str(value) => Node::Str(append(text, value)),
             View::Bytes(value) => {
                 bytes.extend_from_slice(value);
                 Node::Bytes(Piece::ending_at(bytes.len(), value.len()))
             }
             View::Container(..) | View::Range(..) | View::Cycle(..) | View::Opaque(..) => {
-                return self.fail("a range, a cycle or an opaque value is not plain data");
+                return self.refuse("a range, a cycle or an opaque value is not plain data");
             }
+            other => match checked_node(&other, text) {
+                Ok(node) => node,
+                Err(mistake) => return self.refuse(mistake),
+            },
         };
         self.add(node);
         self
+    }
+
+    /// Notes a bad scalar, and keeps its place.
+    pub(super) fn refuse(&mut self, mistake: &'static str) -> &mut Self {
+        self.fail(mistake).add(Node::None);
+        self
+    }
+
+    /// What was wrong with a part so far.
+    pub(crate) fn mistake(&self) -> Option<&'static str> {
+        self.mistake
     }
 
     fn add(&mut self, node: Node) {
@@ -175,13 +189,67 @@ impl ValueBuilder {
     }
 }
 
+#[inline]
+fn append(text: &mut String, part: &str) -> Piece {
+    text.push_str(part);
+    Piece::ending_at(text.len(), part.len())
+}
+
+/// The node of a decimal, a fraction, a date, a time or a duration, or what is wrong with it.
+#[inline(never)]
+fn checked_node(view: &View<'_>, text: &mut String) -> Result<Node, &'static str> {
+    let mut clock = |date: Option<Date>, time: Time| {
+        let Time { hour, minute, second, microsecond, fold, offset, zone_name } = time;
+        let time = Time { hour, minute, second, microsecond, fold, offset, zone_name: None };
+        Node::Time(Box::new(Clock { date, time, zone_name: zone_name.map(|name| append(text, name)) }))
+    };
+    match *view {
+        View::Decimal(number) => match decimals::normalised(number) {
+            Some(number) => Ok(Node::Decimal(append(text, &number))),
+            None => Err("a decimal that is malformed or out of range; write one like 1.10, -1E+3 or NaN"),
+        },
+        View::Fraction(_, bottom) if !bottom.is_positive() => {
+            Err("a fraction whose denominator is not above 0")
+        }
+        View::Fraction(top, bottom) => Ok(Node::Fraction(Box::new(lowest_terms(top, bottom)))),
+        View::Date(date) | View::DateTime(date, _) if !date.is_valid() => Err("a date that does not exist"),
+        View::Time(time) | View::DateTime(_, time) if !time.is_valid() => {
+            Err("a time or an offset that is out of range, or a zone's name with no offset")
+        }
+        View::Date(date) => Ok(Node::Date(date)),
+        View::Time(time) => Ok(clock(None, time)),
+        View::DateTime(date, time) => Ok(clock(Some(date), time)),
+        View::TimeDelta(delta) if delta.is_valid() => Ok(Node::TimeDelta(delta)),
+        _ => Err("a timedelta that is out of range"),
+    }
+}
+
+/// Larger terms are taken on trust, as reducing them is work that only a run can pay for. A run does reduce them.
+fn lowest_terms(top: &BigInt, bottom: &BigInt) -> [BigInt; 2] {
+    match (i64::try_from(top), i64::try_from(bottom)) {
+        (Ok(top), Ok(bottom)) => {
+            let common = top.unsigned_abs().gcd(&bottom.unsigned_abs()) as i64;
+            [top / common, bottom / common].map(BigInt::from)
+        }
+        _ => [top.clone(), bottom.clone()],
+    }
+}
+
+impl Value {
+    /// A value of one node. It is `None` if the view is not a valid scalar.
+    #[inline]
+    pub(crate) fn of_scalar(view: View<'_>) -> Value {
+        let mut builder = ValueBuilder::new();
+        builder.push_scalar(view);
+        builder.into_value()
+    }
+}
+
 macro_rules! scalars {
     ($($value:ident: $type:ty => $view:expr,)*) => {$(
         impl From<$type> for Value {
             fn from($value: $type) -> Value {
-                let mut builder = ValueBuilder::new();
-                builder.push_scalar($view);
-                builder.into_value()
+                Value::of_scalar($view)
             }
         }
     )*};

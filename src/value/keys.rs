@@ -1,9 +1,11 @@
 //! A member of a set or a key of a dict, as CPython will see it.
 
 use num_bigint::BigInt;
+use num_traits::Signed;
 
 use super::tables::Table;
-use super::{Container, Value, View};
+use super::times::DAY;
+use super::{Container, Date, Time, TimeDelta, Value, View, decimals};
 use crate::fault::Result;
 use crate::num::{Complex, hash};
 
@@ -12,13 +14,17 @@ const NONE_HASH: u64 = 0xFCA8_6420;
 const TUPLE_PRIMES: [u64; 3] = [0x9E37_79B1_85EB_CA87, 0xC2B2_AE3D_27D4_EB4F, 0x27D4_EB2F_1656_67C5];
 /// Comparing this many bytes of text or digits takes about as long as comparing two objects.
 const BYTES_PER_OBJECT: u64 = 64;
+/// A `Decimal` or a `Fraction` is this many times slower to compare than an int.
+const EXACT_FACTOR: u32 = 32;
+/// For a power modulo the prime of numeric hashes.
+const POWER_FUEL: u64 = 128;
 
 #[derive(Clone, Copy)]
 pub(super) struct Key {
     pub hash: u64,
     /// The objects in it. A long one counts as several.
     size: u32,
-    /// 1, unless it holds a frozenset in which a lookup may compare with several members.
+    /// 1, unless it holds a number that is slow to compare, or a frozenset in which a lookup may compare with several members.
     pub factor: u32,
 }
 
@@ -62,6 +68,24 @@ fn finish(value: &Value, index: usize, items: &[Key], table: &mut Table<'_>) -> 
         View::Complex(re, im) => (hash::of_complex(Complex { re, im }, address() as u32) as u64, 0),
         View::Str(text) => (text_hash(text.as_bytes()), text.len() as u64),
         View::Bytes(bytes) => (text_hash(bytes), bytes.len() as u64),
+        View::Decimal(text) => {
+            meter.charge(POWER_FUEL + text.len() as u64)?;
+            factor = EXACT_FACTOR;
+            (decimals::hash(text).map_or_else(address, |hash| hash as u64), text.len() as u64)
+        }
+        View::Fraction(top, bottom) => {
+            meter.charge(POWER_FUEL)?;
+            factor = EXACT_FACTOR;
+            let residue = match hash::residue(meter, bottom)? {
+                0 => hash::INFINITY,
+                bottom => hash::product(hash::residue(meter, top)?, hash::power(bottom, hash::MODULUS - 2)),
+            };
+            (hash::signed(residue, top.is_negative()) as u64, (top.bits() + bottom.bits()) / 8)
+        }
+        View::Date(date) => (moment_hash(Some(date), Time::default()), 0),
+        View::Time(time) => (moment_hash(None, time), 4 * BYTES_PER_OBJECT),
+        View::DateTime(date, time) => (moment_hash(Some(date), time), 4 * BYTES_PER_OBJECT),
+        View::TimeDelta(delta) => (duration_hash(delta), 0),
         View::Range(start, stop, step) => {
             meter.charge(64)?;
             let parts = range_parts(start, stop, step).map(|part| match part {
@@ -81,6 +105,19 @@ fn finish(value: &Value, index: usize, items: &[Key], table: &mut Table<'_>) -> 
     };
     let size = 1 + bytes / BYTES_PER_OBJECT + items.iter().map(|item| u64::from(item.size)).sum::<u64>();
     Ok(Key { hash, size: size.try_into().unwrap_or(u32::MAX), factor })
+}
+
+/// An aware one hashes as the duration since a fixed moment, and a naive one as its bytes.
+fn moment_hash(date: Option<Date>, time: Time) -> u64 {
+    let local = date.map_or(0, Date::ordinal) * DAY + time.microseconds();
+    match time.offset {
+        Some(offset) => duration_hash(TimeDelta::of(local - offset)),
+        None => text_hash(&local.to_le_bytes()),
+    }
+}
+
+fn duration_hash(delta: TimeDelta) -> u64 {
+    tuple_hash(delta.fields().map(|field| hash::of_i64(field) as u64))
 }
 
 /// A range hashes as this tuple: its length, then what else tells it from the others of that length.
@@ -121,6 +158,7 @@ mod tests {
     use crate::meter::Meter;
     use crate::{Inputs, Limits, Options, Profile, Program};
 
+    const IMPORTS: &str = "from datetime import *\nfrom decimal import *\nfrom fractions import *\n";
     /// What CPython 3.13's `hash` gives.
     const HASHES: &[(&str, i64)] = &[
         ("None", 4238894112),
@@ -140,13 +178,23 @@ mod tests {
         ("range(2 ** 70)", 7320047211865846142),
         ("frozenset()", 133146708735736),
         ("frozenset({1, (2, 3), frozenset({-1})})", -240435104364649563),
+        ("Decimal('-1.10')", -2075258708292324557),
+        ("Decimal('7E+400')", 1037640064116669579),
+        ("Decimal('-Infinity')", -314159),
+        ("Fraction(-22, 7)", -1976436865040309104),
+        ("Fraction(3, 2 ** 61 - 1)", 314159),
+        ("timedelta(-1, 5, 7)", -1924174799485100757),
+        ("time(0, 30, tzinfo=timezone(timedelta(hours=1)))", 3675488653023451179),
+        ("datetime(2028, 3, 1, 9, 30, 1, 2, UTC)", 8906564106100535557),
     ];
 
     #[test]
     fn a_key_has_the_hash_that_cpython_gives_it() {
         let meter = Meter::new(Limits::default(), None);
         for &(code, hash) in HASHES {
-            let program = Program::compile(code, &Options::new().profile(Profile::Script)).unwrap();
+            let program =
+                Program::compile(&format!("{IMPORTS}{code}"), &Options::new().profile(Profile::Full))
+                    .unwrap();
             let value = program.run(&Inputs::new()).into_value().unwrap();
             assert_eq!(read(&value, 0, &mut Table::new(&meter)).unwrap().hash as i64, hash, "{code}");
         }

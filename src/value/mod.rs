@@ -1,11 +1,14 @@
 //! Values as hosts hold them: owned, flat, and free of any run.
 
 mod builder;
+mod decimals;
 mod inputs;
 mod json;
 mod keys;
 mod repr;
 mod tables;
+mod tagged;
+mod times;
 mod view;
 mod weight;
 
@@ -13,10 +16,14 @@ use std::fmt;
 use std::ops::Range;
 
 use num_bigint::BigInt;
+use num_traits::One;
 use smallvec::SmallVec;
 
 pub use builder::ValueBuilder;
 pub use inputs::Inputs;
+pub(crate) use json::{ESCAPE, Tagged};
+pub(crate) use tagged::tag_of_key;
+pub use times::{Date, Time, TimeDelta};
 pub use view::{Container, Items, View};
 
 /// A Python value. `Display` is `str(value)`, and `Debug` is `repr(value)`.
@@ -26,7 +33,7 @@ pub use view::{Container, Items, View};
 pub struct Value {
     /// In the order of their text. Never empty, and inline for a scalar.
     nodes: SmallVec<[Node; 1]>,
-    /// The contents of every str.
+    /// The contents of every str, decimal and name of a zone.
     text: String,
     /// The contents of every bytes.
     bytes: Vec<u8>,
@@ -47,6 +54,11 @@ enum Node {
     Complex(Box<(f64, f64)>),
     Str(Piece),
     Bytes(Piece),
+    Decimal(Piece),
+    Fraction(Box<[BigInt; 2]>),
+    Date(Date),
+    Time(Box<Clock>),
+    TimeDelta(TimeDelta),
     /// Its `len` items follow it, and fill the `extent` nodes that start with it.
     Container {
         kind: Container,
@@ -59,6 +71,14 @@ enum Node {
         up: usize,
     },
     Opaque(Box<Opaque>),
+}
+
+/// A time, or with a date, a datetime.
+#[derive(Clone, Debug)]
+struct Clock {
+    date: Option<Date>,
+    time: Time<'static>,
+    zone_name: Option<Piece>,
 }
 
 /// The start and the end of a part of a buffer, in seven bytes each, which leaves room for a node's tag.
@@ -152,7 +172,13 @@ impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.view(), self.as_written()) {
             (_, Some(written)) => f.pad(&written.text),
-            (View::Str(text), _) => f.pad(text),
+            (View::Str(text) | View::Decimal(text), _) => f.pad(text),
+            (View::Fraction(top, bottom), _) if bottom.is_one() => f.pad(&top.to_string()),
+            (View::Fraction(top, bottom), _) => f.pad(&format!("{top}/{bottom}")),
+            (View::Date(date), _) => f.pad(&date.to_string()),
+            (View::Time(time), _) => f.pad(&time.to_string()),
+            (View::DateTime(date, time), _) => f.pad(&format!("{date} {time}")),
+            (View::TimeDelta(delta), _) => f.pad(&delta.to_string()),
             _ => f.pad(&self.repr()),
         }
     }

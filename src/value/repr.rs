@@ -62,6 +62,12 @@ fn push_leaf(out: &mut String, leaf: &View) {
         View::Complex(re, im) => return num::push_complex_repr(out, Complex { re, im }),
         View::Str(value) => return text::push_str_repr(out, value),
         View::Bytes(value) => return text::push_bytes_repr(out, value),
+        View::Decimal(text) => write!(out, "Decimal('{text}')"),
+        View::Fraction(top, bottom) => write!(out, "Fraction({top}, {bottom})"),
+        View::Date(date) => date.write_repr(out),
+        View::Time(time) => time.write_repr(out, None),
+        View::DateTime(date, time) => time.write_repr(out, Some(date)),
+        View::TimeDelta(delta) => delta.write_repr(out),
         View::Range(start, stop, 1) => write!(out, "range({start}, {stop})"),
         View::Range(start, stop, step) => write!(out, "range({start}, {stop}, {step})"),
         View::Cycle(kind, _) | View::Container(kind, _) => {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use num_bigint::BigInt;
 
-use super::{Node, Value};
+use super::{Date, Node, Time, TimeDelta, Value};
 
 /// A kind of value that holds others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -54,6 +54,18 @@ pub enum View<'a> {
     Str(&'a str),
     /// A `bytes`.
     Bytes(&'a [u8]),
+    /// A `decimal.Decimal`, as `str` writes it: `1.10`, `-1E+3`, `Infinity` or `NaN`.
+    Decimal(&'a str),
+    /// A `fractions.Fraction`: the numerator and a positive denominator, in lowest terms.
+    Fraction(&'a BigInt, &'a BigInt),
+    /// A `datetime.date`.
+    Date(Date),
+    /// A `datetime.time` that is naive or has a fixed offset.
+    Time(Time<'a>),
+    /// A `datetime.datetime` that is naive or has a fixed offset.
+    DateTime(Date, Time<'a>),
+    /// A `datetime.timedelta`.
+    TimeDelta(TimeDelta),
     /// A container, with its items in the order of iteration. Values nest at most 1,000 deep.
     Container(Container, Items<'a>),
     /// A `range`: start, stop and step.
@@ -75,6 +87,12 @@ impl<'a> View<'a> {
             View::Complex(..) => "complex",
             View::Str(_) => "str",
             View::Bytes(_) => "bytes",
+            View::Decimal(_) => "Decimal",
+            View::Fraction(..) => "Fraction",
+            View::Date(_) => "date",
+            View::Time(_) => "time",
+            View::DateTime(..) => "datetime",
+            View::TimeDelta(_) => "timedelta",
             View::Container(kind, _) | View::Cycle(kind, _) => kind.type_name(),
             View::Range(..) => "range",
             View::Opaque(type_name, _) => type_name,
@@ -124,6 +142,15 @@ impl Value {
             Node::Complex(ref parts) => View::Complex(parts.0, parts.1),
             Node::Str(piece) => View::Str(&self.text[piece.range()]),
             Node::Bytes(piece) => View::Bytes(&self.bytes[piece.range()]),
+            Node::Decimal(piece) => View::Decimal(&self.text[piece.range()]),
+            Node::Fraction(ref terms) => View::Fraction(&terms[0], &terms[1]),
+            Node::Date(date) => View::Date(date),
+            Node::Time(ref clock) => {
+                let time =
+                    Time { zone_name: clock.zone_name.map(|name| &self.text[name.range()]), ..clock.time };
+                clock.date.map_or(View::Time(time), |date| View::DateTime(date, time))
+            }
+            Node::TimeDelta(delta) => View::TimeDelta(delta),
             Node::Container { kind, len, .. } => {
                 View::Container(kind, Items { value: self, next: index + 1, left: len as usize })
             }

@@ -36,7 +36,9 @@ impl Value {
         let output = meter.limit(Limit::Output).max(Limits::default().get(Limit::Output));
         let most = output.saturating_mul(BYTES_PER_OUTPUT_BYTE);
         // Only a response with a `value` field has both the text and the objects.
-        if snapshot + objects + text > most && (snapshot + objects.max(text) > most || self.survives_json()) {
+        if snapshot + objects + text > most
+            && (snapshot + objects.max(text) > most || self.survives_json(true))
+        {
             return Err(Cause::Exceeded(Finding::too_heavy(most)).into());
         }
         meter.charge(objects / BYTES_PER_FUEL)?;
@@ -59,6 +61,11 @@ fn object_bytes(view: &View<'_>) -> u64 {
         View::Str(text) => block(76 + text.len() as u64 * char_width(text)),
         // A `Uint8Array` and its buffer.
         View::Bytes(bytes) => block(200 + bytes.len() as u64),
+        // For these, JavaScript has an object that holds the text.
+        View::Decimal(text) => block(128 + text.len() as u64),
+        View::Fraction(top, bottom) => 192 + 4 * (int_bytes(top.bits()) + int_bytes(bottom.bits())),
+        View::Date(_) | View::TimeDelta(_) => 96,
+        View::Time(time) | View::DateTime(_, time) => 256 + 4 * time.zone_name.map_or(0, str::len) as u64,
         View::Range(..) => 64 + 48 + 4 * 32,
         View::Opaque(_, repr) => 128 + 2 * repr.len() as u64,
         View::Container(kind, ref items) => container_bytes(kind, items.len() as u64),

@@ -63,7 +63,8 @@ impl Vm {
                     Class::Native(class) => class.short_name().into(),
                     Class::Defined(_) => heap.type_name(exception).to_owned().into(),
                 };
-                (ErrorKind::Runtime, Some(class), Finding::new("exception", message))
+                let finding = Finding { hint: heap.hint_of(id), ..Finding::new("exception", message) };
+                (ErrorKind::Runtime, Some(class), finding)
             }
             Cause::Limit(limit) if stage == Stage::Answering => {
                 (ErrorKind::Limit, None, Finding::over_in_answer(limit, heap.meter.limit(limit)))

@@ -4,6 +4,7 @@ mod abc;
 mod array;
 mod base64;
 mod bisect;
+mod boundary;
 mod calendar;
 mod cmath;
 mod collections;
@@ -38,6 +39,7 @@ mod typing;
 
 use super::{builtins, math, syntax};
 use crate::heap::Module;
+pub(crate) use boundary::BOUNDARY;
 
 pub(crate) static MODULES: &[&Module] = &[
     &builtins::MODULE,

@@ -1,6 +1,7 @@
 //! `decimal`. The mathematics is in `arithmetic`, and the rest binds it to values.
 
 mod arithmetic;
+mod boundary;
 mod compare;
 mod construct;
 mod context;
@@ -15,6 +16,7 @@ use crate::fault::Result;
 use crate::heap::{Heap, Module, Step, Table, Val, natives};
 use crate::ops;
 use arithmetic::{MAX_EXPONENT, Rounding, Settings};
+pub(super) use boundary::{export, import};
 pub(super) use compare::compare_ratio;
 pub(super) use layout::Layout;
 pub(crate) use number::DECIMAL;
