@@ -5,6 +5,7 @@ mod tests;
 
 use crate::lang::Feature;
 use crate::library::{self, Declared};
+use crate::options::Options;
 use crate::profile::Profile;
 
 const STRICT: &str = "\
@@ -55,6 +56,23 @@ pub fn describe(profile: Profile) -> String {
             .to_owned(),
     );
     lines.join("\n")
+}
+
+impl Options {
+    /// [`describe`] for these options: it also lists the host's functions.
+    pub fn describe(&self) -> String {
+        let mut text = describe(self.profile);
+        if !self.functions.is_empty() {
+            text += "\nThese functions are already defined. They take and return plain data:";
+        }
+        for function in self.functions.all() {
+            text += &format!("\n{}{}", function.name, function.signature.as_deref().unwrap_or("(...)"));
+            for line in function.doc.iter().flat_map(|doc| doc.trim().lines()) {
+                text += format!("\n    {line}").trim_end_matches(' ');
+            }
+        }
+        text
+    }
 }
 
 /// A model knows Python, so this says only where `full` ends.

@@ -2,11 +2,12 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::sync::Arc;
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use crate::limits::Limit;
-use crate::span::{Position, Span, positions};
+use crate::span::{Cell, Position, Span, positions};
 
 /// Diagnostics kept for one source.
 pub(crate) const MAX_DIAGNOSTICS: usize = 50;
@@ -53,11 +54,13 @@ pub(crate) struct Finding {
     pub hint: Option<String>,
     pub span: Option<Span>,
     pub module: Option<String>,
+    /// In a session, the source that `span` is in.
+    pub cell: Option<Arc<Cell>>,
 }
 
 impl Finding {
     pub fn new(code: &'static str, message: impl Into<String>) -> Self {
-        Finding { code, message: message.into(), hint: None, span: None, module: None }
+        Finding { code, message: message.into(), hint: None, span: None, module: None, cell: None }
     }
 
     /// The finding for a budget of `value` that ran out.
@@ -69,6 +72,7 @@ impl Finding {
             Limit::Output => ("bytes", "print less, or return a smaller result"),
             Limit::IntDigits => ("digits", "use smaller numbers"),
             Limit::CallDepth => ("calls", "use a loop instead of recursion"),
+            Limit::HostCalls => ("calls", "call the provided functions fewer times"),
         };
         Finding::new(limit.name(), format!("{limit} limit exceeded ({value} {unit})")).hint(hint)
     }
@@ -87,7 +91,7 @@ impl Finding {
     }
 
     pub fn timed_out() -> Self {
-        Finding::new("timeout", "the run timed out").hint("use smaller numbers or fewer steps")
+        Finding::new("timeout", "the run timed out").hint("do less in one run")
     }
 
     pub fn at(mut self, span: Span) -> Self {
@@ -103,15 +107,26 @@ impl Finding {
 
 /// Gives findings their lines and columns, and caps their number and size.
 pub(crate) fn locate(source: &str, mut findings: Vec<Finding>) -> Vec<Diagnostic> {
+    if findings.is_empty() {
+        return Vec::new();
+    }
     findings.truncate(MAX_DIAGNOSTICS);
-    let offsets: Vec<u32> = findings.iter().filter_map(|f| f.span).flat_map(|s| [s.start, s.end]).collect();
+    let spans = findings.iter().filter(|finding| finding.cell.is_none()).filter_map(|finding| finding.span);
+    let offsets: Vec<u32> = spans.flat_map(|span| [span.start, span.end]).collect();
     let mut places = positions(source, &offsets).into_iter();
     let diagnostic = |finding: Finding| Diagnostic {
         code: finding.code,
         message: shortened(finding.message),
         hint: finding.hint.map(shortened),
         module: finding.module.map(shortened),
-        range: finding.span.and_then(|_| places.next().zip(places.next())),
+        range: finding.span.and_then(|span| match &finding.cell {
+            Some(cell) => {
+                positions(&cell.source, &[span.start, span.end]).as_array().map(|&[from, to]| (from, to))
+            }
+            None => places.next().zip(places.next()),
+        }),
+        cell: finding.cell.map(|cell| cell.number),
+        is_in_earlier_cell: false,
     };
     findings.into_iter().map(diagnostic).collect()
 }
@@ -131,6 +146,8 @@ pub struct Diagnostic {
     hint: Option<String>,
     module: Option<String>,
     range: Option<(Position, Position)>,
+    cell: Option<u32>,
+    is_in_earlier_cell: bool,
 }
 
 impl Diagnostic {
@@ -154,6 +171,16 @@ impl Diagnostic {
         self.module.as_deref()
     }
 
+    /// In a [`Session`](crate::Session), the cell whose text the line and column are in. The first is 1, and
+    /// refused ones count.
+    pub fn cell(&self) -> Option<u32> {
+        self.cell
+    }
+
+    pub(crate) fn note_running_cell(&mut self, number: u32) {
+        self.is_in_earlier_cell = *self.cell.get_or_insert(number) != number;
+    }
+
     /// The line and column of the first character: 1-based, in characters of the text as sent.
     pub fn start(&self) -> Option<(u32, u32)> {
         self.range.map(|(start, _)| (start.line, start.column))
@@ -169,7 +196,9 @@ impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.message)?;
         if let Some((line, column)) = self.start() {
-            write!(f, " (line {line}, column {column})")?;
+            let earlier = self.cell.filter(|_| self.is_in_earlier_cell);
+            let cell = earlier.map(|number| format!("cell {number}, ")).unwrap_or_default();
+            write!(f, " ({cell}line {line}, column {column})")?;
         }
         match &self.hint {
             Some(hint) => write!(f, "\n  hint: {hint}"),
@@ -182,7 +211,8 @@ impl Serialize for Diagnostic {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (line, column) = self.start().unzip();
         let (end_line, end_column) = self.end().unzip();
-        let mut fields = serializer.serialize_struct("Diagnostic", 7 + usize::from(self.module.is_some()))?;
+        let optional = usize::from(self.module.is_some()) + usize::from(self.cell.is_some());
+        let mut fields = serializer.serialize_struct("Diagnostic", 7 + optional)?;
         fields.serialize_field("code", self.code)?;
         fields.serialize_field("message", &self.message)?;
         fields.serialize_field("hint", &self.hint)?;
@@ -193,6 +223,9 @@ impl Serialize for Diagnostic {
         if let Some(module) = &self.module {
             fields.serialize_field("module", module)?;
         }
+        if let Some(cell) = &self.cell {
+            fields.serialize_field("cell", cell)?;
+        }
         fields.end()
     }
 }
@@ -202,7 +235,7 @@ impl Serialize for Diagnostic {
 pub struct Error {
     kind: ErrorKind,
     exception: Option<Cow<'static, str>>,
-    diagnostics: Vec<Diagnostic>,
+    pub(crate) diagnostics: Vec<Diagnostic>,
 }
 
 impl Error {

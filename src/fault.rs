@@ -21,6 +21,10 @@ pub(crate) enum Cause {
     /// A value is nested past a fixed bound.
     Nesting,
     Cancelled,
+    /// A host's function has given the run its answer.
+    Finished,
+    /// The run waits for a host's function, and can go on afterwards.
+    Paused,
     /// A bound that is not a [`Limit`], already put into words.
     Exceeded(Finding),
     /// CPython has an answer that noexec does not compute: a diagnostic code and a message.

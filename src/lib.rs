@@ -21,6 +21,7 @@ mod error;
 mod fault;
 mod front;
 mod heap;
+mod host;
 mod lang;
 mod library;
 mod limits;
@@ -33,6 +34,7 @@ mod profile;
 mod program;
 mod protocol;
 mod registry;
+mod session;
 mod span;
 mod text;
 mod value;
@@ -40,6 +42,7 @@ mod vm;
 
 pub use describe::{describe, grammar};
 pub use error::{Diagnostic, Error, ErrorKind};
+pub use host::{HostCall, HostFunction, HostReply};
 pub use limits::{Limit, Limits};
 pub use meter::{Cancel, Usage};
 pub use num_bigint::BigInt;
@@ -48,6 +51,7 @@ pub use outcome::Outcome;
 pub use profile::Profile;
 pub use program::{Program, check, eval};
 pub use protocol::{Request, Response};
+pub use session::Session;
 pub use value::{Container, Date, Inputs, Items, Time, TimeDelta, Value, ValueBuilder, View};
 
 #[cfg(all(doctest, feature = "full"))]

@@ -28,12 +28,21 @@ pub enum Limit {
     IntDigits,
     /// Nested calls. Going over raises `RecursionError`.
     CallDepth,
+    /// Calls of the host's functions.
+    HostCalls,
 }
 
 impl Limit {
     /// Every limit.
-    pub const ALL: &[Limit] =
-        &[Limit::Source, Limit::Fuel, Limit::Memory, Limit::Output, Limit::IntDigits, Limit::CallDepth];
+    pub const ALL: &[Limit] = &[
+        Limit::Source,
+        Limit::Fuel,
+        Limit::Memory,
+        Limit::Output,
+        Limit::IntDigits,
+        Limit::CallDepth,
+        Limit::HostCalls,
+    ];
 
     /// The key in a request's `limits`, which is also the code of the limit's diagnostic.
     pub fn name(self) -> &'static str {
@@ -44,6 +53,7 @@ impl Limit {
             Limit::Output => "output",
             Limit::IntDigits => "int_digits",
             Limit::CallDepth => "call_depth",
+            Limit::HostCalls => "host_calls",
         }
     }
 }
@@ -92,6 +102,7 @@ impl Default for Limits {
             .with(Limit::Output, 8 << 20)
             .with(Limit::IntDigits, 4300)
             .with(Limit::CallDepth, 1000)
+            .with(Limit::HostCalls, 1000)
     }
 }
 

@@ -6,6 +6,7 @@ use core::time::Duration;
 use std::sync::Arc;
 
 use crate::error::Error;
+use crate::host::{Functions, HostFunction};
 use crate::limits::{Limit, Limits};
 use crate::meter::{Cancel, Clock};
 use crate::profile::Profile;
@@ -19,6 +20,7 @@ pub struct Options {
     pub(crate) limits: Limits,
     pub(crate) markdown: bool,
     pub(crate) modules: Option<Vec<String>>,
+    pub(crate) functions: Functions,
     /// Zero stands for any number that is not above zero.
     pub(crate) timeout: Option<Duration>,
     clock: Option<Clock>,
@@ -34,6 +36,8 @@ pub(crate) struct Settings {
     pub profile: Profile,
     /// The text that `input()` and `sys.stdin` read.
     pub stdin: Option<Arc<str>>,
+    /// How many times a session has replaced `stdin`.
+    pub stdin_changes: u32,
     pub now: Option<Now>,
     /// Of `random`, until the program seeds it.
     pub seed: i64,
@@ -41,6 +45,7 @@ pub(crate) struct Settings {
     pub is_shown: bool,
     /// Whether the host added modules to `calc` or `script`. Their sources need natives that the gate keeps from a program.
     pub has_modules: bool,
+    pub functions: Functions,
 }
 
 impl Options {
@@ -86,6 +91,13 @@ impl Options {
     #[must_use]
     pub fn modules(mut self, modules: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.modules = Some(modules.into_iter().map(Into::into).collect());
+        self
+    }
+
+    /// Lets the program call a function of the host's, from `calc` up. It replaces one of the same name.
+    #[must_use]
+    pub fn function(mut self, function: HostFunction) -> Self {
+        self.functions.insert(function);
         self
     }
 
@@ -151,6 +163,8 @@ impl Options {
             seed: self.seed,
             is_shown: self.is_shown(),
             has_modules: self.modules.as_ref().is_some_and(|modules| !modules.is_empty()),
+            stdin_changes: 0,
+            functions: self.functions.clone(),
         }
     }
 

@@ -11,8 +11,7 @@ use crate::options::Options;
 use crate::outcome::Outcome;
 use crate::registry::REGISTRY;
 use crate::value::{Inputs, Value};
-use crate::vm::{self, Answered, Failure};
-use crate::{compile, front};
+use crate::{compile, front, vm};
 
 /// Evaluates `strict` source under the default limits.
 ///
@@ -58,7 +57,7 @@ impl Program {
         Ok(Program {
             source: source.into(),
             options: options.clone(),
-            unit: Arc::new(compile::compile(admitted.tree)),
+            unit: Arc::new(compile::compile(admitted.tree, None)),
             warnings: locate(source, admitted.warnings),
         })
     }
@@ -85,37 +84,28 @@ impl Program {
         self.run_metered(inputs, Some(cancel.clone()))
     }
 
-    fn run_metered(&self, inputs: &Inputs, cancel: Option<Cancel>) -> Outcome {
-        let meter = Meter::new(self.options.limits, self.options.start_clock(cancel));
-        let mut heap = Heap::new(meter, &REGISTRY, self.options.settings(inputs.stdin.as_ref()));
-        let (result, unprintable) = match vm::run(&mut heap, &self.unit, inputs) {
-            Ok(Some(Answered { value, unprintable })) => {
-                (Ok(Some(value)), unprintable.map(|failure| self.explain(failure, inputs)))
-            }
-            Ok(None) => (Ok(None), None),
-            Err(failure) => (Err(self.explain(*failure, inputs)), None),
-        };
-        Outcome {
-            result,
-            unprintable,
-            usage: heap.meter.usage(),
-            stdout: heap.printed,
-            stderr: heap.printed_errors,
-            warnings: self.warnings.clone(),
-        }
+    /// Like [`Program::run_until`], but it waits for each [`HostReply::Later`](crate::HostReply::Later).
+    ///
+    /// It needs no particular runtime. It computes on the thread that polls it, and looks at `cancel` and the
+    /// timeout only between waits. Dropping the future ends the run.
+    pub async fn run_async(&self, inputs: &Inputs, cancel: &Cancel) -> Outcome {
+        let mut heap = Box::new(self.heap(inputs, Some(cancel.clone())));
+        let (mut scope, linked) = (heap.whole_scope(), heap.link(self.unit.clone(), None));
+        let ended = vm::run_async(&mut heap, &mut scope, linked, inputs).await;
+        Outcome::of_run(&mut heap, ended, &self.source, &self.options, inputs, self.warnings.clone())
     }
 
-    #[cold]
-    fn explain(&self, failure: Failure, inputs: &Inputs) -> Error {
-        let Failure { kind, exception, mut findings, missing } = failure;
-        let Some(class) = exception else { return Error::new(kind, &self.source, findings) };
-        if let Some(((name, known), first)) = missing.zip(findings.first_mut()) {
-            let is_entry = first.span.is_none();
-            first.hint =
-                front::suggest(&name, known.iter().map(|name| &**name).chain(inputs.names()), &self.options)
-                    .or_else(|| is_entry.then(|| format!("the answer is read from `{name}`, so define it")));
-        }
-        Error::raised(class, &self.source, findings)
+    fn run_metered(&self, inputs: &Inputs, cancel: Option<Cancel>) -> Outcome {
+        let mut heap = self.heap(inputs, cancel);
+        let (mut scope, linked) = (heap.whole_scope(), heap.link(self.unit.clone(), None));
+        let ended = vm::run(&mut heap, &mut scope, linked, inputs);
+        Outcome::of_run(&mut heap, ended, &self.source, &self.options, inputs, self.warnings.clone())
+    }
+
+    #[inline(always)]
+    fn heap(&self, inputs: &Inputs, cancel: Option<Cancel>) -> Heap {
+        let meter = Meter::new(self.options.limits, self.options.start_clock(cancel));
+        Heap::new(meter, &REGISTRY, self.options.settings(inputs.stdin.as_ref()))
     }
 }
 

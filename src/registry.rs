@@ -24,7 +24,7 @@ fn unit_of(module: &'static Module) -> Result<Arc<Unit>> {
     }
     let admitted = front::admit_library(module.source, module.name)
         .map_err(|error| Fault::unsupported(format!("the source of `{}` is broken: {error}", module.name)))?;
-    Ok(module.unit.get_or_init(|| Arc::new(compile::compile(admitted.tree))).clone())
+    Ok(module.unit.get_or_init(|| Arc::new(compile::compile(admitted.tree, None))).clone())
 }
 
 #[cfg(test)]

@@ -7,6 +7,13 @@ pub(crate) struct Span {
     pub end: u32,
 }
 
+/// One source of a session, which tracebacks in later ones can point into.
+#[derive(Debug)]
+pub(crate) struct Cell {
+    pub number: u32,
+    pub source: Box<str>,
+}
+
 /// A 1-based line and column, in characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Position {

@@ -42,10 +42,11 @@ struct Compiler<'t> {
     folding: Option<Reg>,
 }
 
-pub(crate) fn compile(tree: Tree) -> Unit {
+/// A session's cell takes the slots of its globals from `slot_of`, which numbers new names as they come.
+pub(crate) fn compile(tree: Tree, slot_of: Option<&mut dyn FnMut(&str) -> u32>) -> Unit {
     let is_shared = |variable: &u32| tree.variables[*variable as usize].shared;
     let all = tree.scopes.first().map_or(&[][..], |module| &module.variables);
-    let (globals, unshared): (Vec<_>, Vec<_>) = all.iter().copied().partition(is_shared);
+    let (mut globals, unshared): (Vec<_>, Vec<_>) = all.iter().copied().partition(is_shared);
     let mut compiler = Compiler {
         tree: &tree,
         out: Assembler::new(unshared.len()),
@@ -59,6 +60,14 @@ pub(crate) fn compile(tree: Tree) -> Unit {
         folding: None,
     };
     compiler.places.assign(&globals, 0);
+    let mut slots = Vec::new();
+    if let Some(slot_of) = slot_of {
+        for &global in &globals {
+            compiler.places.assign(&[global], slot_of(&tree.variables[global as usize].name));
+        }
+        globals.sort_unstable_by_key(|&global| compiler.places.register(global));
+        slots.extend(globals.iter().map(|&global| compiler.places.register(global)));
+    }
     compiler.places.assign(&unshared, 0);
     compiler.module();
     let Compiler { out, finished: mut codes, constants, attributes, places, .. } = compiler;
@@ -69,7 +78,7 @@ pub(crate) fn compile(tree: Tree) -> Unit {
         Answer::Last | Answer::Variable(_) | Answer::Call(_) => None,
     };
     let Tree { variables, is_library, .. } = tree;
-    Unit { codes, constants, variables, globals, unshared, attributes, result, is_library }
+    Unit { codes, constants, variables, globals, slots, cell: None, unshared, attributes, result, is_library }
 }
 
 impl Compiler<'_> {

@@ -20,11 +20,13 @@ mod typos;
 
 use rustpython_parser::ast::Ranged;
 
+pub(crate) use gate::{Earlier, Lack, Legacy, Notebook};
 pub(crate) use hints::suggest;
 #[cfg(test)]
 pub(crate) use names::WITHHELD;
 
 use crate::error::{Error, ErrorKind, Finding};
+use crate::lang::is_dunder;
 use crate::lang::tree::Tree;
 use crate::limits::Limit;
 use crate::options::Options;
@@ -36,13 +38,28 @@ use entry::Entry;
 pub(crate) struct Admitted {
     pub tree: Tree,
     pub warnings: Vec<Finding>,
+    pub legacy: Legacy,
 }
 
 /// Judges the whole source, and lowers it if the profile admits it.
 pub(crate) fn admit(source: &str, options: &Options) -> Result<Admitted, Error> {
+    admit_in(source, options, None)
+}
+
+/// The same, for a session's next cell.
+pub(crate) fn admit_cell(
+    source: &str,
+    options: &Options,
+    notebook: &dyn Notebook,
+) -> Result<Admitted, Error> {
+    admit_in(source, options, Some(notebook))
+}
+
+fn admit_in(source: &str, options: &Options, notebook: Option<&dyn Notebook>) -> Result<Admitted, Error> {
     check_modules(options)?;
+    check_functions(options)?;
     let entry = options.entry.as_deref().filter(|_| !options.is_shown()).map(Entry::parse).transpose()?;
-    read(source, entry.as_ref(), options, None).map_err(|mut refusal| {
+    read(source, entry.as_ref(), options, None, notebook).map_err(|mut refusal| {
         if refusal.kind == ErrorKind::Syntax && !options.markdown && markdown::is_reply(source) {
             refusal =
                 refusal.hint("this looks like Markdown: send only the code, or set the `markdown` option");
@@ -60,7 +77,7 @@ pub(crate) fn admit(source: &str, options: &Options) -> Result<Admitted, Error> 
 /// Lowers the source of one of the library's modules.
 pub(crate) fn admit_library(source: &str, module: &str) -> Result<Admitted, Error> {
     let options = Options::new().profile(Profile::Full);
-    read(source, None, &options, Some(module))
+    read(source, None, &options, Some(module), None)
         .map_err(|refusal| Error::new(refusal.kind, source, refusal.findings))
 }
 
@@ -77,11 +94,26 @@ fn check_modules(options: &Options) -> Result<(), Error> {
     }
 }
 
+fn check_functions(options: &Options) -> Result<(), Error> {
+    if options.profile == Profile::Strict && !options.functions.is_empty() {
+        return Err(Error::request("`functions` needs the calc profile or a wider one"));
+    }
+    let is_callable =
+        |name: &str| lexer::identifier(name).is_some_and(|read| read == name) && !is_dunder(name);
+    match options.functions.all().iter().find(|function| !is_callable(&function.name)) {
+        Some(function) => {
+            Err(Error::request(format!("no program can call a function named {:?}", function.name)))
+        }
+        None => Ok(()),
+    }
+}
+
 fn read(
     source: &str,
     entry: Option<&Entry>,
     options: &Options,
     library: Option<&str>,
+    notebook: Option<&dyn Notebook>,
 ) -> Result<Admitted, Refusal> {
     // Offsets have 32 bits, whatever the limit says.
     let longest = options.limits.get(Limit::Source).min(u64::from(u32::MAX / 2));
@@ -96,7 +128,7 @@ fn read(
         Some(statement) => vec![statement],
         None => parse::module(source, fences::insert(tokens))?,
     };
-    lower::module(&module, notes, gate::Gate::new(source, options, entry.is_some(), library), entry)
+    lower::module(&module, notes, gate::Gate::new(source, options, entry.is_some(), library, notebook), entry)
 }
 
 /// An [`Error`] whose findings have no lines and columns yet.

@@ -8,7 +8,6 @@ use super::{
 };
 use super::{Raised, Seq, Set, Stored, Val};
 use crate::fault::{Cause, Result};
-use crate::limits::Limit;
 
 /// Garbage that is not worth a collection.
 const MIN_INTERVAL_BYTES: u64 = 256 << 10;
@@ -48,7 +47,7 @@ impl Heap {
     /// The next collection comes when the data has doubled, or half of the remaining room is used.
     fn scope_of(&self, era: u32) -> Scope {
         let used = self.meter.held() - self.vacant;
-        let limit = if era == 0 { self.meter.limit(Limit::Memory) } else { self.meter.ceiling() };
+        let limit = if era == 0 { self.meter.capacity() } else { self.meter.ceiling() };
         let room = limit.saturating_sub(self.meter.held());
         Scope { era, collect_at: used + used.max(MIN_INTERVAL_BYTES).min(room / 2) }
     }
@@ -96,7 +95,11 @@ impl Heap {
             self.last_era = 0;
             // Counting afresh also forgets the scratch space that was dropped without being discarded.
             self.meter.set_held(
-                census.held + self.characters.bytes() + super::Holding::bytes(&self.symbols) + outside,
+                census.held
+                    + self.characters.bytes()
+                    + super::Holding::bytes(&self.symbols)
+                    + self.shared.bytes
+                    + outside,
             )?;
             self.close_holes()?;
         } else {
@@ -170,6 +173,7 @@ impl Marker<'_> {
     }
 
     fn mark_own_roots(&mut self) {
+        self.keep_any(self.heap.shared.globals);
         for index in 0..self.heap.characters.len() {
             self.mark(self.heap.characters[index]);
         }

@@ -22,6 +22,7 @@ pub(crate) struct Linked {
     pub constants: Seq,
     /// One for each entry of [`Unit::attributes`].
     pub caches: Buffer<AttributeCache>,
+    code_bytes: u64,
 }
 
 /// What an attribute instruction found last time.
@@ -35,7 +36,7 @@ pub(crate) struct AttributeCache {
     pub symbol: Option<Symbol>,
 }
 
-weighs!(Linked = 64, AttributeCache = 48);
+weighs!(Linked = 72, AttributeCache = 48);
 
 impl Linked {
     #[inline]
@@ -56,25 +57,22 @@ impl Linked {
 
 impl Holding for Linked {
     fn bytes(&self) -> u64 {
-        self.constants.bytes() + self.caches.bytes()
+        self.constants.bytes() + self.caches.bytes() + self.code_bytes
     }
 }
 
 impl Heap {
-    /// Makes a unit ready to run. It uses the `globals` of an earlier unit, if it was compiled to follow that one.
+    /// Makes a unit ready to run. A session's cell uses the `globals` that it was compiled for.
     pub fn link(&mut self, unit: Arc<Unit>, mut globals: Option<Id<Seq>>) -> Result<Id<Linked>> {
-        if !unit.globals.is_empty() {
-            let id = *globals.insert(globals.map_or_else(|| self.add(Seq::default()), Ok)?);
-            let (slots, meter) = self.edit(id);
-            slots.push_repeated(
-                meter,
-                Val::Unbound,
-                unit.globals.len().saturating_sub(slots.len()) as u64,
-            )?;
+        if globals.is_none() && !unit.globals.is_empty() {
+            globals = Some(self.add(Seq::filled(&self.meter, Val::Unbound, unit.globals.len() as u64)?)?);
         }
         let constants = Buffer::filled(&self.meter, Val::Unbound, unit.constants.len() as u64)?;
         let caches = Buffer::filled(&self.meter, AttributeCache::default(), unit.attributes.len() as u64)?;
-        self.add(Linked { unit: Some(unit), globals, constants, caches })
+        // A session can keep any number of cells alive. One program is bounded by the source limit.
+        let code_bytes = unit.cell.as_ref().map_or(0, |cell| cell.source.len() as u64 + unit.bytes());
+        self.meter.reserve(code_bytes)?;
+        self.add(Linked { unit: Some(unit), globals, constants, caches, code_bytes })
     }
 
     pub fn constant(&mut self, linked: Id<Linked>, index: u32) -> Result<Val> {

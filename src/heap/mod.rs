@@ -14,6 +14,7 @@ mod object;
 mod objects;
 mod raised;
 mod set;
+mod shared;
 mod signature;
 #[cfg(test)]
 pub(crate) mod stress;
@@ -142,6 +143,7 @@ pub(crate) struct Heap {
     /// The one-character ASCII strings made so far, by code.
     characters: Buffer<Val>,
     symbols: Dict,
+    shared: shared::Shared,
     singletons: Vec<(TypeId, Id<Boxed>)>,
     /// Bytes that are held as vacant slots.
     vacant: u64,
@@ -174,6 +176,7 @@ impl Heap {
             arenas: Arenas::default(),
             characters: Buffer::default(),
             symbols: Dict::default(),
+            shared: shared::Shared::default(),
             singletons: Vec::new(),
             vacant: 0,
             era: 0,

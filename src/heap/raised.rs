@@ -119,9 +119,13 @@ impl Heap {
                 let raised = self.class_of(self.exception_value(Id::from_slot(slot)));
                 self.is_subclass(raised, Class::Native(classes::exception(class)))
             }
-            Cause::Limit(_) | Cause::Nesting | Cause::Cancelled | Cause::Exceeded(_) | Cause::Refuse(..) => {
-                false
-            }
+            Cause::Limit(_)
+            | Cause::Nesting
+            | Cause::Cancelled
+            | Cause::Finished
+            | Cause::Paused
+            | Cause::Exceeded(_)
+            | Cause::Refuse(..) => false,
         }
     }
 
@@ -133,9 +137,13 @@ impl Heap {
                 let message = (!message.is_empty()).then(|| self.str_of(message)).transpose()?;
                 self.new_exception(classes::exception(class), message.as_slice())
             }
-            Cause::Limit(_) | Cause::Nesting | Cause::Cancelled | Cause::Exceeded(_) | Cause::Refuse(..) => {
-                Err(fault)
-            }
+            Cause::Limit(_)
+            | Cause::Nesting
+            | Cause::Cancelled
+            | Cause::Finished
+            | Cause::Paused
+            | Cause::Exceeded(_)
+            | Cause::Refuse(..) => Err(fault),
         }
     }
 }

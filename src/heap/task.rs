@@ -36,6 +36,8 @@ pub(crate) enum Want<'a> {
     Await(Step),
     Call(Val, &'a [Val], &'a [Keyword]),
     Resume(Id<Generator>, Resumption),
+    /// The whole run waits for the host, and then the task goes on. Not for a nested VM.
+    Pause,
     /// The task is over, and this step gives its value.
     Finish(Step),
     /// The task is over, and this call gives its value.
@@ -43,13 +45,13 @@ pub(crate) enum Want<'a> {
 }
 
 /// A state machine that the VM drives. A collection can come between any two of its calls.
-pub(crate) trait Task {
+pub(crate) trait Task: Send {
     fn resume(&mut self, heap: &mut Heap, reply: Reply) -> Result<Want<'_>>;
 
     /// Marks every value that it holds.
     fn trace(&self, marker: &mut Marker);
 
-    /// Ends the task, because what it waited for raised `fault`.
+    /// Ends the task, because what it waited for raised `fault`, or because the run was stopped.
     fn recover(&mut self, _heap: &mut Heap, fault: Fault) -> Result<Step> {
         Err(fault)
     }

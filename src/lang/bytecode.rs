@@ -3,9 +3,11 @@
 //! A frame's registers are its variables, then the cells that it captured, then its temporaries. An instruction
 //! reads all of its operands before it writes.
 
+use std::sync::Arc;
+
 use super::tree::{Constant, Signature, Variable, VariableId};
 use super::{BinaryOp, CompareOp, Conversion, MemberId, ModuleId, UnaryOp};
-use crate::span::Span;
+use crate::span::{Cell, Span};
 
 /// A register of the current frame.
 pub(crate) type Reg = u32;
@@ -22,8 +24,11 @@ pub(crate) struct Unit {
     pub codes: Vec<Code>,
     pub constants: Vec<Constant>,
     pub variables: Vec<Variable>,
-    /// The variable in each slot of the globals, which are in the heap.
+    /// The globals that have slots in the heap, in the order of those slots.
     pub globals: Vec<VariableId>,
+    /// For a session's cell, the slot of each of `globals`. Otherwise empty, and they count from zero.
+    pub slots: Vec<u32>,
+    pub cell: Option<Arc<Cell>>,
     /// The variable in each of the top level's first registers: globals that no other code can see.
     pub unshared: Vec<VariableId>,
     /// The name that each attribute instruction uses. Each has its own entry, and so its own cache.
@@ -45,9 +50,28 @@ impl Unit {
 
     /// Every global, with where it lives.
     pub fn homes(&self) -> impl Iterator<Item = (Home, &Variable)> {
-        let homes =
-            (0..).map(Home::Slot).zip(&self.globals).chain((0..).map(Home::Register).zip(&self.unshared));
+        let slots = (0..).map(|index| Home::Slot(self.slots.get(index as usize).copied().unwrap_or(index)));
+        let homes = slots.zip(&self.globals).chain((0..).map(Home::Register).zip(&self.unshared));
         homes.map(|(home, &variable)| (home, &self.variables[variable as usize]))
+    }
+
+    /// The global in a slot that this unit uses.
+    pub fn global(&self, slot: u32) -> &Variable {
+        &self.variables[self.globals[self.slots.binary_search(&slot).unwrap_or(slot as usize)] as usize]
+    }
+
+    /// The memory that it takes, by logical sizes that allow for the spare room of its vectors.
+    pub fn bytes(&self) -> u64 {
+        let constants = self.constants.iter().map(|constant| match constant {
+            Constant::Str(text) => 48 + text.len() as u64,
+            Constant::Bytes(bytes) => 48 + bytes.len() as u64,
+            Constant::BigInt(value) => 96 + value.bits() / 8,
+            _ => 32,
+        });
+        let names = self.variables.iter().map(|variable| &variable.name).chain(&self.attributes);
+        let codes =
+            self.codes.iter().map(|code| 512 + 48 * (code.instructions.len() + code.regions.len()) as u64);
+        256 + constants.chain(codes).chain(names.map(|name| 80 + name.len() as u64)).sum::<u64>()
     }
 }
 

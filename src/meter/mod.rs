@@ -5,6 +5,7 @@
 
 mod cache;
 mod cancel;
+mod session;
 
 use std::cell::Cell;
 
@@ -62,6 +63,9 @@ pub(crate) struct Meter {
     held: Cell<u64>,
     /// The most that can be held until the next safe point.
     ceiling: Cell<u64>,
+    /// The most that can be live, and a bound on `ceiling`. They are the limit and none, unless a session is full.
+    capacity: Cell<u64>,
+    roof: Cell<u64>,
     peak: Cell<u64>,
     written: Cell<u64>,
     cache: Cache,
@@ -79,6 +83,8 @@ impl Meter {
             bank: Cell::new(fuel - slice),
             held: Cell::new(0),
             ceiling: Cell::new(limits.get(Limit::Memory)),
+            capacity: Cell::new(limits.get(Limit::Memory)),
+            roof: Cell::new(u64::MAX),
             peak: Cell::new(0),
             written: Cell::new(0),
             cache: Cache::default(),
@@ -218,7 +224,11 @@ impl Meter {
     /// step until then can have the whole limit, and the collection after it has the last word.
     #[inline]
     pub fn allow_for_garbage(&self) {
-        self.ceiling.set(self.limit(Limit::Memory).saturating_add(self.held.get()));
+        self.ceiling.set(self.limit(Limit::Memory).saturating_add(self.held.get()).min(self.roof.get()));
+    }
+
+    pub fn capacity(&self) -> u64 {
+        self.capacity.get()
     }
 
     pub fn ceiling(&self) -> u64 {
@@ -230,7 +240,7 @@ impl Meter {
         // Growing by half keeps appends linear. Near the limit, an eighth still does.
         let [roomy, tight] =
             [capacity + capacity / 2 + 4, capacity + capacity / 8].map(|wanted| wanted.max(needed));
-        let room = self.limit(Limit::Memory).saturating_sub(self.held.get());
+        let room = self.capacity().saturating_sub(self.held.get());
         let is_roomy =
             (roomy - capacity).saturating_mul(unit) <= room && roomy.saturating_mul(unit) <= MAX_OBJECT_BYTES;
         let wanted = if is_roomy { roomy } else { tight };
@@ -255,8 +265,11 @@ impl Meter {
     /// Replaces the count of memory held with what the collector found reachable.
     pub fn set_held(&self, bytes: u64) -> Result<()> {
         self.held.set(bytes);
+        if !self.is_nearly_full() {
+            self.end_rationing();
+        }
         self.allow_for_garbage();
-        if bytes > self.limit(Limit::Memory) { Err(Limit::Memory.into()) } else { Ok(()) }
+        if bytes > self.capacity() { Err(Limit::Memory.into()) } else { Ok(()) }
     }
 
     /// Pays for text that is about to be printed or returned.
@@ -278,13 +291,17 @@ impl Meter {
         self.written.get()
     }
 
+    pub fn replace_output_written(&self, bytes: u64) -> u64 {
+        self.written.replace(bytes)
+    }
+
     pub fn output_left(&self) -> u64 {
         self.limit(Limit::Output).min(MAX_OBJECT_BYTES) - self.written.get()
     }
 
     pub fn usage(&self) -> Usage {
         Usage {
-            fuel: self.limit(Limit::Fuel) - self.slice.get() - self.bank.get(),
+            fuel: self.limit(Limit::Fuel).saturating_sub(self.slice.get() + self.bank.get()),
             memory: self.peak.get().min(self.limit(Limit::Memory)),
         }
     }

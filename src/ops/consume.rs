@@ -7,7 +7,7 @@ use crate::fault::Result;
 use crate::heap::{Heap, Id, IterState, Marker, Reply, Seq, Step, Task, Val, Want};
 
 /// What a builtin does with each item. A collection can come between any two calls.
-pub(crate) trait Consumer: 'static {
+pub(crate) trait Consumer: Send + 'static {
     /// Returns the answer, if this item settles it.
     fn take(&mut self, heap: &mut Heap, item: Val) -> Result<Option<Val>>;
 

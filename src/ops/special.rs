@@ -184,7 +184,7 @@ pub(super) fn negotiate(
     heap: &mut Heap,
     [left, right]: [Val; 2],
     [in_place, plain, reflected]: [Option<Special>; 3],
-    give_up: impl Fn(&mut Heap, Val, Val) -> Result<Val> + Copy + 'static,
+    give_up: impl Fn(&mut Heap, Val, Val) -> Result<Val> + Copy + Send + 'static,
 ) -> Result<Step> {
     let (own, other) = (heap.class_of(left), heap.class_of(right));
     let mut offers = [(in_place, false), (plain, false), (reflected, true)];
@@ -224,7 +224,7 @@ struct Negotiation<F> {
     give_up: F,
 }
 
-impl<F: Fn(&mut Heap, Val, Val) -> Result<Val> + Copy + 'static> Negotiation<F> {
+impl<F: Fn(&mut Heap, Val, Val) -> Result<Val> + Copy + Send + 'static> Negotiation<F> {
     fn proceed(mut self, heap: &mut Heap) -> Result<Step> {
         let [left, right] = self.operands;
         for index in 0..self.offers.len() {
@@ -246,7 +246,7 @@ impl<F: Fn(&mut Heap, Val, Val) -> Result<Val> + Copy + 'static> Negotiation<F> 
     }
 }
 
-impl<F: Fn(&mut Heap, Val, Val) -> Result<Val> + Copy + 'static> Task for Negotiation<F> {
+impl<F: Fn(&mut Heap, Val, Val) -> Result<Val> + Copy + Send + 'static> Task for Negotiation<F> {
     fn resume(&mut self, heap: &mut Heap, reply: Reply) -> Result<Want<'_>> {
         Ok(match (self.waiting.take(), reply) {
             (Some(pending), _) => Want::Await(pending),

@@ -48,6 +48,9 @@ impl Serialize for Response {
         if let Ok(Some(value)) = result {
             serialize_answer(value, self.is_tagged, &mut fields)?;
         }
+        if self.outcome.is_finished() {
+            fields.serialize_entry("finished", &true)?;
+        }
         fields.serialize_entry("stdout", self.outcome.stdout())?;
         fields.serialize_entry("stderr", self.outcome.stderr())?;
         fields.serialize_entry("warnings", self.outcome.warnings())?;

@@ -256,6 +256,7 @@ macro_rules! scalars {
 }
 
 scalars! {
+    _none: () => View::None,
     value: bool => View::Bool(value),
     value: i32 => View::Int(value.into()),
     value: i64 => View::Int(value),

@@ -28,13 +28,10 @@ impl Value {
     }
 
     fn charge_containers(&self, meter: &Meter) -> Result<()> {
-        let objects: u64 = self.walk().map(|view| object_bytes(&view)).sum();
-        let snapshot = self.nodes.len() as u64 * NODE_BYTES + (self.text.len() + self.bytes.len()) as u64;
+        let (objects, snapshot) = (self.object_bytes(), self.snapshot_bytes());
         // A response has the `repr` as UTF-8, and then as two of the host's strings.
         let text = meter.output_written() * (1 + 2 * char_width(&self.text));
-        // Lowering `output` already lowers the weight of what fits in it.
-        let output = meter.limit(Limit::Output).max(Limits::default().get(Limit::Output));
-        let most = output.saturating_mul(BYTES_PER_OUTPUT_BYTE);
+        let most = most_bytes(meter);
         // Only a response with a `value` field has both the text and the objects.
         if snapshot + objects + text > most
             && (snapshot + objects.max(text) > most || self.survives_json(true))
@@ -44,6 +41,26 @@ impl Value {
         meter.charge(objects / BYTES_PER_FUEL)?;
         tables::charge(self, meter)
     }
+
+    /// Holds values that a host gets together, each already paid for, to the weight of one answer.
+    pub(crate) fn check_weight<'a>(values: impl Iterator<Item = &'a Value>, meter: &Meter) -> Result<()> {
+        let (bytes, most) =
+            (values.map(|value| value.object_bytes() + value.snapshot_bytes()), most_bytes(meter));
+        if bytes.sum::<u64>() > most { Err(Cause::Exceeded(Finding::too_heavy(most)).into()) } else { Ok(()) }
+    }
+
+    fn object_bytes(&self) -> u64 {
+        self.walk().map(|view| object_bytes(&view)).sum()
+    }
+
+    fn snapshot_bytes(&self) -> u64 {
+        self.nodes.len() as u64 * NODE_BYTES + (self.text.len() + self.bytes.len()) as u64
+    }
+}
+
+fn most_bytes(meter: &Meter) -> u64 {
+    // Lowering `output` already lowers the weight of what fits in it.
+    meter.limit(Limit::Output).max(Limits::default().get(Limit::Output)).saturating_mul(BYTES_PER_OUTPUT_BYTE)
 }
 
 /// One object, without the objects that it holds. A box of the snapshot's counts too.

@@ -260,11 +260,7 @@ impl Vm {
                     }
                     Instruction::DeleteGlobal { global } => {
                         if std::mem::take(&mut heap[globals][global as usize]).is_unbound() {
-                            leave!(Err(variables::unbound(
-                                heap,
-                                &unit.variables[unit.globals[global as usize] as usize],
-                                false
-                            )))
+                            leave!(Err(variables::unbound(heap, unit.global(global), false)))
                         }
                     }
                     Instruction::MakeCell { register } => {

@@ -8,6 +8,7 @@ mod calls;
 mod dispatch;
 mod displays;
 mod generators;
+mod host;
 mod operators;
 mod parameters;
 mod report;
@@ -19,12 +20,12 @@ mod unwind;
 mod variables;
 
 use crate::buffer::{Buffer, weighs};
-use crate::fault::Result;
+use crate::fault::{Cause, Result};
 use crate::heap::{Heap, Id, Linked, Marker, Reply, Scope, Step, Val};
 use crate::lang::bytecode::{Address, Code, Reg, Site};
 pub(crate) use report::Failure;
 use tasks::{Destination, Waiting};
-pub(crate) use top_level::{Answered, run};
+pub(crate) use top_level::{Answered, Ended, run, run_async};
 
 /// The register stack starts with this much room, which is not charged.
 const PREPAID_REGISTERS: usize = 32;
@@ -97,7 +98,7 @@ struct Vm {
 pub(crate) fn reenter(heap: &mut Heap, step: Step) -> Result<Reply> {
     heap.meter.charge(REENTRY_FUEL)?;
     if heap.reentries >= MAX_REENTRIES {
-        return Err(crate::fault::Cause::Nesting.into());
+        return Err(Cause::Nesting.into());
     }
     heap.nested(|heap| {
         heap.reentries += 1;
@@ -106,6 +107,7 @@ pub(crate) fn reenter(heap: &mut Heap, step: Step) -> Result<Reply> {
             vm.start(heap, step, Destination::Host).or_else(|fault| vm.unwind(heap, fault))?;
             vm.execute(heap, scope)
         });
+        vm.abandon(heap);
         heap.meter.release(vm.stack_bytes());
         heap.reentries -= 1;
         reply
@@ -135,6 +137,18 @@ impl Vm {
                 }
             };
             outcome.or_else(|fault| self.unwind(heap, fault))?;
+        }
+    }
+
+    /// Ends what a limit or a cancellation has left under way, so that a session finds its objects whole.
+    #[inline]
+    fn abandon(&mut self, heap: &mut Heap) {
+        while self.has_task() || self.frame.kind != FrameKind::Root {
+            if !self.has_task() {
+                self.pop_frame(heap);
+            } else if let Some(mut waiting) = self.tasks.pop() {
+                drop(waiting.task.recover(heap, Cause::Cancelled.into()));
+            }
         }
     }
 

@@ -28,7 +28,6 @@ pub(super) enum Stage {
 }
 
 impl Vm {
-    /// Places outside the unit `linked` are left out.
     #[cold]
     pub(super) fn report(
         &self,
@@ -77,13 +76,17 @@ impl Vm {
                 );
                 (ErrorKind::Limit, None, finding.hint("build a flatter value"))
             }
-            Cause::Cancelled => (ErrorKind::Limit, None, Finding::new("cancelled", "the run was cancelled")),
+            // The last two never get here: the top level takes them for what they are.
+            Cause::Cancelled | Cause::Finished | Cause::Paused => {
+                (ErrorKind::Limit, None, Finding::new("cancelled", "the run was cancelled"))
+            }
             Cause::Exceeded(finding) => (ErrorKind::Limit, None, finding),
             Cause::Refuse(code, message) => (ErrorKind::Rejected, None, Finding::new(code, message)),
         };
-        let mut spans = trace.iter().filter(|place| Some(place.source) == linked).map(|place| place.span);
-        first.span = spans.next();
-        let callers = spans.map(|span| Finding::new("caller", "called from here").at(span));
+        let mut places = trace.iter().map(|place| (Some(place.span), heap[place.source].unit().cell.clone()));
+        (first.span, first.cell) = places.next().unwrap_or_default();
+        let callers =
+            places.map(|(span, cell)| Finding { span, cell, ..Finding::new("caller", "called from here") });
         Box::new(Failure { kind, exception, findings: [first].into_iter().chain(callers).collect(), missing })
     }
 

@@ -130,6 +130,7 @@ impl Vm {
                 self.keep_waiting(heap, waiting, is_over)?;
                 self.start(heap, step, destination)
             }
+            Want::Pause => self.keep_waiting(heap, waiting, is_over).and(Err(Cause::Paused.into())),
             Want::Resume(generator, resumption) => {
                 self.keep_waiting(heap, waiting, is_over)?;
                 self.resume(heap, generator, resumption, destination)

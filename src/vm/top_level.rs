@@ -1,88 +1,128 @@
 //! A program from start to end: its inputs go in, and its answer comes out.
 
-use std::sync::Arc;
-
 use super::report::{Failure, Stage};
-use super::{Destination, FrameKind, Vm};
+use super::{Destination, FrameKind, Vm, host};
 use crate::fault::{Cause, Fault, Result};
 use crate::heap::{Heap, Id, Linked, Marker, Reply, Scope, Val};
 use crate::lang::Exception;
-use crate::lang::bytecode::{Home, Unit};
+use crate::lang::bytecode::Home;
 use crate::ops::transfer;
 use crate::profile::Profile;
 use crate::value::{Inputs, Value};
+
+pub(crate) type Ended = Result<Option<Answered>, Box<Failure>>;
 
 /// A program's answer.
 pub(crate) struct Answered {
     pub value: Value,
     /// The `ValueError` that printing the value would raise.
-    pub unprintable: Option<Failure>,
+    pub unprintable: Option<Box<Failure>>,
+    /// A host's function gave it.
+    pub is_finished: bool,
 }
 
-pub(crate) fn run(
+pub(crate) fn run(heap: &mut Heap, scope: &mut Scope, linked: Result<Id<Linked>>, inputs: &Inputs) -> Ended {
+    let mut run = Run::new(heap, linked)?;
+    let stopped = run.begin(inputs, false).and_then(|()| run.vm.execute(run.heap, scope));
+    run.conclude(scope, stopped)
+}
+
+pub(crate) async fn run_async(
     heap: &mut Heap,
-    unit: &Arc<Unit>,
+    scope: &mut Scope,
+    linked: Result<Id<Linked>>,
     inputs: &Inputs,
-) -> Result<Option<Answered>, Box<Failure>> {
-    let (mut vm, mut scope) = (Vm::new(), heap.whole_scope());
-    let linked =
-        heap.link(unit.clone(), None).map_err(|fault| vm.report(heap, None, fault, Stage::Running))?;
-    let ended = vm.run_top_level(heap, &mut scope, linked, unit, inputs);
-    let Some(answer) = ended.map_err(|fault| vm.report(heap, Some(linked), fault, Stage::Running))? else {
-        return Ok(None);
-    };
-    let mark_roots = |marker: &mut Marker| {
-        marker.mark(answer);
-        marker.keep(linked);
-    };
-    let report = |heap: &mut Heap, fault| Vm::new().report(heap, Some(linked), fault, Stage::Answering);
-    drop(vm);
-    let exported = heap
-        .tidy(&mut scope, mark_roots)
-        .and_then(|()| transfer::export(heap, answer))
-        .map_err(|fault| report(heap, fault))?;
-    Ok(Some(Answered {
-        value: exported.value,
-        unprintable: exported.unprintable.map(|fault| *report(heap, fault)),
-    }))
+) -> Ended {
+    let mut run = Run::new(heap, linked)?;
+    let mut stopped = run.begin(inputs, true).and_then(|()| run.vm.execute(run.heap, scope));
+    while let Some(awaited) = host::take_awaited(run.heap)
+        && stopped.as_ref().is_err_and(|fault| matches!(*fault.0, Cause::Paused))
+    {
+        let reply = awaited.await;
+        host::deliver(run.heap, reply);
+        stopped = run.vm.execute(run.heap, scope);
+    }
+    run.conclude(scope, stopped)
 }
 
-impl Vm {
-    fn run_top_level(
-        &mut self,
-        heap: &mut Heap,
-        scope: &mut Scope,
-        linked: Id<Linked>,
-        unit: &Unit,
-        inputs: &Inputs,
-    ) -> Result<Option<Val>> {
-        self.enter_frame(
-            heap,
-            linked,
-            unit.codes.len() as u32 - 1,
-            0,
-            FrameKind::Function,
-            Destination::Host,
-        )?;
+/// The outermost VM. However it is dropped, it leaves the heap fit for a session's next cell.
+struct Run<'h> {
+    vm: Vm,
+    heap: &'h mut Heap,
+    linked: Id<Linked>,
+}
+
+impl Drop for Run<'_> {
+    fn drop(&mut self) {
+        self.vm.abandon(self.heap);
+    }
+}
+
+impl<'h> Run<'h> {
+    #[inline(always)]
+    fn new(heap: &'h mut Heap, linked: Result<Id<Linked>>) -> Result<Self, Box<Failure>> {
+        let linked = linked.map_err(|fault| Vm::new().report(heap, None, fault, Stage::Running))?;
+        Ok(Run { vm: Vm::new(), heap, linked })
+    }
+
+    fn begin(&mut self, inputs: &Inputs, is_async: bool) -> Result<()> {
+        let (vm, heap, linked) = (&mut self.vm, &mut *self.heap, self.linked);
+        let unit = heap[linked].unit().clone();
+        host::begin(heap, is_async)?;
+        vm.enter_frame(heap, linked, unit.codes.len() as u32 - 1, 0, FrameKind::Function, Destination::Host)?;
         for (home, variable) in unit.homes() {
             if let Some(value) = inputs.get(&variable.name) {
                 let value = transfer::import(heap, value)?;
                 match (home, heap[linked].globals) {
                     (Home::Slot(slot), Some(globals)) => heap[globals][slot as usize] = value,
                     (Home::Slot(_), None) => {}
-                    (Home::Register(register), _) => self.registers[register as usize] = value,
+                    (Home::Register(register), _) => vm.registers[register as usize] = value,
                 }
             }
         }
-        let returned = match self.execute(heap, scope) {
-            Ok(Reply::Value(value)) => value,
-            Err(fault) if !is_normal_exit(heap, &fault) => return Err(fault),
-            Ok(_) | Err(_) => Val::Unbound,
+        Ok(())
+    }
+
+    fn conclude(&mut self, scope: &mut Scope, stopped: Result<Reply>) -> Ended {
+        let (vm, heap, linked) = (&mut self.vm, &mut *self.heap, self.linked);
+        let (answer, is_finished) = match stopped {
+            Ok(Reply::Value(value)) => (vm.answer_after(heap, linked, value), false),
+            Err(fault) if matches!(*fault.0, Cause::Finished) => (host::take_answer(heap), true),
+            Err(fault) if !is_normal_exit(heap, &fault) => {
+                let failure = vm.report(heap, Some(linked), fault, Stage::Running);
+                // The exception's own `__str__` may have called a function that ends the run.
+                (Some(host::take_answer(heap).ok_or(failure)?), true)
+            }
+            Ok(_) | Err(_) => (vm.answer_after(heap, linked, Val::Unbound), false),
         };
+        let Some(answer) = answer else { return Ok(None) };
+        let mark_roots = |marker: &mut Marker| {
+            marker.mark(answer);
+            marker.keep(linked);
+        };
+        let report = |heap: &mut Heap, fault| Vm::new().report(heap, Some(linked), fault, Stage::Answering);
+        vm.abandon(heap);
+        (vm.registers, vm.callers, vm.tasks) = Default::default();
+        match heap.tidy(scope, mark_roots).and_then(|()| transfer::export(heap, answer)) {
+            Ok(transfer::Exported { value, unprintable }) => Ok(Some(Answered {
+                value,
+                unprintable: unprintable.map(|fault| report(heap, fault)),
+                is_finished,
+            })),
+            // The answer's own `__repr__` has called it.
+            Err(fault) if matches!(*fault.0, Cause::Finished) => self.conclude(scope, Err(fault)),
+            Err(fault) => Err(report(heap, fault)),
+        }
+    }
+}
+
+impl Vm {
+    /// `result` if it counts, or else what the top level returned.
+    fn answer_after(&self, heap: &Heap, linked: Id<Linked>, returned: Val) -> Option<Val> {
         let has_shown = !heap.printed.is_empty() || !matches!(returned, Val::Unbound | Val::None);
-        let result = unit.result.filter(|_| !(heap.settings.is_shown && has_shown));
+        let result = heap[linked].unit().result.filter(|_| !(heap.settings.is_shown && has_shown));
         let result = result.map(|home| self.global(heap, linked, home));
-        Ok(result.into_iter().chain([returned]).find(|value| !value.is_unbound()))
+        result.into_iter().chain([returned]).find(|value| !value.is_unbound())
     }
 
     pub(super) fn global(&self, heap: &Heap, linked: Id<Linked>, home: Home) -> Val {

@@ -1,6 +1,6 @@
 //! Names that are not bound.
 
-use super::Vm;
+use super::{Vm, host};
 use crate::fault::{Cause, Fault, Result};
 use crate::heap::{Class, Heap, Val};
 use crate::lang::bytecode::Unit;
@@ -40,8 +40,10 @@ impl Vm {
     /// What an unbound global means.
     #[inline(never)]
     pub(super) fn predefined(&self, heap: &mut Heap, unit: &Unit, global: u32) -> Result<Val> {
-        let variable = &unit.variables[unit.globals[global as usize] as usize];
+        let variable = unit.global(global);
+        let function = if unit.is_library { None } else { host::function(heap, &variable.name)? };
         let value = match variable.predefined {
+            _ if let Some(function) = function => function,
             Some(Predefined::Member(id)) => member(heap, id)?,
             Some(Predefined::Module(id)) => call::import(heap, heap.registry.modules[usize::from(id.0)])
                 .and_then(|step| ops::settle(heap, step))?,
@@ -55,7 +57,8 @@ impl Vm {
             None => return Err(unbound(heap, variable, false)),
         };
         // Only `del` could tell that the slot now holds it.
-        if let (false, Some(globals)) = (variable.volatile, heap[self.frame.linked].globals) {
+        let is_deletable = variable.volatile || (unit.cell.is_some() && heap.is_assigned(global));
+        if let (false, Some(globals)) = (is_deletable, heap[self.frame.linked].globals) {
             heap[globals][global as usize] = value;
         }
         Ok(value)

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 /// What every layer may use. These use only each other.
 const FOUNDATION: &[&str] =
-    &["buffer", "error", "fault", "lang", "limits", "meter", "options", "profile", "span"];
+    &["buffer", "error", "fault", "host", "lang", "limits", "meter", "options", "profile", "span"];
 /// The public API, which ties the layers together and may use any of them.
-const SURFACE: &[&str] = &["describe", "lib", "outcome", "program", "protocol", "registry"];
+const SURFACE: &[&str] = &["describe", "lib", "outcome", "program", "protocol", "registry", "session"];
 /// Each layer, with the others that it may use.
 const LAYERS: &[(&str, &[&str])] = &[
     ("front", &["library"]),
@@ -100,7 +100,9 @@ fn each_layer_uses_only_those_below_it() {
         let layer = source.layer();
         let below = LAYERS.iter().find(|row| row.0 == layer).map(|row| row.1);
         assert!(below.is_some() || FOUNDATION.contains(&layer), "give `{layer}` its place among the layers");
-        let allowed = [FOUNDATION, below.unwrap_or_default(), &[layer]].concat();
+        // What a host lends to a run is made of its own values.
+        let lent: &[&str] = if layer == "host" { &["value"] } else { &[] };
+        let allowed = [FOUNDATION, below.unwrap_or_default(), lent, &[layer]].concat();
         let upward = source.modules_used().into_iter().filter(|used| !allowed.contains(used));
         offences.extend(upward.map(|used| format!("{} uses {used}", source.path.display())));
     }

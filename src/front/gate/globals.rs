@@ -57,7 +57,8 @@ impl Gate<'_> {
         members.iter().for_each(|member| judge(self, resolved, member));
         for (origin, span) in std::mem::take(&mut self.star_imports) {
             if let Origin::Missing(number) = origin {
-                self.missing_import(number, resolved.may_use_star_import(uses, span), span, warnings);
+                let is_used = self.is_cell() || resolved.may_use_star_import(uses, span);
+                self.missing_import(number, is_used, span, warnings);
             }
         }
     }
@@ -77,7 +78,10 @@ impl Gate<'_> {
         let (variable, history) = resolved.meaning(id);
         let (name, span, is_call) = (&*variable.name, occurrence.span, occurrence.role == Role::Call);
         let code = if is_call { "call" } else { "name" };
-        let is_unbound = variable.scope == MODULE && history.first_binding.is_none();
+        let is_unbound = variable.scope == MODULE && history.first_binding.is_none() && !history.is_given;
+        if history.origin == Some(Origin::Refused) && self.refuse_lacking(name, code, span) {
+            return;
+        }
         let has_star =
             |wanted: fn(&Origin) -> bool| self.star_imports.iter().any(|(origin, _)| wanted(origin));
         if history.origin == Some(Origin::Typing)
@@ -103,12 +107,15 @@ impl Gate<'_> {
             }
             // Calling what nothing defines is then CPython's `NameError`.
             None if self.profile >= Profile::Full => {}
+            // A later cell may define it before the function is called.
+            None if self.is_cell() && occurrence.is_nested() => {}
             // Such an `import *` is refused, and may be where the name comes from.
             None if is_call && !has_star(|origin| matches!(origin, Origin::Missing(_) | Origin::Refused)) => {
                 let known = resolved.tree.variables.iter().zip(&resolved.histories);
                 let bound = known
                     .filter(|(_, history)| history.first_binding.is_some())
-                    .map(|(variable, _)| &*variable.name);
+                    .map(|(variable, _)| &*variable.name)
+                    .chain(self.functions.all().iter().map(|function| &*function.name));
                 let profile = self.profile;
                 self.refuse(span, || Finding {
                     hint: for_function(name, bound, profile),
@@ -163,7 +170,7 @@ impl Gate<'_> {
             && (origin.is_some() || root.is_some_and(|(variable, _)| &*variable.name == "math"));
         let (name, profile) = (member.name, self.profile);
         if !is_math {
-            let unbound = root.filter(|(_, history)| history.first_binding.is_none());
+            let unbound = root.filter(|(_, history)| history.first_binding.is_none() && !history.is_given);
             let (root, has_class) = (unbound.map(|(variable, _)| &*variable.name), self.has_class);
             self.refuse(member.span, || {
                 let hint = for_method(name, root, has_class, profile);

@@ -19,8 +19,8 @@ pub(in crate::front) const FUTURE: &str = "__future__";
 /// A module, or a member of one, that is not to be had. Whether it is used is judged later, in `globals`.
 #[derive(Clone, Copy)]
 pub(super) struct Missing<'a> {
-    module: &'a str,
-    member: Option<&'a str>,
+    pub module: &'a str,
+    pub member: Option<&'a str>,
 }
 
 /// The module of this name, if a program in `full` can import it by default.

@@ -8,16 +8,19 @@
 //! | `statements`, `expressions` | each node, by an exhaustive match |
 //! | `annotations` | what may stand where nothing is evaluated |
 //! | `imports` | which modules may be named |
+//! | `context` | the names that the host's functions and a session's earlier cells supply |
 //! | `globals` | what can be told only once names are resolved, such as calling `open` |
 //! | `syntax` | what CPython's compiler refuses and the parser lets by |
 
 mod annotations;
+mod context;
 mod expressions;
 mod globals;
 mod imports;
 mod statements;
 mod syntax;
 
+pub(crate) use context::{Earlier, Lack, Legacy, Notebook};
 pub(super) use expressions::{Usage, template};
 pub(super) use globals::Member;
 pub(super) use imports::{FUTURE, public_module};
@@ -26,6 +29,7 @@ pub(super) use statements::Place;
 use super::Refusal;
 use super::names::Origin;
 use crate::error::{ErrorKind, Finding, MAX_DIAGNOSTICS};
+use crate::host::Functions;
 use crate::lang::{Feature, is_dunder, is_reachable};
 use crate::options::Options;
 use crate::profile::Profile;
@@ -38,6 +42,10 @@ pub(super) struct Gate<'a> {
     modules: Option<&'a [String]>,
     /// The module whose source this is, if it is the library's own. That may use any dunder, and hidden modules.
     pub library: Option<&'a str>,
+    functions: &'a Functions,
+    notebook: Option<&'a dyn Notebook>,
+    /// Whether `result` is the answer only if the entry says so.
+    ignores_result: bool,
     has_entry: bool,
     /// Whether a statement has come that a `from __future__` must not follow.
     has_begun: bool,
@@ -55,7 +63,13 @@ pub(super) struct Gate<'a> {
 }
 
 impl<'a> Gate<'a> {
-    pub fn new(source: &'a str, options: &'a Options, has_entry: bool, library: Option<&'a str>) -> Self {
+    pub fn new(
+        source: &'a str,
+        options: &'a Options,
+        has_entry: bool,
+        library: Option<&'a str>,
+        notebook: Option<&'a dyn Notebook>,
+    ) -> Self {
         // Nodes come nearly in source order, so this many are sure to include the first that will be shown.
         let room = 4 * MAX_DIAGNOSTICS;
         Gate {
@@ -63,6 +77,9 @@ impl<'a> Gate<'a> {
             profile: options.profile,
             modules: options.modules.as_deref(),
             library,
+            functions: &options.functions,
+            notebook,
+            ignores_result: notebook.is_some() && !options.is_shown(),
             has_entry,
             has_begun: false,
             postpones_annotations: false,

@@ -67,13 +67,14 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    /// A member that the source never mentions cannot be missed.
+    /// A member that the source never mentions cannot be missed, except by a later cell.
     fn import_all(&mut self, origin: Origin, scope: ScopeId, span: Span, out: &mut Vec<Stmt>) {
         if let (true, Origin::Module(module)) = (self.gate.star_import(origin, span), origin) {
             let left_out =
                 NOT_STARRED.iter().find(|row| row.0 == library::module_name(module)).map_or("", |row| row.1);
             for name in library::exports(module).filter(|name| !name.starts_with('_')) {
-                if self.notes.mentions.contains(name) && left_out.split(' ').all(|other| other != name) {
+                let is_wanted = self.gate.is_cell() || self.notes.mentions.contains(name);
+                if is_wanted && left_out.split(' ').all(|other| other != name) {
                     out.push(self.bind_member(name, module, name, scope, span));
                 }
             }

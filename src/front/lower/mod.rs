@@ -75,13 +75,15 @@ pub(super) fn module<'a>(
     let mut body = lowering.block(module, Place::default());
     lowering.define_dunders(module, &mut body);
     lowering.gate.check_fatal()?;
-    let resolved = lowering.names.resolve(entry, lowering.gate.profile)?;
+    let mut resolved = lowering.names.resolve(entry, lowering.gate.profile)?;
+    lowering.gate.recall(&mut resolved);
     lowering.settle(&resolved);
     let Lowering { mut gate, names, notes: Notes { exprs, mut warnings, .. }, members, .. } = lowering;
     gate.globals(&resolved, &names.uses, &members, &mut warnings);
+    let legacy = gate.legacy(&resolved, &names.uses);
     gate.close()?;
     warnings.sort_by_key(|warning| warning.span);
-    Ok(Admitted { tree: Tree { body, exprs, ..resolved.tree }, warnings })
+    Ok(Admitted { tree: Tree { body, exprs, ..resolved.tree }, warnings, legacy })
 }
 
 impl<'a> Lowering<'a> {
@@ -102,14 +104,16 @@ impl<'a> Lowering<'a> {
     /// Makes the changes that had to wait until names were resolved.
     fn settle(&mut self, resolved: &Resolved) {
         let own_module = self.gate.library.and_then(library::module);
-        for &(name, value) in &self.offers {
+        // A later cell may read anything.
+        for &(name, value) in self.offers.iter().filter(|_| !self.gate.is_cell()) {
             let mut exports = own_module.into_iter().flat_map(library::exports);
             if !resolved.is_needed(name) && !exports.any(|export| export == &*resolved.meaning(name).0.name) {
                 self.notes.exprs[value as usize].kind = PLACEHOLDER;
             }
         }
         for &(call, callee) in &self.supers {
-            let is_rebound = resolved.meaning(callee).1.first_binding.is_some();
+            let (_, history) = resolved.meaning(callee);
+            let is_rebound = history.first_binding.is_some() || history.is_given;
             if is_rebound && let ExprKind::Call(call) = &mut self.notes.exprs[call as usize].kind {
                 call.arguments.clear();
             }

@@ -17,6 +17,8 @@ pub(in crate::front) struct History {
     pub origin: Option<Origin>,
     /// Something other than that import binds it.
     pub is_rebound: bool,
+    /// The host or an earlier cell gives it a value.
+    pub is_given: bool,
 }
 
 /// A tree with its names filled in, and the history of each of its variables.

@@ -86,6 +86,12 @@ pub(super) struct Use {
     pub span: Span,
 }
 
+impl Use {
+    pub fn is_nested(&self) -> bool {
+        self.scope != MODULE
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum ScopeKind {
     Function,

@@ -81,6 +81,8 @@ struct Streams {
     input_bytes: u64,
     /// How many of its bytes have been read.
     position: usize,
+    /// Which of a session's inputs `position` is in.
+    input_number: u32,
     was_read_as_text: bool,
 }
 
@@ -105,8 +107,15 @@ fn streams(heap: &mut Heap) -> Result<Handle<Streams>> {
         };
         let (texts, buffers) = (layer([&TEXT; 2], true)?, layer([&READER, &WRITER], false)?);
         let current = texts.map(Handle::value);
-        let streams =
-            Streams { current, texts, buffers, input_bytes: 0, position: 0, was_read_as_text: false };
+        let streams = Streams {
+            current,
+            texts,
+            buffers,
+            input_bytes: 0,
+            position: 0,
+            input_number: 0,
+            was_read_as_text: false,
+        };
         heap.add_object(&BASE, streams)
     })
 }
@@ -167,7 +176,11 @@ fn consume<T>(
 ) -> Result<T> {
     let (input, streams) = (heap.settings.stdin.clone(), streams(heap)?);
     let input = input.as_deref().unwrap_or("");
+    let input_number = heap.settings.stdin_changes;
     let (streams, meter) = heap.edit_object(streams);
+    if std::mem::replace(&mut streams.input_number, input_number) != input_number {
+        (streams.input_bytes, streams.position, streams.was_read_as_text) = (0, 0, false);
+    }
     if streams.input_bytes == 0 {
         meter.reserve(input.len() as u64)?;
         streams.input_bytes = input.len() as u64;
