@@ -59,9 +59,28 @@ pub fn describe(profile: Profile) -> String {
 }
 
 impl Options {
-    /// [`describe`] for these options: it also lists the host's functions.
+    /// [`describe`] for these options: it also lists the chosen modules, the declared names and the host's functions.
     pub fn describe(&self) -> String {
         let mut text = describe(self.profile);
+        let added: Vec<_> = self.added_modules().collect();
+        match &self.modules {
+            _ if !added.is_empty() => {
+                text += &format!("\nThese modules are available too: {}.", added.join(" "))
+            }
+            Some(modules) if self.profile == Profile::Full => {
+                text += &format!("\nHere, only these of the modules are available: {}.", modules.join(" "))
+            }
+            _ => {}
+        }
+        if self.declared().next().is_some() {
+            text += &format!(
+                "\nThese variables are already defined: {}.",
+                self.declared().collect::<Vec<_>>().join(" ")
+            );
+        }
+        if self.fields {
+            text += "\nA dict's key can be read as a field: `order.total` is `order['total']`.";
+        }
         if !self.functions.is_empty() {
             text += "\nThese functions are already defined. They take and return plain data:";
         }

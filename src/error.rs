@@ -83,6 +83,14 @@ impl Finding {
         Finding { message: finding.message + " while returning the result", ..finding }.hint(SMALLER_RESULT)
     }
 
+    /// The same, for one that ran out before the program began.
+    pub fn over_in_inputs(limit: Limit, value: u64) -> Self {
+        let finding = Finding::over(limit, value);
+        let hint = "the code is not at fault; the host must pass less, or raise the limit";
+        Finding { message: finding.message + " while loading the program and its inputs", ..finding }
+            .hint(hint)
+    }
+
     /// The finding for an answer whose text fits the output limit, and whose objects do not.
     pub fn too_heavy(bytes: u64) -> Self {
         let message =

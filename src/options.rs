@@ -3,6 +3,7 @@
 mod now;
 
 use core::time::Duration;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::error::Error;
@@ -10,7 +11,33 @@ use crate::host::{Functions, HostFunction};
 use crate::limits::{Limit, Limits};
 use crate::meter::{Cancel, Clock};
 use crate::profile::Profile;
+use crate::value::Inputs;
 pub(crate) use now::Now;
+
+/// What a source is taken for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Reading {
+    /// A program, which the profile judges.
+    #[default]
+    Code,
+    /// One value, as `ast.literal_eval` reads it. Nothing is computed, whatever the profile.
+    Literal,
+    /// Calls with literal arguments, which become a list of dicts with `name`, `args` and `kwargs`. Nothing is called.
+    Calls,
+}
+
+/// Two are equal only if one is a clone of the other.
+#[derive(Clone, Debug)]
+pub(crate) struct Constants(pub Arc<Inputs>);
+
+impl PartialEq for Constants {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for Constants {}
 
 /// How to read and run a source. The default is `strict`, with the default limits.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -21,6 +48,11 @@ pub struct Options {
     pub(crate) markdown: bool,
     pub(crate) modules: Option<Vec<String>>,
     pub(crate) functions: Functions,
+    pub(crate) names: Option<Arc<BTreeSet<String>>>,
+    pub(crate) fields: bool,
+    pub(crate) constants: Option<Constants>,
+    pub(crate) reading: Reading,
+    pub(crate) json: bool,
     /// Zero stands for any number that is not above zero.
     pub(crate) timeout: Option<Duration>,
     clock: Option<Clock>,
@@ -87,10 +119,48 @@ impl Options {
         self
     }
 
-    /// In `full`, lets the program use only these modules. An unknown one is a `request` error when compiling.
+    /// In `full`, lets the program use only these modules. In `calc` and `script`, adds any of `decimal`, `datetime`,
+    /// `fractions`, `statistics`, `re` and `json`, which then need no import. Any other is a `request` error.
     #[must_use]
     pub fn modules(mut self, modules: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.modules = Some(modules.into_iter().map(Into::into).collect());
+        self
+    }
+
+    /// Declares the inputs. The gate then refuses any other name that nothing defines, and a declared name
+    /// shadows a builtin.
+    #[must_use]
+    pub fn names(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.names = Some(Arc::new(names.into_iter().map(Into::into).collect()));
+        self
+    }
+
+    /// Lets `order.total` read `order['total']`. A key wins over a method, unless it is being called.
+    #[must_use]
+    pub fn fields(mut self, fields: bool) -> Self {
+        self.fields = fields;
+        self
+    }
+
+    /// Values that every run of a [`Program`](crate::Program) has, without a copy for each. They count as declared
+    /// [names](Options::names), win over inputs, and take their share of the memory limit. No run sees another's changes.
+    #[must_use]
+    pub fn constants(mut self, constants: Inputs) -> Self {
+        self.constants = Some(Constants(Arc::new(constants)));
+        self
+    }
+
+    /// Takes the source for data in place of code.
+    #[must_use]
+    pub fn reading(mut self, reading: Reading) -> Self {
+        self.reading = reading;
+        self
+    }
+
+    /// When [reading](Options::reading) data, also takes JSON's `true`, `false`, `null`, `\/` and surrogate pairs.
+    #[must_use]
+    pub fn json(mut self, json: bool) -> Self {
+        self.json = json;
         self
     }
 
@@ -101,7 +171,7 @@ impl Options {
         self
     }
 
-    /// Takes the fenced Python out of a longer Markdown reply.
+    /// Takes the fenced Python, or data, out of a longer Markdown reply.
     #[must_use]
     pub fn markdown(mut self, markdown: bool) -> Self {
         self.markdown = markdown;
@@ -154,6 +224,28 @@ impl Options {
         self.entry.as_deref() == Some("<shown>")
     }
 
+    pub(crate) fn is_constant(&self, name: &str) -> bool {
+        self.constants.as_ref().is_some_and(|constants| constants.0.get(name).is_some())
+    }
+
+    /// The inputs and the constants that the host has announced.
+    pub(crate) fn declared(&self) -> impl Iterator<Item = &str> {
+        let names = self.names.iter().flat_map(|names| names.iter().map(String::as_str));
+        names.chain(self.constants.iter().flat_map(|constants| constants.0.names()))
+    }
+
+    /// The modules that the host has added to `calc` or `script`.
+    pub(crate) fn added_modules(&self) -> impl Iterator<Item = &str> {
+        let modules = self.modules.iter().flatten().filter(|_| self.profile < Profile::Full);
+        modules.map(String::as_str).filter(|&name| name != "math")
+    }
+
+    pub(crate) fn offers_module(&self, name: &str) -> bool {
+        self.modules
+            .as_ref()
+            .map_or(self.profile == Profile::Full, |modules| modules.iter().any(|module| module == name))
+    }
+
     /// `stdin` is the run's own, if it has one.
     pub(crate) fn settings(&self, stdin: Option<&Arc<str>>) -> Settings {
         Settings {
@@ -162,7 +254,7 @@ impl Options {
             now: self.now.as_deref().and_then(Now::parse),
             seed: self.seed,
             is_shown: self.is_shown(),
-            has_modules: self.modules.as_ref().is_some_and(|modules| !modules.is_empty()),
+            has_modules: self.added_modules().next().is_some(),
             stdin_changes: 0,
             functions: self.functions.clone(),
         }
@@ -185,6 +277,12 @@ impl Options {
             return Err(Error::request(
                 "`now` must be an ISO 8601 time with an offset, such as 2025-03-01T09:30:00+01:00",
             ));
+        }
+        if self.reading == Reading::Code && self.json {
+            return Err(Error::request("`json` is for reading a literal or calls, not code"));
+        }
+        if self.reading != Reading::Code && self.entry.is_some() {
+            return Err(Error::request("`entry` is for code, not for a literal or calls"));
         }
         self.check_timeout()
     }

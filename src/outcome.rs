@@ -5,9 +5,11 @@ use crate::front;
 use crate::heap::Heap;
 use crate::lang::Exception;
 use crate::meter::Usage;
-use crate::options::Options;
+use crate::options::{Options, Reading};
 use crate::value::{Inputs, Value};
 use crate::vm::{Answered, Ended, Failure};
+
+const UNHASHABLE: &str = "a key, or an item of a set, cannot be a list, a set or a dict";
 
 /// The result of a run, with what it printed, its warnings and what it spent.
 #[derive(Clone, Debug)]
@@ -109,9 +111,14 @@ fn explain(failure: Box<Failure>, source: &str, options: &Options, inputs: &Inpu
     if let Some(((name, known), first)) = missing.zip(findings.first_mut()) {
         let is_entry = first.span.is_none();
         let functions = options.functions.all().iter().map(|function| &*function.name);
-        let known = known.iter().map(|name| &**name).chain(inputs.names()).chain(functions);
+        let known =
+            known.iter().map(|name| &**name).chain(inputs.names()).chain(functions).chain(options.declared());
         first.hint = front::suggest(&name, known, options)
             .or_else(|| is_entry.then(|| format!("the answer is read from `{name}`, so define it")));
+    }
+    if let (Reading::Literal | Reading::Calls, Some(first)) = (options.reading, findings.first_mut()) {
+        let hint = if class == "TypeError" { UNHASHABLE } else { "write a smaller number" };
+        first.hint.get_or_insert_with(|| hint.to_owned());
     }
     Error::raised(class, source, findings)
 }

@@ -3,11 +3,13 @@
 use std::fmt;
 use std::sync::Arc;
 
+use crate::constants::Copies;
 use crate::error::{Diagnostic, Error, locate};
-use crate::heap::Heap;
+use crate::fault::Result as Faulty;
+use crate::heap::{Heap, Id, Linked, Scope};
 use crate::lang::bytecode::Unit;
 use crate::meter::{Cancel, Meter};
-use crate::options::Options;
+use crate::options::{Options, Reading};
 use crate::outcome::Outcome;
 use crate::registry::REGISTRY;
 use crate::value::{Inputs, Value};
@@ -21,7 +23,35 @@ use crate::{compile, front, vm};
 /// # Ok::<(), noexec::Error>(())
 /// ```
 pub fn eval(source: &str) -> Result<Value, Error> {
-    Program::compile(source, &Options::new())?.run(&Inputs::new()).printable().into_value()
+    read(source, Reading::Code)
+}
+
+/// Reads one value as `ast.literal_eval` does, under the default limits, and computes nothing.
+///
+/// For JSON's constants, Markdown or other limits, see [`Options::reading`].
+///
+/// ```
+/// assert_eq!(noexec::literal_eval("{'a': [1, -2.5], 'b': set()}")?.to_string(), "{'a': [1, -2.5], 'b': set()}");
+/// assert!(noexec::literal_eval("[555-1234]").is_err());
+/// # Ok::<(), noexec::Error>(())
+/// ```
+pub fn literal_eval(text: &str) -> Result<Value, Error> {
+    read(text, Reading::Literal)
+}
+
+/// Reads a call with literal arguments, or several, and calls nothing.
+///
+/// ```
+/// let calls = noexec::parse_calls("maps.route('Oslo', by='rail')")?;
+/// assert_eq!(calls.to_string(), "[{'name': 'maps.route', 'args': ['Oslo'], 'kwargs': {'by': 'rail'}}]");
+/// # Ok::<(), noexec::Error>(())
+/// ```
+pub fn parse_calls(text: &str) -> Result<Value, Error> {
+    read(text, Reading::Calls)
+}
+
+fn read(text: &str, reading: Reading) -> Result<Value, Error> {
+    Program::compile(text, &Options::new().reading(reading))?.run(&Inputs::new()).printable().into_value()
 }
 
 /// Gates a source without running it, and returns its warnings.
@@ -47,6 +77,7 @@ pub struct Program {
     options: Options,
     unit: Arc<Unit>,
     warnings: Vec<Diagnostic>,
+    constants: Copies,
 }
 
 impl Program {
@@ -54,12 +85,17 @@ impl Program {
     pub fn compile(source: &str, options: &Options) -> Result<Program, Error> {
         options.check()?;
         let admitted = front::admit(source, options)?;
-        Ok(Program {
+        let program = Program {
             source: source.into(),
             options: options.clone(),
             unit: Arc::new(compile::compile(admitted.tree, None)),
             warnings: locate(source, admitted.warnings),
-        })
+            constants: Copies::default(),
+        };
+        if options.constants.is_some() {
+            program.copy_constants()?;
+        }
+        Ok(program)
     }
 
     /// The inputs that the program reads, in order of first use.
@@ -67,6 +103,14 @@ impl Program {
     /// An input may also stand in for a builtin, such as `max` or `e`. Those names are not listed.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.unit.variables.iter().filter(|variable| variable.input).map(|variable| &*variable.name)
+    }
+
+    /// Every name for which an input could change a run: [`Program::names`], the builtins that the program uses,
+    /// and the variables that it may leave unassigned. A host need convert no other.
+    pub fn uses(&self) -> impl Iterator<Item = &str> {
+        let globals =
+            self.unit.homes().map(|(_, variable)| variable).filter(|variable| !variable.is_set_first);
+        globals.map(|variable| &*variable.name).filter(|name| !self.options.is_constant(name))
     }
 
     /// Admitted code that probably does not mean what its author thought.
@@ -90,22 +134,45 @@ impl Program {
     /// timeout only between waits. Dropping the future ends the run.
     pub async fn run_async(&self, inputs: &Inputs, cancel: &Cancel) -> Outcome {
         let mut heap = Box::new(self.heap(inputs, Some(cancel.clone())));
-        let (mut scope, linked) = (heap.whole_scope(), heap.link(self.unit.clone(), None));
+        let (mut scope, linked) = self.link(&mut heap);
         let ended = vm::run_async(&mut heap, &mut scope, linked, inputs).await;
-        Outcome::of_run(&mut heap, ended, &self.source, &self.options, inputs, self.warnings.clone())
+        self.conclude(&mut heap, ended, inputs)
     }
 
     fn run_metered(&self, inputs: &Inputs, cancel: Option<Cancel>) -> Outcome {
         let mut heap = self.heap(inputs, cancel);
-        let (mut scope, linked) = (heap.whole_scope(), heap.link(self.unit.clone(), None));
+        let (mut scope, linked) = self.link(&mut heap);
         let ended = vm::run(&mut heap, &mut scope, linked, inputs);
-        Outcome::of_run(&mut heap, ended, &self.source, &self.options, inputs, self.warnings.clone())
+        self.conclude(&mut heap, ended, inputs)
     }
 
     #[inline(always)]
     fn heap(&self, inputs: &Inputs, cancel: Option<Cancel>) -> Heap {
         let meter = Meter::new(self.options.limits, self.options.start_clock(cancel));
         Heap::new(meter, &REGISTRY, self.options.settings(inputs.stdin.as_ref()))
+    }
+
+    #[inline(always)]
+    fn link(&self, heap: &mut Heap) -> (Scope, Faulty<Id<Linked>>) {
+        let lent = self.constants.lend(heap, &self.unit, &self.options);
+        (heap.whole_scope(), lent.and_then(|()| heap.link(self.unit.clone(), None)))
+    }
+
+    #[inline(always)]
+    fn conclude(&self, heap: &mut Heap, ended: vm::Ended, inputs: &Inputs) -> Outcome {
+        let outcome =
+            Outcome::of_run(heap, ended, &self.source, &self.options, inputs, self.warnings.clone());
+        self.constants.take_back(heap);
+        outcome
+    }
+
+    /// Constants that no run could hold are better refused now.
+    #[cold]
+    fn copy_constants(&self) -> Result<(), Error> {
+        let (inputs, mut heap) = (Inputs::new(), self.heap(&Inputs::new(), None));
+        let lent = self.constants.lend(&mut heap, &self.unit, &self.options);
+        let ended = lent.map(|()| None).map_err(|fault| vm::report_inputs(&mut heap, fault));
+        self.conclude(&mut heap, ended, &inputs).result.map(drop)
     }
 }
 

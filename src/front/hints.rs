@@ -15,6 +15,7 @@ use crate::profile::Profile;
 /// Bounds on the search, which compares a name with every candidate.
 const MAX_CANDIDATES: usize = 1000;
 const MAX_NAME_BYTES: usize = 40;
+const MAX_LISTED: usize = 30;
 
 /// A "did you mean" hint for a name that turned out to be unbound at run time.
 pub(crate) fn suggest<'a>(
@@ -32,6 +33,24 @@ pub(crate) fn suggest<'a>(
     }
     let library = Library::called(name).filter(|_| !is_everyday_word(name));
     library.map(|library| library.missing(name, None)).or_else(|| for_name(name, known, options.profile))
+}
+
+/// For a name that is not among the inputs that the host declared.
+pub(super) fn for_undeclared<'a>(
+    name: &str,
+    bound: impl Iterator<Item = &'a str>,
+    options: &'a Options,
+) -> String {
+    let near = did_you_mean(name, options.declared().take(MAX_CANDIDATES));
+    near.or_else(|| suggest(name, bound, options)).unwrap_or_else(|| {
+        let listed: Vec<_> = options.declared().take(MAX_LISTED).collect();
+        let more = if options.declared().nth(MAX_LISTED).is_some() { ", …" } else { "" };
+        if listed.is_empty() {
+            "there are no inputs".to_owned()
+        } else {
+            format!("the inputs are {}{more}", listed.join(", "))
+        }
+    })
 }
 
 /// For a call of a name that nothing binds.
@@ -94,7 +113,7 @@ pub(super) fn for_method(name: &str, root: Option<&str>, has_class: bool, profil
         }
         None => instead
             .or(nearest)
-            .unwrap_or("only `math` and the methods of built-in types are available".to_owned()),
+            .unwrap_or_else(|| format!("only `math` and the methods of built-in types are available; for a dict's key, write `['{name}']`")),
     }
 }
 
@@ -103,7 +122,7 @@ pub(super) fn for_module(module: &str, profile: Profile, chosen: Option<&[String
     let instead =
         Library::of_module(module).map_or("write the rest in plain Python", |library| library.instead);
     match chosen {
-        _ if profile < Profile::Full => format!("only `math` is available; {instead}"),
+        None | Some([]) if profile < Profile::Full => format!("only `math` is available; {instead}"),
         Some([]) => format!("no module is available; {instead}"),
         Some(chosen) => format!("only these modules are available: {}; {instead}", chosen.join(", ")),
         None => format!("only the pure part of the standard library is available; {instead}"),

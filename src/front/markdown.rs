@@ -7,8 +7,15 @@ const PYTHON_TAGS: [&str; 6] = ["python", "python3", "py", "py3", "ipython", "to
 #[derive(Clone, Copy, PartialEq)]
 enum Language {
     Python,
+    Json,
     Unnamed,
     Other,
+}
+
+impl Language {
+    fn is_code(self) -> bool {
+        matches!(self, Language::Python | Language::Unnamed)
+    }
 }
 
 struct Block {
@@ -38,9 +45,40 @@ pub(super) fn for_each_code_block<E>(
     read(sole_block(source).unwrap_or(text_start(source)..source.len()))
 }
 
+/// A stretch of the source that holds data.
+pub(super) struct DataBlock {
+    pub text: Range<usize>,
+    pub is_json: bool,
+    pub is_closed: bool,
+}
+
+/// In a reply, the blocks marked as Python or JSON, or else the unmarked ones. Otherwise the whole source.
+pub(super) fn data_blocks(source: &str, is_reply: bool) -> Vec<DataBlock> {
+    if is_reply && !starts_in_string(source) {
+        for languages in [&[Language::Python, Language::Json][..], &[Language::Unnamed]] {
+            let chosen = blocks(source).filter(|block| languages.contains(&block.language));
+            let data = |Block { language, code, whole }| DataBlock {
+                is_json: language == Language::Json,
+                is_closed: code.end < whole.end,
+                text: code,
+            };
+            let chosen: Vec<_> = chosen.map(data).collect();
+            if !chosen.is_empty() {
+                return chosen;
+            }
+        }
+    }
+    let start = if is_reply { text_start(source) } else { 0 };
+    vec![DataBlock { text: start..source.len(), is_json: false, is_closed: true }]
+}
+
+pub(super) fn has_fence(source: &str) -> bool {
+    blocks(source).next().is_some()
+}
+
 /// Whether the source has a fenced block, and more besides.
 pub(super) fn is_reply(source: &str) -> bool {
-    sole_block(source).is_none() && blocks(source).any(|block| block.language != Language::Other)
+    sole_block(source).is_none() && blocks(source).any(|block| block.language.is_code())
 }
 
 /// Whether the first fence is inside triple quotes, as in bare code whose docstring has an example.
@@ -61,7 +99,7 @@ fn sole_block(source: &str) -> Option<Range<usize>> {
     let block = blocks(source).next()?;
     let is_alone =
         block.whole.start == source.len() - text.len() && source[block.whole.end..].trim().is_empty();
-    (is_alone && block.language != Language::Other).then_some(block.code)
+    (is_alone && block.language.is_code()).then_some(block.code)
 }
 
 fn blocks(source: &str) -> impl Iterator<Item = Block> {
@@ -91,6 +129,7 @@ fn language(tag: &str) -> Language {
     match tag {
         "" => Language::Unnamed,
         _ if PYTHON_TAGS.iter().any(|known| tag.eq_ignore_ascii_case(known)) => Language::Python,
+        _ if tag.eq_ignore_ascii_case("json") => Language::Json,
         _ => Language::Other,
     }
 }
@@ -100,7 +139,7 @@ fn one_line_block(start: usize, line: &str) -> Option<Block> {
     let inside =
         line.trim().strip_prefix("```")?.strip_suffix("```").filter(|inside| !inside.contains('`'))?;
     let (language, code) = match inside.split_once(' ') {
-        Some((tag, code)) if language(tag) == Language::Python => (Language::Python, code),
+        Some((tag, code)) if let named @ (Language::Python | Language::Json) = language(tag) => (named, code),
         _ => (Language::Unnamed, inside),
     };
     let end = start + line.trim_end().len();

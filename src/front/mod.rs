@@ -4,6 +4,7 @@
 //! markdown → lexer → guard → fences → parse → lower, which shows every node to the gate → names
 //! ```
 
+mod data;
 mod entry;
 mod fences;
 mod gate;
@@ -28,8 +29,9 @@ pub(crate) use names::WITHHELD;
 use crate::error::{Error, ErrorKind, Finding};
 use crate::lang::is_dunder;
 use crate::lang::tree::Tree;
+use crate::library;
 use crate::limits::Limit;
-use crate::options::Options;
+use crate::options::{Options, Reading};
 use crate::profile::Profile;
 use crate::span::Span;
 use entry::Entry;
@@ -56,6 +58,10 @@ pub(crate) fn admit_cell(
 }
 
 fn admit_in(source: &str, options: &Options, notebook: Option<&dyn Notebook>) -> Result<Admitted, Error> {
+    if options.reading != Reading::Code {
+        let read = check_length(source, options).and_then(|()| data::admit(source, options));
+        return read.map_err(|refusal| Error::new(refusal.kind, source, refusal.findings));
+    }
     check_modules(options)?;
     check_functions(options)?;
     let entry = options.entry.as_deref().filter(|_| !options.is_shown()).map(Entry::parse).transpose()?;
@@ -83,11 +89,19 @@ pub(crate) fn admit_library(source: &str, module: &str) -> Result<Admitted, Erro
 
 fn check_modules(options: &Options) -> Result<(), Error> {
     match &options.modules {
-        Some(_) if options.profile < Profile::Full => Err(Error::request("`modules` needs the full profile")),
+        Some(_) if options.profile == Profile::Strict => {
+            Err(Error::request("`modules` needs the calc profile or a wider one"))
+        }
+        _ if let Some(name) = options.added_modules().find(|name| library::addable(name).is_none()) => {
+            let (profile, known) = (options.profile, library::addable_names().collect::<Vec<_>>().join(", "));
+            Err(Error::request(format!(
+                "{name:?} cannot be added to the {profile} profile; these can: {known}"
+            )))
+        }
         Some(modules)
             if let Some(unknown) = modules.iter().find(|name| gate::public_module(name).is_none()) =>
         {
-            let known: Vec<_> = crate::library::public_modules().collect();
+            let known: Vec<_> = library::public_modules().collect();
             Err(Error::request(format!("unknown module {unknown:?}; the modules are {}", known.join(", "))))
         }
         _ => Ok(()),
@@ -108,6 +122,15 @@ fn check_functions(options: &Options) -> Result<(), Error> {
     }
 }
 
+fn check_length(source: &str, options: &Options) -> Result<(), Refusal> {
+    // Offsets have 32 bits, whatever the limit says.
+    let longest = options.limits.get(Limit::Source).min(u64::from(u32::MAX / 2));
+    if source.len() as u64 > longest {
+        return Err(Refusal::new(ErrorKind::Limit, Finding::over(Limit::Source, longest)));
+    }
+    Ok(())
+}
+
 fn read(
     source: &str,
     entry: Option<&Entry>,
@@ -115,11 +138,7 @@ fn read(
     library: Option<&str>,
     notebook: Option<&dyn Notebook>,
 ) -> Result<Admitted, Refusal> {
-    // Offsets have 32 bits, whatever the limit says.
-    let longest = options.limits.get(Limit::Source).min(u64::from(u32::MAX / 2));
-    if source.len() as u64 > longest {
-        return Err(Refusal::new(ErrorKind::Limit, Finding::over(Limit::Source, longest)));
-    }
+    check_length(source, options)?;
     let mut lexer = lexer::Lexer::new(source, &options.limits);
     markdown::for_each_code_block(source, options.markdown, |block| lexer.read(block))?;
     let (tokens, mut notes) = lexer.finish();
@@ -145,6 +164,12 @@ impl Refusal {
 
     fn syntax(message: impl Into<String>, span: Span) -> Self {
         Refusal::new(ErrorKind::Syntax, Finding::new("syntax", message).at(span))
+    }
+
+    /// Data that ends before it is whole.
+    fn cut_short(cause: &str, span: Span) -> Self {
+        let finding = Finding::new("truncated", format!("the text is cut short: {cause}")).at(span);
+        Refusal::new(ErrorKind::Syntax, finding.hint("send the whole value again, shorter if need be"))
     }
 
     /// Valid Python whose meaning cannot be reproduced.

@@ -93,6 +93,9 @@ pub(crate) struct Arena<T> {
     /// The scope that each object was made in. Only inner scopes write here: an entry that is stale or missing
     /// is below the era of any scope to come.
     eras: Vec<u32>,
+    /// How many objects are to outlast the run, and whether the run has spoilt that.
+    frozen: u32,
+    is_spoilt: bool,
 }
 
 impl<T: Default + Weighed> Arena<T> {
@@ -109,12 +112,43 @@ impl<T: Default + Weighed> Arena<T> {
                 let added = meter.reserve_growth(len, len + 1, Self::SLOT_BYTES)? - len;
                 self.objects.reserve_exact(added as usize);
                 *vacant += added * Self::SLOT_BYTES;
+                self.is_spoilt = true;
             }
             self.objects.push(object);
             self.objects.len() as u32 - 1
         };
         *vacant -= Self::SLOT_BYTES;
         Ok(Id::from_slot(slot))
+    }
+
+    #[inline(always)]
+    pub fn edit(&mut self, id: Id<T>) -> &mut T {
+        if id.0 < self.frozen {
+            std::hint::cold_path();
+            self.is_spoilt = true;
+        }
+        &mut self[id]
+    }
+
+    /// Leaves so much room that a run which fills it has done about as much work as making the objects again.
+    pub fn freeze(&mut self, meter: &Meter, vacant: &mut u64) -> Result<()> {
+        let len = self.objects.len();
+        let added = if len == 0 { 0 } else { (len + len / 4 + 64).saturating_sub(self.objects.capacity()) };
+        meter.reserve(added as u64 * Self::SLOT_BYTES)?;
+        self.objects.reserve_exact(self.objects.capacity() + added - len);
+        *vacant += added as u64 * Self::SLOT_BYTES;
+        (self.frozen, self.is_spoilt) = (len as u32, false);
+        Ok(())
+    }
+
+    /// Frees all but the frozen objects, and says whether those are as they were.
+    pub fn thaw(&mut self) -> bool {
+        if self.frozen == 0 {
+            *self = Arena::default();
+        }
+        self.objects.truncate(self.frozen as usize);
+        self.eras.clear();
+        !self.is_spoilt
     }
 
     pub fn stamp(&mut self, id: Id<T>, era: u32) {
@@ -128,6 +162,7 @@ impl<T: Default + Weighed> Arena<T> {
 
     /// Marks the objects that are older than `era`.
     pub fn begin_marking(&mut self, era: u32) {
+        self.is_spoilt = true;
         self.marks = vec![era > 0; self.objects.len()];
         if era > 0 {
             self.marks.iter_mut().zip(&self.eras).for_each(|(mark, &born)| *mark = born < era);

@@ -8,6 +8,7 @@ mod class;
 pub(crate) mod classes;
 mod collect;
 mod dict;
+mod frozen;
 mod linked;
 mod native;
 mod object;
@@ -38,6 +39,7 @@ use arena::{Arena, Holding};
 pub(crate) use class::{Class, DefinedClass, Instance, Symbol};
 pub(crate) use collect::{Marker, Scope};
 pub(crate) use dict::{Dict, Entry, Search};
+pub(crate) use frozen::Frozen;
 pub(crate) use linked::{AttributeCache, Linked};
 pub(crate) use native::{
     Args, Boundary, Collection, Keyword, Member, Module, NativeClass, Owner, Registry, Role, Table,
@@ -90,6 +92,8 @@ macro_rules! arenas {
         impl Arenas {
             fn begin_marking(&mut self, era: u32) { $(self.$field.begin_marking(era);)* }
             fn slots(&self) -> u64 { 0 $(+ self.$field.slots())* }
+            fn freeze(&mut self, meter: &Meter, vacant: &mut u64) -> Result<()> { $(self.$field.freeze(meter, vacant)?;)* Ok(()) }
+            fn thaw(&mut self) -> bool { true $(&& self.$field.thaw())* }
             fn relocate(&mut self) { $(self.$field.relocate();)* }
             fn sweep(&mut self, era: u32) -> arena::Census { arena::Census::default() $(.and(self.$field.sweep(era)))* }
         }
@@ -144,6 +148,7 @@ pub(crate) struct Heap {
     characters: Buffer<Val>,
     symbols: Dict,
     shared: shared::Shared,
+    adopted: Option<Box<frozen::State>>,
     singletons: Vec<(TypeId, Id<Boxed>)>,
     /// Bytes that are held as vacant slots.
     vacant: u64,
@@ -177,6 +182,7 @@ impl Heap {
             characters: Buffer::default(),
             symbols: Dict::default(),
             shared: shared::Shared::default(),
+            adopted: None,
             singletons: Vec::new(),
             vacant: 0,
             era: 0,
@@ -251,7 +257,7 @@ impl Heap {
     #[inline]
     pub fn edit<T: Stored>(&mut self, id: Id<T>) -> (&mut T, &Meter) {
         self.charge_reach(id);
-        (&mut T::arena_mut(&mut self.arenas)[id], &self.meter)
+        (T::arena_mut(&mut self.arenas).edit(id), &self.meter)
     }
 
     /// An int in its one valid form: inline if it fits 64 bits.
@@ -374,6 +380,6 @@ impl<T: Stored> IndexMut<Id<T>> for Heap {
     #[inline]
     fn index_mut(&mut self, id: Id<T>) -> &mut T {
         self.charge_reach(id);
-        &mut T::arena_mut(&mut self.arenas)[id]
+        T::arena_mut(&mut self.arenas).edit(id)
     }
 }

@@ -18,6 +18,8 @@ pub(crate) enum Predefined {
     Member(MemberId),
     /// A module that needs no import.
     Module(ModuleId),
+    /// What a module has under the global's own name, once it is imported.
+    Export(ModuleId),
     /// A name that CPython predefines and this profile does not. Reading it is a refusal, not a `NameError`.
     Withheld,
 }

@@ -64,6 +64,8 @@ pub(crate) struct Variable {
     pub predefined: Option<Predefined>,
     /// For a global, whether the program may need it from the host; `Program::names` lists these.
     pub input: bool,
+    /// For a global, whether it is sure to be assigned before anything reads it, so that no input matters.
+    pub is_set_first: bool,
 }
 
 /// The module, a function, a lambda, a class body, a comprehension, or the type parameters of a definition.

@@ -1,7 +1,10 @@
 //! All that a program can name: builtins and modules, each declared beside its code.
 
+mod addable;
 #[cfg(feature = "script")]
 mod builtins;
+#[cfg(feature = "script")]
+mod fields;
 #[cfg(feature = "script")]
 mod math;
 #[cfg(feature = "full")]
@@ -10,6 +13,7 @@ mod names;
 #[cfg(feature = "full")]
 mod syntax;
 
+pub(crate) use addable::*;
 #[cfg(feature = "script")]
 pub(crate) use builtins::{CORE_MEMBERS, ITERATOR_MEMBERS, NAMELESS_CLASSES};
 #[cfg(feature = "full")]
@@ -19,7 +23,7 @@ pub(crate) use names::*;
 pub(crate) use nothing::*;
 
 #[cfg(all(feature = "script", not(feature = "full")))]
-pub(crate) static MODULES: &[&crate::heap::Module] = &[&builtins::MODULE, &math::MODULE];
+pub(crate) static MODULES: &[&crate::heap::Module] = &[&builtins::MODULE, &math::MODULE, &fields::MODULE];
 
 #[cfg(not(feature = "full"))]
 pub(crate) static BOUNDARY: Option<crate::heap::Boundary> = None;

@@ -54,6 +54,11 @@ pub(crate) fn public_modules() -> impl Iterator<Item = &'static str> {
     MODULES.iter().map(|module| module.name).filter(|&name| is_dunder(name) || !name.starts_with('_'))
 }
 
+/// Whether its natives work only once its source has run.
+pub(crate) fn has_source(module: ModuleId) -> bool {
+    declaration(module).is_some_and(|module| !module.source.is_empty())
+}
+
 /// A module's natives, in the order of its tables.
 pub(crate) fn members(module: ModuleId) -> impl Iterator<Item = (MemberId, Declared)> {
     let tables = declaration(module).map_or(&[][..], |module| module.tables);

@@ -15,6 +15,11 @@ impl Meter {
         self.allow_for_garbage();
     }
 
+    /// Starts with memory that was paid for before the run.
+    pub fn take_over(&self, held: u64) {
+        [&self.held, &self.peak].into_iter().for_each(|count| count.set(held));
+    }
+
     /// For a collection between cells, until the next refill.
     pub fn suspend_limits(&mut self) {
         self.refill(None);

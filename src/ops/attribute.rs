@@ -321,6 +321,17 @@ pub(crate) fn missing_from_super(heap: &Heap, proxy: Val, class: Class, name: Sy
     missing(heap, owner, name, "")
 }
 
+/// For a name that the gate does not admit as an attribute: a refusal if the value has it, or else [`missing`].
+#[cold]
+pub(crate) fn unadmitted(heap: &mut Heap, object: Val, name: Symbol) -> Result<Fault> {
+    let class = object.as_class().unwrap_or_else(|| heap.class_of(object));
+    Ok(match heap.find_in_class(class, name, 0)? {
+        Some(Val::Native(member)) => member.refusal(),
+        Some(_) => Fault::unsupported(format!("`{}` needs the full profile", shown(heap.str(name.text)))),
+        None => missing(heap, object, name, ""),
+    })
+}
+
 /// An `AttributeError`, or a refusal where CPython has the attribute.
 #[cold]
 pub(crate) fn missing(heap: &Heap, object: Val, name: Symbol, ending: &str) -> Fault {

@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 use super::json::{JsonType, each_member, unquote, well_formed};
 use crate::error::{Error, ErrorKind, Finding};
 use crate::limits::{Limit, Limits};
-use crate::options::Options;
+use crate::options::{Options, Reading};
 use crate::span::Span;
 
 /// Each field's JSON text, if it was given.
@@ -25,6 +25,10 @@ pub(super) struct Fields<'a> {
     now: Option<&'a RawValue>,
     seed: Option<&'a RawValue>,
     modules: Option<&'a RawValue>,
+    names: Option<&'a RawValue>,
+    fields: Option<&'a RawValue>,
+    read: Option<&'a RawValue>,
+    json: Option<&'a RawValue>,
     tagged: Option<&'a RawValue>,
 }
 
@@ -66,6 +70,10 @@ impl<'a> Fields<'a> {
             "now" => &mut self.now,
             "seed" => &mut self.seed,
             "modules" => &mut self.modules,
+            "names" => &mut self.names,
+            "fields" => &mut self.fields,
+            "read" => &mut self.read,
+            "json" => &mut self.json,
             "tagged" => &mut self.tagged,
             _ => return None,
         })
@@ -119,8 +127,20 @@ impl<'a> Fields<'a> {
             options = options.seed(whole_number(seed.get()).ok_or_else(out_of_range)?);
         }
         if let Some(modules) = present(self.modules) {
-            let names = serde_json::from_str(JsonType::Array.require("`modules`", modules)?);
-            options.modules = Some(names.map_err(|_| Error::request("`modules` must hold only strings"))?);
+            options.modules = Some(texts("`modules`", modules)?);
+        }
+        if let Some(names) = present(self.names) {
+            options = options.names(texts("`names`", names)?);
+        }
+        options.fields = flag("`fields`", self.fields)?.unwrap_or(options.fields);
+        options.json = flag("`json`", self.json)?.unwrap_or(options.json);
+        if let Some(read) = present(self.read) {
+            options.reading = match &*text("`read`", read)? {
+                "code" => Reading::Code,
+                "literal" => Reading::Literal,
+                "calls" => Reading::Calls,
+                _ => return Err(Error::request("`read` must be code, literal or calls")),
+            };
         }
         Ok(options)
     }
@@ -138,6 +158,11 @@ fn flag(what: &str, field: Option<&RawValue>) -> Result<Option<bool>, Error> {
 fn text<'a>(what: &str, json: &'a RawValue) -> Result<Cow<'a, str>, Error> {
     unquote(JsonType::String.require(what, json)?)
         .map_err(|_| Error::request(format!("{what} holds a lone surrogate")))
+}
+
+fn texts(what: &str, json: &RawValue) -> Result<Vec<String>, Error> {
+    serde_json::from_str(JsonType::Array.require(what, json)?)
+        .map_err(|_| Error::request(format!("{what} must hold only strings")))
 }
 
 fn read_limits(json: &RawValue, mut limits: Limits) -> Result<Limits, Error> {
@@ -171,7 +196,7 @@ fn repeated_field(name: &str) -> Error {
 fn unknown_field(name: &str) -> Error {
     Error::request(format!(
         "unknown field {name:?}; the fields are id, code, profile, entry, inputs, limits, markdown, timeout, \
-         stdin, now, seed, modules and tagged"
+         stdin, now, seed, modules, names, fields, read, json and tagged"
     ))
 }
 

@@ -92,6 +92,10 @@ impl Request {
             && modules.as_ref().is_none_or(|asked| asked.iter().any(|name| !allowed.contains(name)))
         {
             format!("`modules` may hold only {allowed:?}")
+        } else if let Some(added) = self.options.added_modules().find(|name| !ceilings.offers_module(name)) {
+            format!("`modules` may not hold {added:?}")
+        } else if self.options.fields && !ceilings.fields && ceilings.profile < Profile::Full {
+            "`fields` may not be set".to_owned()
         } else {
             return Ok(());
         };
@@ -101,6 +105,11 @@ impl Request {
     /// The response of a host that will not run this request.
     pub fn refuse(&self, error: Error) -> Response {
         Response::new(self.id.clone(), error.into())
+    }
+
+    /// The options that it asks for, for a host that adds its own, such as functions.
+    pub fn options(&self) -> &Options {
+        &self.options
     }
 
     /// Gates and compiles the code, for a host that runs it more than once.

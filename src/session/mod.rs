@@ -12,7 +12,7 @@ use crate::host::{Functions, HostFunction};
 use crate::lang::bytecode::Unit;
 use crate::limits::Limit;
 use crate::meter::{Cancel, Meter};
-use crate::options::Options;
+use crate::options::{Options, Reading};
 use crate::outcome::Outcome;
 use crate::registry::REGISTRY;
 use crate::span::Cell;
@@ -54,6 +54,9 @@ struct Ready {
 impl Session {
     /// An empty session. Options that no source could run under are a `request` error.
     pub fn new(options: &Options) -> Result<Session, Error> {
+        if options.constants.is_some() || options.reading != Reading::Code {
+            return Err(Error::request("a session runs code, and takes its constants as a cell's inputs"));
+        }
         crate::check("", options).map(|_| Session::empty(options.clone()))
     }
 
@@ -88,6 +91,12 @@ impl Session {
     pub fn evaluate(&mut self, source: &str) -> Result<Value, Error> {
         let answer = self.run(source, &Inputs::new()).printable().result?;
         Ok(answer.unwrap_or_else(|| ().into()))
+    }
+
+    /// Gates a cell as [`Session::run`] would now, and gives its warnings. It runs nothing and changes nothing.
+    pub fn check(&self, source: &str, inputs: &Inputs) -> Result<Vec<Diagnostic>, Error> {
+        let admitted = front::admit_cell(source, &self.options, &self.globals.before(&self.heap, inputs))?;
+        Ok(locate(source, admitted.warnings))
     }
 
     /// Forgets all that the cells have done, and frees their memory.

@@ -23,7 +23,7 @@ use crate::buffer::{Buffer, weighs};
 use crate::fault::{Cause, Result};
 use crate::heap::{Heap, Id, Linked, Marker, Reply, Scope, Step, Val};
 use crate::lang::bytecode::{Address, Code, Reg, Site};
-pub(crate) use report::Failure;
+pub(crate) use report::{Failure, report_inputs};
 use tasks::{Destination, Waiting};
 pub(crate) use top_level::{Answered, Ended, run, run_async};
 

@@ -22,9 +22,17 @@ pub(crate) struct Failure {
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Stage {
+    /// The inputs are being copied in.
+    Starting,
     Running,
     /// The program has ended, and its answer is being copied out.
     Answering,
+}
+
+/// For a fault from before the program's first instruction.
+#[cold]
+pub(crate) fn report_inputs(heap: &mut Heap, fault: Fault) -> Box<Failure> {
+    Vm::new().report(heap, None, fault, Stage::Starting)
 }
 
 impl Vm {
@@ -67,6 +75,9 @@ impl Vm {
             }
             Cause::Limit(limit) if stage == Stage::Answering => {
                 (ErrorKind::Limit, None, Finding::over_in_answer(limit, heap.meter.limit(limit)))
+            }
+            Cause::Limit(limit) if stage == Stage::Starting => {
+                (ErrorKind::Limit, None, Finding::over_in_inputs(limit, heap.meter.limit(limit)))
             }
             Cause::Limit(limit) => (ErrorKind::Limit, None, Finding::over(limit, heap.meter.limit(limit))),
             Cause::Nesting => {

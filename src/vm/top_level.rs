@@ -1,6 +1,6 @@
 //! A program from start to end: its inputs go in, and its answer comes out.
 
-use super::report::{Failure, Stage};
+use super::report::{Failure, Stage, report_inputs};
 use super::{Destination, FrameKind, Vm, host};
 use crate::fault::{Cause, Fault, Result};
 use crate::heap::{Heap, Id, Linked, Marker, Reply, Scope, Val};
@@ -23,7 +23,8 @@ pub(crate) struct Answered {
 
 pub(crate) fn run(heap: &mut Heap, scope: &mut Scope, linked: Result<Id<Linked>>, inputs: &Inputs) -> Ended {
     let mut run = Run::new(heap, linked)?;
-    let stopped = run.begin(inputs, false).and_then(|()| run.vm.execute(run.heap, scope));
+    run.begin(inputs, false).map_err(|fault| report_inputs(run.heap, fault))?;
+    let stopped = run.vm.execute(run.heap, scope);
     run.conclude(scope, stopped)
 }
 
@@ -34,7 +35,8 @@ pub(crate) async fn run_async(
     inputs: &Inputs,
 ) -> Ended {
     let mut run = Run::new(heap, linked)?;
-    let mut stopped = run.begin(inputs, true).and_then(|()| run.vm.execute(run.heap, scope));
+    run.begin(inputs, true).map_err(|fault| report_inputs(run.heap, fault))?;
+    let mut stopped = run.vm.execute(run.heap, scope);
     while let Some(awaited) = host::take_awaited(run.heap)
         && stopped.as_ref().is_err_and(|fault| matches!(*fault.0, Cause::Paused))
     {
@@ -61,7 +63,7 @@ impl Drop for Run<'_> {
 impl<'h> Run<'h> {
     #[inline(always)]
     fn new(heap: &'h mut Heap, linked: Result<Id<Linked>>) -> Result<Self, Box<Failure>> {
-        let linked = linked.map_err(|fault| Vm::new().report(heap, None, fault, Stage::Running))?;
+        let linked = linked.map_err(|fault| report_inputs(heap, fault))?;
         Ok(Run { vm: Vm::new(), heap, linked })
     }
 
@@ -71,14 +73,14 @@ impl<'h> Run<'h> {
         host::begin(heap, is_async)?;
         vm.enter_frame(heap, linked, unit.codes.len() as u32 - 1, 0, FrameKind::Function, Destination::Host)?;
         for (home, variable) in unit.homes() {
-            if let Some(value) = inputs.get(&variable.name) {
+            if let Some(value) = inputs.get(&variable.name).filter(|_| !variable.is_set_first) {
                 let value = transfer::import(heap, value)?;
-                match (home, heap[linked].globals) {
-                    (Home::Slot(slot), Some(globals)) => heap[globals][slot as usize] = value,
-                    (Home::Slot(_), None) => {}
-                    (Home::Register(register), _) => vm.registers[register as usize] = value,
-                }
+                vm.set_global(heap, linked, home, value);
             }
+        }
+        for index in 0..heap.adopted_values().len() {
+            let (home, value) = heap.adopted_values()[index];
+            vm.set_global(heap, linked, home, value);
         }
         Ok(())
     }
@@ -123,6 +125,14 @@ impl Vm {
         let result = heap[linked].unit().result.filter(|_| !(heap.settings.is_shown && has_shown));
         let result = result.map(|home| self.global(heap, linked, home));
         result.into_iter().chain([returned]).find(|value| !value.is_unbound())
+    }
+
+    fn set_global(&mut self, heap: &mut Heap, linked: Id<Linked>, home: Home, value: Val) {
+        match (home, heap[linked].globals) {
+            (Home::Slot(slot), Some(globals)) => heap[globals][slot as usize] = value,
+            (Home::Slot(_), None) => {}
+            (Home::Register(register), _) => self.registers[register as usize] = value,
+        }
     }
 
     pub(super) fn global(&self, heap: &Heap, linked: Id<Linked>, home: Home) -> Val {

@@ -5,13 +5,17 @@ use crate::fault::{Cause, Fault, Result};
 use crate::heap::{Class, Heap, Val};
 use crate::lang::bytecode::Unit;
 use crate::lang::tree::Variable;
-use crate::lang::{Exception, MemberId, Predefined};
+use crate::lang::{Exception, MemberId, ModuleId, Predefined};
 use crate::{call, ops};
 
 /// A native of the library, as a program sees it.
 pub(super) fn member(heap: &mut Heap, id: MemberId) -> Result<Val> {
     ops::bind(heap, Val::Native(heap.registry.member(id)), None, Class::default())
         .and_then(|step| ops::settle(heap, step))
+}
+
+fn import(heap: &mut Heap, id: ModuleId) -> Result<Val> {
+    call::import(heap, heap.registry.modules[usize::from(id.0)]).and_then(|step| ops::settle(heap, step))
 }
 
 #[cold]
@@ -45,8 +49,10 @@ impl Vm {
         let value = match variable.predefined {
             _ if let Some(function) = function => function,
             Some(Predefined::Member(id)) => member(heap, id)?,
-            Some(Predefined::Module(id)) => call::import(heap, heap.registry.modules[usize::from(id.0)])
-                .and_then(|step| ops::settle(heap, step))?,
+            Some(Predefined::Module(id)) => import(heap, id)?,
+            Some(Predefined::Export(id)) => {
+                import(heap, id).and_then(|module| ops::attribute::get_now(heap, module, &variable.name))?
+            }
             Some(Predefined::Withheld) => {
                 let message = format!(
                     "`{}` is not an input, and the builtin of that name is not admitted",

@@ -1,6 +1,9 @@
 //! Data and formulas: values that cross the boundary, reading literals, and the options of a formula.
 #![cfg(feature = "full")]
 
+mod constants;
+mod formulas;
+mod literals;
 mod values;
 
 use noexec::{Error, Inputs, Options, Profile, Program, Request, Value};

@@ -41,7 +41,7 @@ impl Gate<'_> {
 
     /// Adds what is known from outside to each global's history.
     pub fn recall(&self, resolved: &mut Resolved) {
-        if !self.is_cell() && self.functions.is_empty() {
+        if !self.is_cell() && self.options.functions.is_empty() {
             return;
         }
         if self.ignores_result && matches!(resolved.tree.answer, Answer::ResultOrLast(_)) {
@@ -49,7 +49,7 @@ impl Gate<'_> {
         }
         let variables = resolved.tree.variables.iter_mut().zip(&mut resolved.histories);
         for (variable, history) in variables.filter(|(variable, _)| variable.scope == MODULE) {
-            if self.functions.get(&variable.name).is_some() {
+            if self.options.functions.get(&variable.name).is_some() {
                 (variable.shared, variable.input, history.is_given) = (true, false, true);
             }
             variable.shared |= self.is_cell();

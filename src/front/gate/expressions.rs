@@ -137,6 +137,7 @@ impl Gate<'_> {
         }
         let feature = match library::attribute(name).map(|method| method.profile) {
             _ if usage.is_target() => Feature::ATTRIBUTE_ASSIGNMENT,
+            _ if self.options.fields && usage != Usage::Callee => Feature::ATTRIBUTE,
             Some(Profile::Script) => Feature::MUTATING_METHOD,
             _ => Feature::ATTRIBUTE,
         };

@@ -6,12 +6,10 @@ use super::imports::is_withheld;
 use super::{Gate, public_module};
 use crate::error::{Finding, MAX_DIAGNOSTICS};
 use crate::front::hints::{for_function, for_member, for_method};
-use crate::front::names::{
-    MODULE, Origin, Resolved, Role, TYPING_NAMES, Use, is_plausible_input, math_member,
-};
+use crate::front::names::{MODULE, Origin, Resolved, Role, TYPING_NAMES, Use, is_plausible_input};
 use crate::lang::tree::NameId;
 use crate::lang::{Predefined, is_dunder};
-use crate::library;
+use crate::library::{self, Presence};
 use crate::profile::Profile;
 use crate::span::Span;
 
@@ -27,6 +25,8 @@ pub(in crate::front) struct Member<'a> {
     pub root: Option<NameId>,
     /// The path is just `root.name`.
     pub is_direct: bool,
+    /// It may be a dict's key, under the `fields` option.
+    pub is_field: bool,
 }
 
 impl Gate<'_> {
@@ -95,10 +95,18 @@ impl Gate<'_> {
             return self.refuse(span, || Finding::new(code, message()).hint("remove the type"));
         }
         match variable.predefined {
+            // A later cell may define it before the function is called.
+            None if self.is_cell() && occurrence.is_nested() && !starred.contains_key(name) => {}
+            None if self.is_undeclared(variable, history) && !is_call => {
+                self.refuse_undeclared(resolved, name, code, span)
+            }
             _ if !is_unbound || is_dunder(name) => {}
             _ if let Some(module) = starred.get(name) => self.refuse_member(module, name, code, span),
             Some(Predefined::Withheld) if is_call || !is_plausible_input(name) => {
                 self.refuse_withheld(name, code, span)
+            }
+            Some(Predefined::Withheld) if self.options.names.is_some() => {
+                self.refuse_undeclared(resolved, name, code, span)
             }
             Some(Predefined::Module(_))
                 if self.profile >= Profile::Full && self.available(name).is_none() =>
@@ -106,16 +114,12 @@ impl Gate<'_> {
                 self.refuse_module(name, span)
             }
             // Calling what nothing defines is then CPython's `NameError`.
-            None if self.profile >= Profile::Full => {}
-            // A later cell may define it before the function is called.
-            None if self.is_cell() && occurrence.is_nested() => {}
+            None if self.profile >= Profile::Full && self.options.names.is_none() => {}
             // Such an `import *` is refused, and may be where the name comes from.
             None if is_call && !has_star(|origin| matches!(origin, Origin::Missing(_) | Origin::Refused)) => {
-                let known = resolved.tree.variables.iter().zip(&resolved.histories);
-                let bound = known
-                    .filter(|(_, history)| history.first_binding.is_some())
-                    .map(|(variable, _)| &*variable.name)
-                    .chain(self.functions.all().iter().map(|function| &*function.name));
+                let bound = resolved
+                    .bound_names()
+                    .chain(self.options.functions.all().iter().map(|function| &*function.name));
                 let profile = self.profile;
                 self.refuse(span, || Finding {
                     hint: for_function(name, bound, profile),
@@ -136,6 +140,9 @@ impl Gate<'_> {
                 None => format!("`{name}`: no profile allows this builtin"),
             };
             Finding::new(code, message).hint(match name {
+                _ if code == "name" && profile < Profile::Full => {
+                    "compute the answer without it; for an input of this name, declare it in `names`"
+                }
                 "print" => "assign the answer to `result` instead",
                 "open" if profile >= Profile::Full => {
                     "there are no files; read `sys.stdin`, or write the values in the code"
@@ -166,10 +173,25 @@ impl Gate<'_> {
             // Reading the root is refused, and one finding says it all.
             return;
         }
-        let is_math = member.is_direct
-            && (origin.is_some() || root.is_some_and(|(variable, _)| &*variable.name == "math"));
+        let module = match (origin, root) {
+            _ if !member.is_direct => None,
+            (Some(Origin::Module(module)), _) => Some(module),
+            (_, Some((variable, _))) if &*variable.name == "math" => library::module("math"),
+            (_, Some((variable, _))) => self.added_module(&variable.name),
+            (_, None) => None,
+        };
         let (name, profile) = (member.name, self.profile);
-        if !is_math {
+        let is_member = module.is_some_and(|module| library::presence(module, name) == Presence::Present);
+        let is_module = origin.is_some() || root.is_some_and(|(variable, _)| variable.predefined.is_some());
+        if is_member || self.admits_attribute(name) || (member.is_field && !(module.is_some() && is_module)) {
+            return;
+        }
+        if let Some(module) = module.map(library::module_name) {
+            self.refuse(member.span, || Finding {
+                hint: for_member(module, name),
+                ..Finding::new("attribute", format!("`{module}` has no member `{name}`"))
+            });
+        } else {
             let unbound = root.filter(|(_, history)| history.first_binding.is_none() && !history.is_given);
             let (root, has_class) = (unbound.map(|(variable, _)| &*variable.name), self.has_class);
             self.refuse(member.span, || {
@@ -178,11 +200,6 @@ impl Gate<'_> {
                 let wider =
                     if is_in_full { " (full allows any attribute)" } else { " (full has the module)" };
                 Finding::new("attribute", format!("`{name}` is not a known method{wider}")).hint(hint)
-            });
-        } else if math_member(name).is_none() {
-            self.refuse(member.span, || Finding {
-                hint: for_member("math", name),
-                ..Finding::new("attribute", format!("`math` has no member `{name}`"))
             });
         }
     }

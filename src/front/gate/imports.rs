@@ -40,7 +40,8 @@ impl<'a> Gate<'a> {
         }
         let is_chosen =
             |chosen: &[String]| chosen.iter().any(|chosen| chosen == name || chosen == package(name));
-        public_module(name).filter(|_| name == FUTURE || self.modules.is_none_or(is_chosen))
+        public_module(name)
+            .filter(|_| name == FUTURE || self.options.modules.as_deref().is_none_or(is_chosen))
     }
 
     /// Judges the module of an `import` or a `from`. A relative one is `.`.
@@ -66,6 +67,7 @@ impl<'a> Gate<'a> {
             {
                 Origin::Module(math)
             }
+            _ if let Some(id) = self.added_module(module) => Origin::Module(id),
             "typing" if self.admits(Feature::TYPING_IMPORT) => Origin::Typing,
             _ if self.profile == Profile::Script && TOLERATED.contains(&package(module)) => {
                 self.missing(package(module), None)
@@ -145,7 +147,7 @@ impl<'a> Gate<'a> {
     }
 
     pub(super) fn refuse_module(&mut self, module: &str, span: Span) {
-        let (profile, modules) = (self.profile, self.modules);
+        let (profile, modules) = (self.profile, self.options.modules.as_deref());
         self.refuse(span, || {
             let finding = Finding::new("unsupported-module", format!("`{module}` is not available"));
             Finding { module: Some(module.to_owned()), ..finding.hint(for_module(module, profile, modules)) }
@@ -160,11 +162,11 @@ impl<'a> Gate<'a> {
     }
 
     fn refuse_import(&mut self, module: &str, span: Span) {
-        let profile = self.profile;
+        let (profile, modules) = (self.profile, self.options.modules.as_deref());
         let hint = || match (profile, module) {
             (Profile::Strict, "math") => Feature::MATH_IMPORT.hint.to_owned(),
             (Profile::Strict, _) | (_, "typing" | FUTURE) => Feature::TYPING_IMPORT.hint.to_owned(),
-            _ => for_module(module, profile, None),
+            _ => for_module(module, profile, modules),
         };
         let wider = match module {
             "math" => " (calc does)",

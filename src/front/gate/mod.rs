@@ -9,12 +9,14 @@
 //! | `annotations` | what may stand where nothing is evaluated |
 //! | `imports` | which modules may be named |
 //! | `context` | the names that the host's functions and a session's earlier cells supply |
+//! | `formulas` | declared names, fields, and modules that the host adds |
 //! | `globals` | what can be told only once names are resolved, such as calling `open` |
 //! | `syntax` | what CPython's compiler refuses and the parser lets by |
 
 mod annotations;
 mod context;
 mod expressions;
+mod formulas;
 mod globals;
 mod imports;
 mod statements;
@@ -29,7 +31,6 @@ pub(super) use statements::Place;
 use super::Refusal;
 use super::names::Origin;
 use crate::error::{ErrorKind, Finding, MAX_DIAGNOSTICS};
-use crate::host::Functions;
 use crate::lang::{Feature, is_dunder, is_reachable};
 use crate::options::Options;
 use crate::profile::Profile;
@@ -38,11 +39,9 @@ use crate::span::Span;
 pub(super) struct Gate<'a> {
     source: &'a str,
     pub profile: Profile,
-    /// The host's choice among the modules of `full`.
-    modules: Option<&'a [String]>,
+    pub options: &'a Options,
     /// The module whose source this is, if it is the library's own. That may use any dunder, and hidden modules.
     pub library: Option<&'a str>,
-    functions: &'a Functions,
     notebook: Option<&'a dyn Notebook>,
     /// Whether `result` is the answer only if the entry says so.
     ignores_result: bool,
@@ -75,9 +74,8 @@ impl<'a> Gate<'a> {
         Gate {
             source,
             profile: options.profile,
-            modules: options.modules.as_deref(),
+            options,
             library,
-            functions: &options.functions,
             notebook,
             ignores_result: notebook.is_some() && !options.is_shown(),
             has_entry,

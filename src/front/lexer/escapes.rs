@@ -25,6 +25,7 @@ impl Lexer<'_> {
                 char::from(letter)
             }
             _ if style.is_raw => self.plain_backslash(),
+            b'/' if self.is_json && style.quote == b'"' && !style.is_bytes => '/',
             b'a' => '\x07',
             b'b' => '\x08',
             b'f' => '\x0c',
@@ -70,11 +71,21 @@ impl Lexer<'_> {
             code = code * 16 + digit;
             self.at += 1;
         }
+        if let (true, 0xd800..=0xdbff, Some(low)) = (self.is_json, code, self.low_surrogate()) {
+            code = 0x10000 + ((code - 0xd800) << 10) + (low - 0xdc00);
+            self.at += "\\udc00".len();
+        }
         char::from_u32(code).ok_or_else(|| match code {
             0xd800..=0xdfff => Refusal::unsupported("a string cannot hold a surrogate", span(start, self.at))
                 .hint("write the character itself, or its whole code point, as in \\U0001F600"),
             _ => self.error("illegal Unicode character", start),
         })
+    }
+
+    /// The second half of a pair, if its escape comes next.
+    fn low_surrogate(&self) -> Option<u32> {
+        let digits = self.rest().strip_prefix("\\u")?.get(..4)?;
+        u32::from_str_radix(digits, 16).ok().filter(|code| (0xdc00..=0xdfff).contains(code))
     }
 
     fn named_escape(&mut self, start: usize) -> Result<char, Refusal> {

@@ -7,6 +7,7 @@
 mod data;
 mod escapes;
 mod layout;
+mod literals;
 mod lookalikes;
 mod numbers;
 mod operators;
@@ -75,6 +76,8 @@ pub(super) struct Lexer<'a> {
     has_star_import: bool,
     /// The line is a `case`, where brackets hold patterns and not values.
     in_case: bool,
+    /// JSON's constants and escapes are read too.
+    is_json: bool,
     brackets: Vec<Bracket>,
     tokens: Vec<Token>,
     notes: Notes,
@@ -91,6 +94,7 @@ impl<'a> Lexer<'a> {
             work: 0,
             has_star_import: false,
             in_case: false,
+            is_json: false,
             brackets: Vec::new(),
             tokens: Vec::with_capacity(expected),
             notes: Notes { exprs: Vec::with_capacity(expected), ..Notes::default() },

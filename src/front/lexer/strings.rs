@@ -19,7 +19,7 @@ pub(super) struct Style {
     pub is_bytes: bool,
     is_template: bool,
     is_triple: bool,
-    quote: u8,
+    pub quote: u8,
     start: usize,
 }
 

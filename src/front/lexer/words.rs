@@ -23,7 +23,8 @@ impl Lexer<'_> {
                 bracket.holds_for = true;
             }
             self.push(keyword, start);
-        } else if let Some(constant) = constant(word) {
+        } else if let Some(constant) = constant(word).or_else(|| json_constant(word).filter(|_| self.is_json))
+        {
             self.push_constant(constant, start);
         } else if word.is_ascii() {
             self.push_name(word.to_owned(), start);
@@ -85,6 +86,15 @@ fn constant(word: &str) -> Option<Constant> {
         "None" => Some(Constant::None),
         "True" => Some(Constant::Bool(true)),
         "False" => Some(Constant::Bool(false)),
+        _ => None,
+    }
+}
+
+fn json_constant(word: &str) -> Option<Constant> {
+    match word {
+        "null" => Some(Constant::None),
+        "true" => Some(Constant::Bool(true)),
+        "false" => Some(Constant::Bool(false)),
         _ => None,
     }
 }

@@ -5,17 +5,13 @@ use rustpython_parser::ast::{self, CmpOp, Expr, Operator};
 use super::expressions::Context;
 use super::functions::{defaults, signature};
 use super::{Lowering, PLACEHOLDER};
-use crate::front::gate::{Member, Usage, template};
+use crate::front::gate::{Usage, template};
 use crate::front::names::{MODULE, Role, ScopeKind};
 use crate::front::span_of;
 use crate::lang::tree::{
-    self, Body, Call, Clause, Comprehension, Constant, Element, ExprId, ExprKind, Function, NameId, ScopeId,
+    self, Body, Call, Clause, Comprehension, Constant, Element, ExprId, ExprKind, Function, ScopeId,
 };
-use crate::lang::{BinaryOp, CompareOp, UnaryOp, is_dunder};
-use crate::library;
-
-/// How far back a dotted path is searched for its root, as in `scipy.stats.norm.cdf`.
-const MAX_PATH: usize = 4;
+use crate::lang::{BinaryOp, CompareOp, UnaryOp};
 
 /// The operands of one node, in the order in which they were scheduled.
 struct Operands<'o>(&'o [ExprId]);
@@ -99,29 +95,6 @@ impl<'a> Lowering<'a> {
         };
         self.gate.invalid(message, span);
         PLACEHOLDER
-    }
-
-    fn attribute(
-        &mut self,
-        attribute: &'a ast::ExprAttribute,
-        context: Context,
-        receiver: ExprId,
-    ) -> ExprKind {
-        let (name, is_direct) = (attribute.attr.as_str(), attribute.value.is_name_expr());
-        let may_be_member = if self.is_full() { is_direct } else { library::attribute(name).is_none() };
-        if may_be_member && !context.usage.is_target() && !is_dunder(name) {
-            let span = self.gate.attribute_span(attribute);
-            self.members.push(Member { name, span, root: self.root(attribute), is_direct });
-        }
-        ExprKind::Attribute(receiver, self.names.mangle(name, context.scope).into())
-    }
-
-    /// The name that a dotted path starts with. It is the last one recorded, as the path holds no other.
-    fn root(&self, attribute: &ast::ExprAttribute) -> Option<NameId> {
-        let path =
-            std::iter::successors(Some(&*attribute.value), |node| Some(&*node.as_attribute_expr()?.value));
-        let root = path.take(MAX_PATH).find(|node| node.is_name_expr())?;
-        (self.names.uses.last()?.span == span_of(root)).then(|| (self.names.uses.len() - 1) as NameId)
     }
 }
 

@@ -99,7 +99,7 @@ impl<'a> Lowering<'a> {
     ) -> Stmt {
         let value = match library::member(module, member) {
             // Below `full`, nothing can change a module.
-            Some((member, _)) if !self.is_full() => ExprKind::Member(member),
+            Some((member, _)) if !self.is_full() && !library::has_source(module) => ExprKind::Member(member),
             // It spares loading `typing` where only annotations need the rest.
             _ if (library::module_name(module), member) == ("typing", "TYPE_CHECKING") => {
                 ExprKind::Constant(Constant::Bool(false))

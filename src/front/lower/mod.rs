@@ -3,6 +3,7 @@
 //! A node that the closed tree cannot express becomes a placeholder. The gate has refused it, so the tree
 //! is thrown away, but the walk goes on inside it to find the other violations.
 
+mod attributes;
 mod build;
 mod classes;
 mod expressions;
@@ -76,7 +77,9 @@ pub(super) fn module<'a>(
     lowering.define_dunders(module, &mut body);
     lowering.gate.check_fatal()?;
     let mut resolved = lowering.names.resolve(entry, lowering.gate.profile)?;
+    lowering.gate.declare(&mut resolved);
     lowering.gate.recall(&mut resolved);
+    lowering.note_first_assignments(&body, &mut resolved);
     lowering.settle(&resolved);
     let Lowering { mut gate, names, notes: Notes { exprs, mut warnings, .. }, members, .. } = lowering;
     gate.globals(&resolved, &names.uses, &members, &mut warnings);
@@ -98,6 +101,22 @@ impl<'a> Lowering<'a> {
             let value = self.doc(module).map_or(Constant::None, Constant::Str);
             let value = self.add(ExprKind::Constant(value), Span::default());
             body.insert(0, self.define("__doc__", MODULE, value, Span::default()));
+        }
+    }
+
+    fn note_first_assignments(&self, body: &[Stmt], resolved: &mut Resolved) {
+        for statement in body {
+            let StmtKind::Assign { targets, .. } = &statement.kind else { continue };
+            for &target in targets {
+                if let ExprKind::Name(name) = self.notes.exprs[target as usize].kind {
+                    let (variable, history) = resolved.meaning(name);
+                    // A class's body falls back on a global with no mention of it.
+                    let may_be_read = variable.shared && !resolved.tree.class_variables.is_empty();
+                    let is_first = history.first_use == Some(name) && !history.is_read_early && !may_be_read;
+                    resolved.tree.variables[resolved.tree.uses[name as usize] as usize].is_set_first |=
+                        is_first;
+                }
+            }
         }
     }
 

@@ -8,6 +8,7 @@ use crate::profile::Profile;
 /// What the program does with one variable.
 #[derive(Clone, Copy, Default)]
 pub(in crate::front) struct History {
+    pub first_use: Option<NameId>,
     pub first_binding: Option<NameId>,
     pub last_binding: Option<NameId>,
     pub is_read: bool,
@@ -19,6 +20,13 @@ pub(in crate::front) struct History {
     pub is_rebound: bool,
     /// The host or an earlier cell gives it a value.
     pub is_given: bool,
+}
+
+impl History {
+    /// Whether the program may read it before it has bound it.
+    pub fn is_needed(&self) -> bool {
+        self.is_read_early || (self.is_read && self.first_binding.is_none())
+    }
 }
 
 /// A tree with its names filled in, and the history of each of its variables.
@@ -36,6 +44,16 @@ impl Resolved {
     /// Whether the variable of this name may be read: by the program, as the answer, or as a class's attribute.
     pub fn is_needed(&self, id: NameId) -> bool {
         self.meaning(id).1.is_read || self.is_answer(id) || self.is_attribute(id)
+    }
+
+    pub fn bound_names(&self) -> impl Iterator<Item = &str> {
+        let bound = self
+            .tree
+            .variables
+            .iter()
+            .zip(&self.histories)
+            .filter(|(_, history)| history.first_binding.is_some());
+        bound.map(|(variable, _)| &*variable.name)
     }
 
     pub fn is_attribute(&self, id: NameId) -> bool {
@@ -59,6 +77,7 @@ impl Names<'_> {
             let (variable, history) = (&mut tree.variables[id as usize], &mut histories[id as usize]);
             let is_global = variable.scope == MODULE;
             let in_function = || self.statement_scope(occurrence.scope) != MODULE;
+            history.first_use.get_or_insert(index);
             if occurrence.role.reads() {
                 history.is_read = true;
                 history.is_read_early |= is_global && history.first_binding.is_none() && !in_function();
@@ -87,9 +106,8 @@ impl Names<'_> {
             if variable.scope == MODULE && profile > Profile::Strict {
                 variable.predefined = predefined(&variable.name, profile);
                 variable.shared |= variable.predefined.is_some();
-                let is_needed = history.is_read_early || (history.is_read && history.first_binding.is_none());
                 let is_open = matches!(variable.predefined, None | Some(Predefined::Withheld));
-                variable.input = is_needed && is_open && !is_dunder(&variable.name);
+                variable.input = history.is_needed() && is_open && !is_dunder(&variable.name);
             }
         }
         histories

@@ -143,6 +143,7 @@ impl Resolver<'_, '_> {
             volatile: false,
             predefined: None,
             input: false,
+            is_set_first: false,
         });
         (self.tree.variables.len() - 1) as VariableId
     }

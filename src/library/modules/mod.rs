@@ -37,13 +37,14 @@ mod threading;
 mod time;
 mod typing;
 
-use super::{builtins, math, syntax};
+use super::{builtins, fields, math, syntax};
 use crate::heap::Module;
 pub(crate) use boundary::BOUNDARY;
 
 pub(crate) static MODULES: &[&Module] = &[
     &builtins::MODULE,
     &math::MODULE,
+    &fields::MODULE,
     &runtime::MODULE,
     &syntax::MODULE,
     // Collections
