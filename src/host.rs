@@ -78,6 +78,8 @@ pub struct HostCall {
     /// Whether [`HostReply::Later`] would be waited for. That needs `run_async`, and a caller that is not a
     /// callback inside a builtin, such as the `__eq__` of a dict's key.
     pub can_wait: bool,
+    /// What is left of the run's timeout. Nothing interrupts a function, so one that waits should give up by then.
+    pub time_left: Option<core::time::Duration>,
 }
 
 /// How a host function ends.

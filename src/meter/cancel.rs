@@ -62,6 +62,10 @@ impl Cancel {
         self
     }
 
+    pub(super) fn time_left(&self) -> Option<Duration> {
+        self.deadline.map(|(clock, deadline)| deadline.saturating_sub(clock.0()))
+    }
+
     pub(super) fn heed(&self) -> Result<()> {
         if self.is_cancelled() || self.shared.condition.as_ref().is_some_and(|condition| condition()) {
             return Err(Cause::Cancelled.into());

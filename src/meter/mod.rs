@@ -138,6 +138,10 @@ impl Meter {
         self.cancel.as_ref().map_or(Ok(()), Cancel::heed)
     }
 
+    pub fn time_left(&self) -> Option<core::time::Duration> {
+        self.cancel.as_ref()?.time_left()
+    }
+
     /// Pays for the wait, if the 64 bytes at `place` in the array that `array` names were not used lately.
     ///
     /// It cannot fail, so that any read can call it: the run ends at the close of the slice instead.

@@ -52,18 +52,28 @@ struct Ready {
 }
 
 impl Session {
-    /// An empty session. Options that no source could run under are a `request` error.
+    /// A session whose only variables are the [constants](Options::constants). Options that no source could run under are a `request` error.
     pub fn new(options: &Options) -> Result<Session, Error> {
-        if options.constants.is_some() || options.reading != Reading::Code {
-            return Err(Error::request("a session runs code, and takes its constants as a cell's inputs"));
+        if options.reading != Reading::Code {
+            return Err(Error::request("a session runs code, not a literal or calls"));
         }
-        crate::check("", options).map(|_| Session::empty(options.clone()))
+        crate::check("", options)?;
+        let mut session = Session::empty(options.clone());
+        session.bind_constants().map(|()| session)
     }
 
     fn empty(options: Options) -> Session {
         let heap = Box::new(Heap::new(Meter::new(options.limits, None), &REGISTRY, options.settings(None)));
         let scope = heap.whole_scope();
         Session { options, heap, scope, globals: Globals::default(), cells: 0, emergency_limit: None }
+    }
+
+    fn bind_constants(&mut self) -> Result<(), Error> {
+        let Some(constants) = self.options.constants.clone() else { return Ok(()) };
+        self.heap.begin_cell(None, None);
+        let bound = self.globals.bind(&mut self.heap, &constants.0);
+        let ended = bound.map(|()| None).map_err(|fault| vm::report_inputs(&mut self.heap, fault));
+        self.conclude("", ended, Vec::new()).result.map(drop)
     }
 
     /// Runs a cell. Each of `inputs` becomes a variable of the session.
@@ -102,6 +112,8 @@ impl Session {
     /// Forgets all that the cells have done, and frees their memory.
     pub fn reset(&mut self) {
         *self = Session::empty(self.options.clone());
+        // They fitted the first time.
+        _ = self.bind_constants();
     }
 
     /// Replaces the host's functions. The program's own functions call the new ones too.

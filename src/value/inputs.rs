@@ -23,6 +23,11 @@ impl Inputs {
         self.values.insert(name.into(), value.into());
     }
 
+    /// The value of an input, to replace in place. That spares a host with many rows a new name for each.
+    pub fn get_mut(&mut self, name: &str) -> Option<&mut Value> {
+        self.values.get_mut(name)
+    }
+
     /// These inputs with one more.
     #[must_use]
     pub fn with(mut self, name: impl Into<String>, value: impl Into<Value>) -> Self {

@@ -177,17 +177,18 @@ impl Calling {
         let printed_since = heap.printed.len() + heap.printed_errors.len() - printed_before;
         heap.meter.replace_output_written(printed);
         heap.meter.charge_output(printed_since as u64)?;
-        let call = call.map_err(|fault| self.blame_arguments(heap, fault))?;
+        let mut call = call.map_err(|fault| self.blame_arguments(heap, fault))?;
         if heap[exchange].made >= heap.meter.limit(Limit::HostCalls) {
             return Err(Limit::HostCalls.into());
         }
         heap[exchange].made += 1;
         heap.meter.heed_cancellation()?;
+        call.time_left = heap.meter.time_left();
         Ok((function.body)(call))
     }
 
     fn copy_out(&self, heap: &mut Heap, can_wait: bool) -> Result<HostCall> {
-        let mut call = HostCall { args: Vec::new(), kwargs: Vec::new(), can_wait };
+        let mut call = HostCall { args: Vec::new(), kwargs: Vec::new(), can_wait, time_left: None };
         for &argument in self.arguments.iter() {
             call.args.push(self.argument(heap, argument)?);
         }

@@ -65,7 +65,7 @@ fn the_modules_option_narrows_full() {
     assert_eq!(verdict("from collections.abc import Set\nSet", &only(&["collections"])), "");
     assert_eq!(verdict("import re\nre.I", &only(&["collections"])), "unsupported-module re");
     assert_eq!(verdict("from __future__ import annotations", &only(&[])), "");
-    for options in [only(&["os"]), only(&["_runtime"]), only(&["math"]).profile(Calc)] {
+    for options in [only(&["os"]), only(&["_runtime"]), only(&["random"]).profile(Calc)] {
         assert_eq!(noexec::check("1", &options).unwrap_err().kind(), ErrorKind::Request);
     }
 }

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 const FOUNDATION: &[&str] =
     &["buffer", "error", "fault", "host", "lang", "limits", "meter", "options", "profile", "span"];
 /// The public API, which ties the layers together and may use any of them.
-const SURFACE: &[&str] = &["describe", "lib", "outcome", "program", "protocol", "registry", "session"];
+const SURFACE: &[&str] =
+    &["constants", "describe", "lib", "outcome", "program", "protocol", "registry", "session"];
 /// Each layer, with the others that it may use.
 const LAYERS: &[(&str, &[&str])] = &[
     ("front", &["library"]),

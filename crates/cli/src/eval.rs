@@ -2,26 +2,20 @@
 
 use std::path::Path;
 
-use noexec::{
-    Error, ErrorKind, Inputs, Limit, Limits, Options, Outcome, Program, Request, Response, Value, View,
-};
+use noexec::{Error, ErrorKind, Limit, Options, Outcome, Request, Value, View};
 
 use crate::args::Eval;
-use crate::input::{self, MAX_JSON_BYTES, Source};
+use crate::input::{self, Source};
 use crate::world::World;
-use crate::{Status, output, render};
+use crate::{Status, output, render, variables};
 
 pub fn run(args: &Eval) -> Result<Status, Error> {
-    let read = read_source(args).and_then(|source| Ok((source, read_inputs(args)?, read_options(args)?)));
-    let (source, inputs, options) = match read {
-        Ok(given) => given,
-        Err(error) if args.json => {
-            output::print_json(&Response::from(Outcome::from(error.clone())))?;
-            return Err(error);
-        }
-        Err(error) => return Err(error),
-    };
+    let read = read_source(args).and_then(|source| {
+        Ok((source, variables::read(&args.inputs, &args.settings.limits())?, read_options(args)?))
+    });
+    let (source, inputs, options) = read.map_err(|error| output::also_as_json(error, args.json))?;
     let response = Request::new(source.text.as_str(), options, inputs).run();
+    let response = if args.inputs.tagged { response.tagged() } else { response };
     let outcome = response.outcome();
     if args.json {
         output::print_json(&response)?;
@@ -55,7 +49,7 @@ fn read_source(args: &Eval) -> Result<Source, Error> {
     let path = args.file.as_deref().unwrap_or(Path::new("-"));
     let files = [
         ("the code", code.is_none().then_some(path)),
-        ("the inputs", args.inputs.as_deref()),
+        ("the inputs", args.inputs.file.as_deref()),
         ("--stdin-file", args.stdin_file.as_deref()),
     ];
     let mut piped = files.into_iter().filter(|(_, file)| file.is_some_and(input::is_stdin));
@@ -72,51 +66,8 @@ fn read_options(args: &Eval) -> Result<Options, Error> {
     let options = World::new(&args.settings).options();
     let Some(path) = &args.stdin_file else { return Ok(options) };
     // As in a file that Python opens as text.
-    let text = read_data(path, &args.settings.limits())?.text.replace("\r\n", "\n");
+    let text = variables::read_data(path, &args.settings.limits())?.text.replace("\r\n", "\n");
     Ok(options.stdin(text))
-}
-
-fn read_inputs(args: &Eval) -> Result<Inputs, Error> {
-    let limits = args.settings.limits();
-    let mut inputs = args.inputs.as_deref().map_or(Ok(Inputs::new()), |path| read_json(path, &limits))?;
-    for (name, literal) in &args.input {
-        inputs.insert(name, read_literal(name, literal, limits)?);
-    }
-    Ok(inputs)
-}
-
-fn read_data(path: &Path, limits: &Limits) -> Result<Source, Error> {
-    let most = limits.get(Limit::Memory).max(MAX_JSON_BYTES);
-    let data = Source::read(path, most)?;
-    if data.text.len() as u64 > most {
-        return Err(Error::request(format!("{} is larger than the memory limit", data.name)));
-    }
-    Ok(data)
-}
-
-fn read_json(path: &Path, limits: &Limits) -> Result<Inputs, Error> {
-    let Source { name, text } = read_data(path, limits)?;
-    Inputs::from_json(&text, limits).map_err(|error| match error.kind() {
-        ErrorKind::Request => Error::request(format!("{name}: {}", error.message())),
-        _ => error,
-    })
-}
-
-/// An input is as untrusted as the code, so it goes through `strict` whatever the profile.
-fn read_literal(name: &str, literal: &str, limits: Limits) -> Result<Value, Error> {
-    let value = Program::compile(literal, &Options::new().limits(limits)).and_then(|program| {
-        let source = Source { name: format!("--input {name}"), text: literal.to_owned() };
-        render::report_warnings(&source, program.warnings());
-        program.run(&Inputs::new()).into_value()
-    });
-    let looks_like_text = !literal.contains(['\'', '"', '\\', '(', '[', '{']);
-    let complain = |why: String| Error::request(format!("input `{name}` is not a Python literal: {why}"));
-    value.map_err(|error| match error.kind() {
-        ErrorKind::Limit => error,
-        ErrorKind::Runtime if !literal.is_empty() => complain(error.message().into()),
-        _ if looks_like_text => complain(format!("text needs quotes, as in --input \"{name}='{literal}'\"")),
-        _ => complain(error.to_string()),
-    })
 }
 
 fn suggest_file_flag(args: &Eval, error: &Error) {

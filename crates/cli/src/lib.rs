@@ -7,21 +7,24 @@ mod batch;
 mod budget;
 mod check;
 mod confine;
+mod data;
 mod eval;
 mod input;
 #[cfg(feature = "mcp")]
 mod mcp;
 mod output;
 mod render;
+mod repl;
 #[doc(hidden)]
 pub mod tool;
+mod variables;
 mod world;
 
 use std::ffi::OsString;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-use noexec::{Error, ErrorKind, Profile};
+use noexec::{Error, ErrorKind, Profile, Reading};
 
 use crate::args::Command;
 
@@ -61,6 +64,9 @@ fn run(command: Command) -> Result<Status, Error> {
     match command {
         Command::Eval(args) => return eval::run(&args),
         Command::Check(args) => return check::run(&args),
+        Command::Literal(args) => return data::run(&args, Reading::Literal),
+        Command::Calls(args) => return data::run(&args, Reading::Calls),
+        Command::Repl(args) => return repl::run(&args),
         Command::Batch(args) => batch::run(&args)?,
         #[cfg(feature = "mcp")]
         Command::Mcp(args) => mcp::run(&args)?,

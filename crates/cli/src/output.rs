@@ -25,6 +25,12 @@ pub fn print_line(line: &str) -> Result<(), Error> {
     print_text(&format!("{line}\n"))
 }
 
+/// With `--json`, a failure to start is printed as a response too.
+pub fn also_as_json(error: Error, is_json: bool) -> Error {
+    let response = || noexec::Response::from(noexec::Outcome::from(error.clone()));
+    is_json.then(|| print_json(&response()).err()).flatten().unwrap_or(error)
+}
+
 pub fn print_json(value: &impl Serialize) -> Result<(), Error> {
     let mut out = BufWriter::new(io::stdout().lock());
     settle(write_json_line(&mut out, value, io::stdout().is_terminal()).and_then(|()| out.flush()))

@@ -1,5 +1,6 @@
 //! Diagnostics for people, on standard error: the line, a caret and the hint.
 
+use std::borrow::Cow;
 use std::io::Write;
 
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
@@ -13,9 +14,33 @@ const MAX_BEFORE: usize = 60;
 const MAX_MARKED: usize = 80;
 const MAX_AFTER: usize = 60;
 
+/// The text that a diagnostic's place is in.
+pub struct Origin<'a> {
+    pub name: Cow<'a, str>,
+    pub text: Option<&'a str>,
+    /// The number to show for the text's first line.
+    pub first_line: usize,
+}
+
+impl<'a> From<&'a Source> for Origin<'a> {
+    fn from(source: &'a Source) -> Self {
+        Origin { name: source.name.as_str().into(), text: Some(&source.text), first_line: 1 }
+    }
+}
+
 pub fn report_error(source: &Source, error: &Error) {
+    report_error_in(&|_| source.into(), error);
+}
+
+pub fn report_warnings(source: &Source, warnings: &[Diagnostic]) {
+    report_warnings_in(&|_| source.into(), warnings);
+}
+
+/// For a session, where each diagnostic may be in another cell.
+pub fn report_error_in<'a>(origin: &dyn Fn(&Diagnostic) -> Origin<'a>, error: &Error) {
     let heading = error.exception().unwrap_or("error");
     for (index, diagnostic) in error.diagnostics().iter().enumerate() {
+        let source = &origin(diagnostic);
         match error.kind() {
             ErrorKind::Request => report_failure(error),
             ErrorKind::Runtime if index == 0 => report(source, diagnostic, Level::ERROR, heading),
@@ -29,9 +54,9 @@ pub fn report_error(source: &Source, error: &Error) {
     }
 }
 
-pub fn report_warnings(source: &Source, warnings: &[Diagnostic]) {
+pub fn report_warnings_in<'a>(origin: &dyn Fn(&Diagnostic) -> Origin<'a>, warnings: &[Diagnostic]) {
     for warning in warnings {
-        report(source, warning, Level::WARNING, &format!("warning[{}]", warning.code()));
+        report(&origin(warning), warning, Level::WARNING, &format!("warning[{}]", warning.code()));
     }
 }
 
@@ -52,12 +77,16 @@ fn emit(group: Group<'_>) {
 }
 
 /// The place goes in the title, as the renderer would count the column in the cut and escaped excerpt.
-fn report(source: &Source, diagnostic: &Diagnostic, level: Level<'_>, heading: &str) {
-    let place = diagnostic.start().map(|(line, column)| format!(":{line}:{column}")).unwrap_or_default();
+fn report(source: &Origin<'_>, diagnostic: &Diagnostic, level: Level<'_>, heading: &str) {
+    let shown = |line: u32| source.first_line + line.saturating_sub(1) as usize;
+    let place =
+        diagnostic.start().map(|(line, column)| format!(":{}:{column}", shown(line))).unwrap_or_default();
     let heading = format!("{}{place}: {heading}", escape_controls(&source.name));
     let title = level.with_name(heading).primary_title(escape_controls(diagnostic.message()));
-    let excerpt =
-        diagnostic.start().zip(diagnostic.end()).map(|(start, end)| excerpt(&source.text, start, end));
+    let excerpt = source
+        .text
+        .zip(diagnostic.start().zip(diagnostic.end()))
+        .map(|(text, (start, end))| excerpt(text, start, end).line_start(shown(start.0)));
     let hint = diagnostic.hint().map(|hint| Level::HELP.with_name("hint").message(escape_controls(hint)));
     emit(title.elements(excerpt).elements(hint));
 }
@@ -76,7 +105,7 @@ fn excerpt(text: &str, start: (u32, u32), end: (u32, u32)) -> Snippet<'static, A
     let marked = escape_controls(marked);
     let span = before.len()..before.len() + marked.len();
     let shown = format!("{before}{marked}{}{}", escape_controls(after), ellipsis(tail));
-    Snippet::source(shown).line_start(start.0 as usize).annotation(AnnotationKind::Primary.span(span))
+    Snippet::source(shown).annotation(AnnotationKind::Primary.span(span))
 }
 
 /// Counts lines as positions do: from 1, each ended by LF, CRLF or CR, and with no BOM.

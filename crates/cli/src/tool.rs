@@ -15,6 +15,7 @@ pub const MAX_DESCRIPTION_CHARS: usize = 1024;
 pub const ANSWER_RULE: &str = "The tool shows what was printed, then the final expression unless it is None. \
                                With neither, it shows the variable `result`.";
 pub const NOTHING_TO_SHOW: &str = "There is no result. End with an expression, or assign it to `result`.";
+pub const NOTHING_TO_SHOW_IN_SESSION: &str = "The code ran, and had nothing to show.";
 
 const MODULES: &str = "abc, array, base64, bisect, calendar, cmath, collections, copy, csv, dataclasses, datetime, \
                        decimal, enum, fractions, functools, hashlib, heapq, io, itertools, json, math, operator, \
@@ -22,6 +23,22 @@ const MODULES: &str = "abc, array, base64, bisect, calendar, cmath, collections,
 
 /// What may be written, short enough for a tool's description. Many clients show a model nothing else.
 pub fn summary(profile: Profile) -> String {
+    format!("{} Nothing is kept between calls, and there are {}.", language(profile), absent(profile))
+}
+
+/// The same, for a tool that runs its calls in one session.
+pub fn stateful_summary(profile: Profile) -> String {
+    let (language, absent) = (language(profile), absent(profile));
+    format!(
+        "{language} Whatever a call defines is kept for later calls, as in a notebook. There are {absent}."
+    )
+}
+
+fn absent(profile: Profile) -> &'static str {
+    if profile >= Profile::Full { "no files or network" } else { "no files, input or network" }
+}
+
+fn language(profile: Profile) -> String {
     let language = match profile {
         Profile::Strict => {
             "Evaluates one Python expression made of literals and operators: + - * / // % ** (power), \
@@ -44,14 +61,13 @@ pub fn summary(profile: Profile) -> String {
         Profile::Full => {
             return format!(
                 "Runs a Python program, with classes, generators, decorators, with and match. The modules are \
-                 {MODULES}. There is no other (no numpy, sympy or os), and no eval, exec, open or async. \
-                 Nothing is kept between calls, and there are no files or network."
+                 {MODULES}. There is no other (no numpy, sympy or os), and no eval, exec, open or async."
             );
         }
         // A test fails until a new profile has its own text above.
         _ => "Runs a subset of Python.",
     };
-    format!("{language} Nothing is kept between calls, and there are no files, input or network.")
+    language.into()
 }
 
 /// A run, as text.
@@ -102,7 +118,7 @@ mod tests {
     #[test]
     fn every_profile_has_a_summary_of_its_own_that_fits() {
         for &profile in Profile::ALL {
-            let length = summary(profile).len() + ANSWER_RULE.len();
+            let length = stateful_summary(profile).len() + ANSWER_RULE.len();
             assert!((300..MAX_DESCRIPTION_CHARS).contains(&length), "{profile}: {length}");
         }
     }

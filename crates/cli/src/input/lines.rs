@@ -1,4 +1,4 @@
-//! JSON Lines, in bounded memory.
+//! Lines, in bounded memory.
 
 use std::io::{self, BufRead, BufReader, Read};
 
@@ -28,18 +28,23 @@ impl Lines {
     /// Waits for the next line that is not blank.
     pub fn wait(&mut self) -> io::Result<Option<Line>> {
         while !self.ended {
-            if let Some(line) = self.read_line()? {
-                return Ok(Some(line));
+            if let line @ Some(_) = self.read_line()?.filter(is_not_blank) {
+                return Ok(line);
             }
         }
         Ok(None)
     }
 
+    /// Waits for the next line, blank or not.
+    pub fn wait_for_any(&mut self) -> io::Result<Option<Line>> {
+        if self.ended { Ok(None) } else { self.read_line() }
+    }
+
     /// The next line that is not blank, if it has already arrived.
     pub fn arrived(&mut self) -> io::Result<Option<Line>> {
         while self.text.buffer().contains(&b'\n') {
-            if let Some(line) = self.read_line()? {
-                return Ok(Some(line));
+            if let line @ Some(_) = self.read_line()?.filter(is_not_blank) {
+                return Ok(line);
             }
         }
         Ok(None)
@@ -50,7 +55,7 @@ impl Lines {
         self.consumed * self.text.get_ref().bytes_per_char()
     }
 
-    /// Reads one line, which is `None` if it is blank.
+    /// Reads one line, which is `None` at the end.
     fn read_line(&mut self) -> io::Result<Option<Line>> {
         let mut bytes = Vec::new();
         let most = MAX_JSON_BYTES + "\r\n".len() as u64;
@@ -69,10 +74,14 @@ impl Lines {
                 self.number,
                 MAX_JSON_BYTES >> 20
             ))))
-        } else if bytes.trim_ascii_start().is_empty() {
+        } else if self.ended && bytes.is_empty() {
             None
         } else {
             Some(String::from_utf8(bytes).map_err(|_| Error::request(not_text(self.number))))
         })
     }
+}
+
+fn is_not_blank(line: &Line) -> bool {
+    !line.as_ref().is_ok_and(|text| text.trim_ascii_start().is_empty())
 }

@@ -1,6 +1,7 @@
 //! `noexec mcp`: a Model Context Protocol server on standard input and output.
 
 mod results;
+mod state;
 mod tools;
 mod transport;
 
@@ -15,7 +16,7 @@ use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use tokio::sync::Semaphore;
 
-use self::tools::{ToolName, Tools};
+use self::tools::Tools;
 use self::transport::{Arguments, Stdio};
 use crate::args::Mcp;
 use crate::budget::Budget;
@@ -28,15 +29,17 @@ const MIN_CALL_BYTES: usize = 16 << 10;
 
 pub fn run(args: &Mcp) -> Result<(), Error> {
     args.settings.check()?;
-    let tools = Arc::new(Tools::new(args));
+    let tools = Arc::new(Tools::new(args)?);
+    // The semaphore is fair, so with one job the calls run in the order in which they came.
+    let jobs = if args.stateful { 1 } else { args.jobs };
     if args.confine {
         // No call can raise the limits, so each one fits the budget.
-        Budget::confine(&Input::Stdin, &args.settings.limits(), args.jobs, true)?;
+        Budget::confine(&Input::Stdin, &args.settings.limits(), jobs, true)?;
     }
     let server =
-        Server { tools, running: Semaphore::new(args.jobs.into()), backlog: Semaphore::new(BACKLOG_BYTES) };
+        Server { tools, running: Semaphore::new(jobs.into()), backlog: Semaphore::new(BACKLOG_BYTES) };
     let mut runtime = tokio::runtime::Builder::new_current_thread();
-    let runtime = runtime.enable_time().max_blocking_threads(args.jobs.into()).build().map_err(failure)?;
+    let runtime = runtime.enable_time().max_blocking_threads(jobs.into()).build().map_err(failure)?;
     runtime.block_on(async {
         match rmcp::serve_server(server, Stdio::start().map_err(failure)?).await {
             Ok(session) => session.waiting().await.map(drop).map_err(failure),
@@ -76,7 +79,7 @@ impl ServerHandler for Server {
         call: CallToolRequestParams,
         mut context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let tool = ToolName::find(&call.name)?;
+        let tool = self.tools.find(&call.name)?;
         let Arguments(arguments) = context.extensions.remove().unwrap_or_else(|| Arguments("{}".into()));
         let weight = u32::try_from(arguments.len().max(MIN_CALL_BYTES)).unwrap_or(u32::MAX);
         let _queued =
@@ -85,9 +88,11 @@ impl ServerHandler for Server {
             Some(Ok(permit)) => permit,
             _ => return Err(internal("the call was cancelled")),
         };
-        let cancel = Cancel::when(move || context.ct.is_cancelled() || output::reader_is_gone());
+        let token = context.ct.clone();
+        let cancel = Cancel::when(move || token.is_cancelled() || output::reader_is_gone());
         let tools = Arc::clone(&self.tools);
         let result = tokio::task::spawn_blocking(move || tools.call(tool, &arguments, &cancel)).await;
+        self.tools.settle(tool, context.ct.is_cancelled());
         result.map(CallToolResponse::from).map_err(internal)
     }
 }

@@ -10,10 +10,20 @@ use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use crate::check::Verdict;
-use crate::tool::{LEAST_MAX_CHARS, NOTHING_TO_SHOW, Transcript, cut};
+use crate::tool::{LEAST_MAX_CHARS, Transcript, cut};
+
+/// How a call's result is worded.
+#[derive(Clone, Copy)]
+pub struct Wording<'a> {
+    pub max_chars: usize,
+    /// Stands in when there is nothing else to say.
+    pub otherwise: &'a str,
+    /// What the model should know of the server's state.
+    pub notes: &'a [&'a str],
+}
 
 /// An entry that the operator chose is shown even if it is `None`.
-pub fn evaluated(response: &Response, has_entry: bool, max_chars: usize) -> CallToolResult {
+pub fn evaluated(response: &Response, has_entry: bool, wording: Wording<'_>) -> CallToolResult {
     let outcome = response.outcome();
     let value = outcome.result().ok().flatten();
     let value = value.map(|value| (value.to_string(), !has_entry && matches!(value.view(), View::None)));
@@ -21,15 +31,14 @@ pub fn evaluated(response: &Response, has_entry: bool, max_chars: usize) -> Call
         printed: outcome.stdout(),
         stderr: outcome.stderr(),
         value: value.as_ref().map(|(text, is_none)| (text.as_str(), *is_none)),
-        otherwise: Some(NOTHING_TO_SHOW),
         ..Transcript::default()
     };
-    result(transcript, outcome.warnings(), outcome.result().err(), response, max_chars)
+    result(transcript, outcome.warnings(), outcome.result().err(), response, wording)
 }
 
-pub fn checked(verdict: Result<&[Diagnostic], &Error>, max_chars: usize) -> CallToolResult {
-    let transcript = Transcript { otherwise: Some("The code is admitted."), ..Transcript::default() };
-    result(transcript, verdict.unwrap_or_default(), verdict.err(), &Verdict::new(None, verdict), max_chars)
+pub fn checked(verdict: Result<&[Diagnostic], &Error>, wording: Wording<'_>) -> CallToolResult {
+    let data = Verdict::new(None, verdict);
+    result(Transcript::default(), verdict.unwrap_or_default(), verdict.err(), &data, wording)
 }
 
 fn result(
@@ -37,15 +46,20 @@ fn result(
     warnings: &[Diagnostic],
     error: Option<&Error>,
     data: &impl Serialize,
-    max_chars: usize,
+    Wording { max_chars, otherwise, notes }: Wording<'_>,
 ) -> CallToolResult {
     let error = error.map(Error::to_string);
-    let warnings = warnings.iter().map(Diagnostic::to_string).collect();
-    let lines = Transcript { error: error.as_deref(), warnings, ..transcript }.lines();
+    let warnings =
+        warnings.iter().map(Diagnostic::to_string).chain(notes.iter().map(ToString::to_string)).collect();
+    let lines =
+        Transcript { error: error.as_deref(), warnings, otherwise: Some(otherwise), ..transcript }.lines();
     let content = vec![ContentBlock::text(cut(lines.strip_suffix('\n').unwrap_or(&lines), max_chars))];
     let mut result =
         if error.is_some() { CallToolResult::error(content) } else { CallToolResult::success(content) };
-    result.structured_content = structured(data, max_chars).ok().map(Value::Object);
+    result.structured_content = structured(data, max_chars).ok().map(|mut fields| {
+        fields.extend((!notes.is_empty()).then(|| ("notes".into(), notes.into())));
+        Value::Object(fields)
+    });
     result
 }
 

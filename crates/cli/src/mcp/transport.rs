@@ -81,13 +81,13 @@ struct Envelope<'a> {
 #[derive(Deserialize)]
 struct Call<'a> {
     #[serde(borrow)]
-    arguments: &'a RawValue,
+    arguments: Option<&'a RawValue>,
 }
 
 impl<'a> Envelope<'a> {
     fn tool_arguments(&self) -> Option<&'a str> {
         let params = self.params.filter(|_| self.method.as_deref() == Some("tools/call"))?;
-        serde_json::from_str::<Call<'a>>(params.get()).ok().map(|call| call.arguments.get())
+        serde_json::from_str::<Call<'a>>(params.get()).ok()?.arguments.map(RawValue::get)
     }
 }
 

@@ -2,12 +2,14 @@
 
 mod batch;
 mod check;
+mod data;
 mod diagnostics;
 mod docs;
 mod eval;
 mod full;
 #[cfg(feature = "mcp")]
 mod mcp;
+mod repl;
 mod support;
 #[cfg(target_os = "linux")]
 mod terminal;

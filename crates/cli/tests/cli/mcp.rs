@@ -199,3 +199,33 @@ fn it_serves_while_confined() {
     assert_eq!(server.status("Seccomp"), 2);
     server.end();
 }
+
+#[test]
+fn a_stateful_server_keeps_variables_until_it_is_reset() {
+    let mut server = initialized(&["--profile=full", "--stateful", NO_FUEL_LIMIT]);
+    let tools = &server.ask(request(1, "tools/list", json!({})))["result"]["tools"];
+    assert_eq!(json!([tools[2]["name"], tools[0]["annotations"]["readOnlyHint"]]), json!(["reset", false]));
+    let shown = |server: &mut Conversation, tool, arguments| {
+        server.ask(call(2, tool, arguments))["result"]["content"][0]["text"].as_str().unwrap().to_owned()
+    };
+    shown(&mut server, "evaluate", json!({"code": "import math\nxs = [n]\n1 / 0", "inputs": {"n": 9}}));
+    assert_eq!(shown(&mut server, "evaluate", json!({"code": "math.sqrt(xs[0])"})), "3.0");
+
+    server.send(call(3, "evaluate", json!({"code": ENDLESS})));
+    cancel(&mut server, 3);
+    assert!(shown(&mut server, "evaluate", json!({"code": "xs"})).contains("[9]"));
+
+    shown(&mut server, "reset", json!({}));
+    assert!(shown(&mut server, "evaluate", json!({"code": "xs"})).contains("nothing is defined yet"));
+    server.end();
+    run(&["mcp", "--stateful"]).failed(2, "no variables to keep");
+}
+
+#[test]
+fn by_default_nothing_is_kept() {
+    let mut server = initialized(&["--profile=calc"]);
+    server.ask(call(1, "evaluate", json!({"code": "x = 1"})));
+    assert_eq!(server.ask(call(2, "evaluate", json!({"code": "x"})))["result"]["isError"], true);
+    assert!(server.ask(call(3, "reset", json!({})))["error"].is_object());
+    server.end();
+}
