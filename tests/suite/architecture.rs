@@ -102,7 +102,7 @@ fn each_layer_uses_only_those_below_it() {
         let below = LAYERS.iter().find(|row| row.0 == layer).map(|row| row.1);
         assert!(below.is_some() || FOUNDATION.contains(&layer), "give `{layer}` its place among the layers");
         // What a host lends to a run is made of its own values.
-        let lent: &[&str] = if layer == "host" { &["value"] } else { &[] };
+        let lent: &[&str] = if ["host", "options"].contains(&layer) { &["value"] } else { &[] };
         let allowed = [FOUNDATION, below.unwrap_or_default(), lent, &[layer]].concat();
         let upward = source.modules_used().into_iter().filter(|used| !allowed.contains(used));
         offences.extend(upward.map(|used| format!("{} uses {used}", source.path.display())));

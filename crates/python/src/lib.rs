@@ -5,29 +5,37 @@
 
 mod errors;
 mod functions;
+mod host;
 mod interrupt;
+mod keywords;
+mod notebook;
 mod program;
 mod reply;
-mod source;
+mod rows;
+mod session;
+mod settings;
 mod tool;
 mod value;
 #[cfg(target_os = "linux")]
 mod worker;
-mod world;
 
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
-    use crate::functions::{check, compile, describe, evaluate, grammar, main, run};
+    use crate::functions::{
+        check, compile, describe, evaluate, grammar, literal_eval, main, parse_calls, run,
+    };
     #[pymodule_export]
     use crate::interrupt::Cancel;
     #[pymodule_export]
     use crate::program::Program;
     #[pymodule_export]
+    use crate::session::{Cells, Turnstile, setup};
+    #[pymodule_export]
     use crate::tool::Tool;
     #[cfg(target_os = "linux")]
     #[pymodule_export]
-    use crate::worker::{Workers, decode_reply, encode_request, serve};
+    use crate::worker::{Workers, decode_reply, encode_cell, encode_opening, encode_request, serve};
 
     #[pymodule_export]
     #[expect(non_upper_case_globals, reason = "Python's convention")]

@@ -1,56 +1,72 @@
 //! `noexec.Program`.
 
-use noexec::{Inputs, Limits, Outcome, Profile};
+use noexec::{Inputs, Outcome};
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
+use pyo3::types::{PyList, PyTuple};
+use pyo3::{PyTraverseError, PyVisit};
 use pythonize::pythonize;
 
-use crate::interrupt::{self, Cancel};
-use crate::source::Source;
-use crate::value::read_inputs;
-use crate::world::{Given, World, read_stdin};
-use crate::{errors, reply};
+use crate::interrupt::{self, Cancel, Pauses};
+use crate::keywords::{Given, read_stdin};
+use crate::rows::{self, Column, Reader};
+use crate::settings::{Settings, gate};
+use crate::{errors, host, reply};
 
 /// Code that passed the gate, from `noexec.compile`. It keeps nothing between runs, and threads can share it.
 #[pyclass(module = "noexec", frozen)]
 pub struct Program {
     compiled: noexec::Program,
     code: String,
-    profile: Profile,
-    entry: Option<String>,
-    limits: Limits,
-    markdown: bool,
-    world: World,
-    timeout: Option<f64>,
+    settings: Settings,
+    functions: Option<host::Functions>,
+    columns: Vec<Column>,
 }
 
+/// The rows of a DataFrame: where each name that the program uses is in a row, and the rows as tuples.
+type Table<'py> = (Vec<Option<usize>>, Bound<'py, PyAny>);
+
 impl Program {
-    pub fn new(py: Python<'_>, source: &Source<'_>, timeout: Option<f64>) -> PyResult<Self> {
+    pub fn new(
+        py: Python<'_>,
+        code: &str,
+        settings: Settings,
+        functions: Option<host::Functions>,
+    ) -> PyResult<Self> {
+        let compile = || noexec::Program::compile(code, &settings.options(host::call_lent));
         let compiled =
-            source.gate(py, || source.compile_within(timeout)).map_err(|error| errors::raise(py, &error))?;
-        let Source { code, profile, entry, limits, markdown, ref world } = *source;
+            if settings.constants.is_empty() { gate(py, code, compile) } else { py.detach(compile) };
+        let compiled = compiled.map_err(|error| errors::raise(py, &error))?;
         Ok(Program {
+            columns: rows::columns(py, &compiled),
             compiled,
             code: code.into(),
-            profile,
-            entry: entry.map(String::from),
-            limits,
-            markdown,
-            world: world.clone(),
-            timeout,
+            settings,
+            functions,
         })
     }
 
     fn outcome(
         &self,
         py: Python<'_>,
-        inputs: Option<&Bound<'_, PyAny>>,
+        row: Given<'_, '_>,
         stdin: Given<'_, '_>,
         cancel: Option<&Cancel>,
     ) -> PyResult<Outcome> {
-        let inputs =
-            read_stdin(stdin)?.into_iter().fold(read_inputs(inputs, &self.limits)?, Inputs::with_stdin);
-        interrupt::run(py, &self.compiled, self.profile, &inputs, cancel)
+        let mut reader = Reader::new(&self.columns, &self.settings.limits);
+        row.map_or(Ok(()), |row| reader.read_mapping(row))?;
+        let inputs = read_stdin(stdin)?.into_iter().fold(reader.inputs, Inputs::with_stdin);
+        interrupt::run(py, &self.compiled, &self.settings, self.functions.as_ref(), &inputs, cancel)
+    }
+
+    fn run_row(&self, py: Python<'_>, inputs: &Inputs, cancel: Option<&Cancel>) -> PyResult<Outcome> {
+        // Rows are short as a rule, whatever the profile.
+        let brief =
+            self.functions.is_none().then(|| interrupt::run_briefly(&self.compiled, inputs)).flatten();
+        let run = |stop: &noexec::Cancel| self.compiled.run_until(inputs, stop);
+        brief.map_or_else(
+            || interrupt::detached(py, self.functions.as_ref(), self.settings.limits, cancel, run),
+            Ok,
+        )
     }
 }
 
@@ -61,9 +77,9 @@ impl Program {
     fn evaluate<'py>(
         &self,
         py: Python<'py>,
-        inputs: Option<&Bound<'py, PyAny>>,
+        inputs: Given<'_, '_>,
         stdin: Given<'_, '_>,
-        expect: Option<&Bound<'py, PyAny>>,
+        expect: Given<'_, 'py>,
         cancel: Option<&Cancel>,
     ) -> PyResult<Bound<'py, PyAny>> {
         reply::value(py, self.outcome(py, inputs, stdin, cancel)?, expect)
@@ -74,12 +90,60 @@ impl Program {
     fn run<'py>(
         &self,
         py: Python<'py>,
-        inputs: Option<&Bound<'py, PyAny>>,
+        inputs: Given<'_, '_>,
         stdin: Given<'_, '_>,
-        id: Option<&Bound<'py, PyAny>>,
+        id: Given<'_, 'py>,
         cancel: Option<&Cancel>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        reply::response(py, self.outcome(py, inputs, stdin, cancel), id)
+        reply::any_response(py, self.outcome(py, inputs, stdin, cancel), id)
+    }
+
+    /// Returns a list of the program's value for each mapping, or for each row of a DataFrame.
+    ///
+    /// A row that fails raises its `noexec.Error`, whose `row` is its index. With `errors="return"`, the error takes
+    /// the value's place instead.
+    #[pyo3(signature = (rows, *, errors="raise", expect=None, cancel=None))]
+    fn evaluate_many<'py>(
+        &self,
+        rows: &Bound<'py, PyAny>,
+        errors: &str,
+        expect: Given<'_, 'py>,
+        cancel: Option<&Cancel>,
+    ) -> PyResult<Bound<'py, PyList>> {
+        let py = rows.py();
+        if !["raise", "return"].contains(&errors) {
+            return Err(errors::request(py, format!("`errors` must be 'raise' or 'return', not {errors:?}")));
+        }
+        let uses: Vec<_> = self.compiled.uses().collect();
+        let table: Option<Table<'py>> =
+            py.import("noexec._plain")?.call_method1("table", (rows, uses))?.extract()?;
+        let header = table.is_some().then(|| rows.getattr("columns")).transpose()?;
+        let (values, error_class) = (PyList::empty(py), errors::module(py)?.getattr("Error")?);
+        let (mut reader, mut pauses) = (Reader::new(&self.columns, &self.settings.limits), Pauses::default());
+        for (index, row) in table.as_ref().map_or(rows, |(_, tuples)| tuples).try_iter()?.enumerate() {
+            let row = row?;
+            let read = match table.as_ref().zip(header.as_ref()) {
+                Some(((places, _), header)) => reader.read_tuple(row.cast()?, places, header),
+                None => reader.read_mapping(&row),
+            };
+            let outcome = read.and_then(|()| self.run_row(py, &reader.inputs, cancel));
+            pauses.work(py, outcome.as_ref().map_or(u64::MAX, |outcome| outcome.usage().fuel()))?;
+            if cancel.is_some_and(Cancel::cancelled) {
+                return Err(errors::make(py, "cancelled", ()));
+            }
+            match outcome.and_then(|outcome| reply::value(py, outcome, expect)) {
+                Ok(value) => values.append(value)?,
+                Err(raised) if raised.is_instance(py, &error_class) => {
+                    raised.value(py).setattr("row", index)?;
+                    if errors == "raise" {
+                        return Err(raised);
+                    }
+                    values.append(raised.into_value(py))?;
+                }
+                Err(raised) => return Err(raised),
+            }
+        }
+        Ok(values)
     }
 
     /// The inputs that the program reads, in order of first use.
@@ -95,18 +159,19 @@ impl Program {
     }
 
     fn __repr__(&self) -> String {
-        format!("<noexec.Program in {}, reading [{}]>", self.profile, self.names().join(", "))
+        format!("<noexec.Program in {}, reading [{}]>", self.settings.profile, self.names().join(", "))
+    }
+
+    fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
+        visit.call(&self.functions)
     }
 
     /// A pickle holds the source, not the bytecode, so loading one goes through the gate again.
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        let Program { profile, limits, markdown, .. } = *self;
-        let (entry, world) = (self.entry.as_deref(), self.world.clone());
-        let source = Source { code: &self.code, profile, entry, limits, markdown, world };
+        let keywords = self.settings.keywords(py)?;
+        keywords.set_item("functions", &self.functions)?;
         let compile = py.import("noexec")?.getattr("compile")?;
-        let keywords = source.keywords(py)?;
-        keywords.set_item("timeout", self.timeout)?;
         let again = py.import("functools")?.call_method("partial", (compile,), Some(&keywords))?;
-        (again, (source.code,)).into_pyobject(py)
+        (again, (&self.code,)).into_pyobject(py)
     }
 }

@@ -6,6 +6,7 @@ use pyo3::prelude::*;
 use pythonize::pythonize;
 
 use crate::errors;
+use crate::keywords::Given;
 use crate::value::to_python;
 
 pub fn value<'py>(
@@ -20,21 +21,25 @@ pub fn value<'py>(
     Ok(value)
 }
 
+pub fn response<'py>(py: Python<'py>, outcome: Outcome, id: Given<'_, 'py>) -> PyResult<Bound<'py, PyAny>> {
+    with_id(pythonize(py, &Response::from(outcome))?, id)
+}
+
 /// A `noexec.Error` becomes a response too. Any other exception, such as `KeyboardInterrupt`, goes on.
-pub fn response<'py>(
+pub fn any_response<'py>(
     py: Python<'py>,
     outcome: PyResult<Outcome>,
-    id: Option<&Bound<'py, PyAny>>,
+    id: Given<'_, 'py>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let response = match outcome {
-        Ok(outcome) => pythonize(py, &Response::from(outcome))?,
+    match outcome {
+        Ok(outcome) => response(py, outcome, id),
         Err(raised) if raised.is_instance(py, &errors::module(py)?.getattr("Error")?) => {
-            errors::module(py)?.call_method1("as_response", (raised,))?
+            with_id(errors::module(py)?.call_method1("as_response", (raised,))?, id)
         }
-        Err(raised) => return Err(raised),
-    };
-    if let Some(id) = id {
-        response.set_item(intern!(py, "id"), id)?;
+        Err(raised) => Err(raised),
     }
-    Ok(response)
+}
+
+fn with_id<'py>(response: Bound<'py, PyAny>, id: Given<'_, 'py>) -> PyResult<Bound<'py, PyAny>> {
+    id.map_or(Ok(()), |id| response.set_item(intern!(response.py(), "id"), id)).map(|()| response)
 }

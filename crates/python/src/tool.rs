@@ -3,7 +3,7 @@
 use noexec_cli::tool::{self, Transcript};
 use pyo3::prelude::*;
 
-use crate::source::read_profile;
+use crate::keywords::read_profile;
 
 #[pyclass(module = "noexec._native", frozen)]
 pub struct Tool;
@@ -19,9 +19,14 @@ impl Tool {
     #[classattr]
     const NOTHING_TO_SHOW: &str = tool::NOTHING_TO_SHOW;
 
+    #[classattr]
+    const NOTHING_TO_SHOW_IN_SESSION: &str = tool::NOTHING_TO_SHOW_IN_SESSION;
+
     #[staticmethod]
-    fn description(py: Python<'_>, profile: &str) -> PyResult<String> {
-        Ok(format!("{} {}", tool::summary(read_profile(py, profile)?), tool::ANSWER_RULE))
+    #[pyo3(signature = (profile, is_stateful=false))]
+    fn description(py: Python<'_>, profile: &str, is_stateful: bool) -> PyResult<String> {
+        let summary = if is_stateful { tool::stateful_summary } else { tool::summary };
+        Ok(format!("{} {}", summary(read_profile(py, profile)?), tool::ANSWER_RULE))
     }
 
     #[staticmethod]

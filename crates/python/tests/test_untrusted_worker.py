@@ -94,3 +94,39 @@ def test_random_replies_give_a_value_or_an_error():
             value = error
         outcomes.add(type(value))
     assert outcomes >= {list, tuple, dict, set, frozenset, noexec.LimitError}
+
+
+def call(name=b"f", count=0, rest=b""):
+    return message(b"C" + message(name) + number(2**64 - 1) + number(count) + rest)
+
+
+CALLS = {
+    "unknown name": call(b"system"),
+    "missing argument": call(count=2**60, rest=b"N"),
+    "cyclic argument": call(count=1, rest=b"[^" + number(1) + b"."),
+    "opaque argument": call(count=1, rest=b"?" + message(b"ellipsis")),
+    "bad date": call(count=1, rest=b"$" + message(b"date") + message(b"2027-02-30")),
+    "zero denominator": call(count=1, rest=b"/" + message(b"\1") + message(b"")),
+    "keyword alone": call(rest=message(b"k")),
+    "two at once": call() * 2,
+}
+
+
+@pytest.mark.parametrize("sent", CALLS.values(), ids=CALLS)
+def test_a_malformed_call_stops_the_worker_and_reaches_no_function(monkeypatch, sent):
+    stand_in(monkeypatch, b"", sent)
+    calls = []
+    with noexec.Sandbox() as sandbox, pytest.raises(noexec.LimitError, match="malformed reply"):
+        sandbox.evaluate("1", profile="calc", functions={"f": lambda *args, **_: calls.append(args)})
+    assert not calls
+
+
+def test_the_parent_counts_the_calls(monkeypatch):
+    boot = f"import os\nos.write(1, {message(b'')})\nwhile os.read(0, 9999): os.write(1, {call()})"
+    monkeypatch.setattr(_worker, "_BOOT", boot)
+    calls = []
+    with noexec.Sandbox() as sandbox, pytest.raises(noexec.LimitError, match="malformed reply"):
+        sandbox.evaluate(
+            "1", profile="calc", functions={"f": lambda: calls.append(1)}, limits={"host_calls": 3}
+        )
+    assert len(calls) == 3

@@ -159,10 +159,10 @@ def cyclic():
     ("inputs", "message"),
     [
         ({"x": len}, "inputs['x'] is of type builtin_function_or_method; inputs hold only None, bool"),
-        ({"x": [0, {"on": datetime.date.min}]}, "inputs['x'][1]['on'] is of type datetime.date"),
+        ({"x": [0, {"on": datetime.timezone.utc}]}, "inputs['x'][1]['on'] is of type datetime.timezone"),
         ({"x": {3: {object()}}}, "inputs['x'][3][a member] is of type object"),
         ({"x": {range(1): 1}}, "inputs['x'][a key] is of type range"),
-        ({"x": collections.defaultdict(int)}, "inputs['x'] is of type collections.defaultdict"),
+        ({"x": collections.UserDict()}, "inputs['x'] is of type collections.UserDict"),
         ({"x": Colour.RED}, "inputs['x'] is of type test_values.Colour"),
         ({"x": bytearray()}, "inputs['x'] is of type bytearray"),
         ({"x": ("\ud800",)}, "inputs['x'][0] holds a lone surrogate"),

@@ -14,7 +14,19 @@ from ._errors import (
     RequestError,
     SandboxError,
 )
-from ._native import Cancel, Program, check, compile, describe, evaluate, grammar, run
+from ._host import Finish
+from ._native import (
+    Cancel,
+    Program,
+    check,
+    compile,
+    describe,
+    evaluate,
+    grammar,
+    literal_eval,
+    parse_calls,
+    run,
+)
 from ._native import __version__ as __version__
 from ._run_text import run_text
 
@@ -23,6 +35,7 @@ __all__ = [
     "Diagnostic",
     "Error",
     "EvaluationError",
+    "Finish",
     "LimitError",
     "Limits",
     "ParseError",
@@ -32,13 +45,18 @@ __all__ = [
     "Response",
     "Sandbox",
     "SandboxError",
+    "Session",
     "check",
     "compile",
     "describe",
     "evaluate",
+    "evaluate_async",
     "grammar",
     "hosts",
+    "literal_eval",
+    "parse_calls",
     "run",
+    "run_async",
     "run_text",
 ]
 
@@ -47,8 +65,16 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from . import hosts
     from ._sandbox import Sandbox
+    from ._session import Session
+    from ._threads import evaluate_async, run_async
     from ._types import Diagnostic, Limits, Response
 else:
+    _HOMES = {
+        "Sandbox": "._sandbox",
+        "Session": "._session",
+        "evaluate_async": "._threads",
+        "run_async": "._threads",
+    }
 
     def __getattr__(name: str) -> object:
         from importlib import import_module
@@ -56,7 +82,9 @@ else:
         if name == "hosts":
             return import_module(".hosts", __name__)
         if name in __all__:
-            return getattr(import_module("._sandbox" if name == "Sandbox" else "._types", __name__), name)
+            return globals().setdefault(
+                name, getattr(import_module(_HOMES.get(name, "._types"), __name__), name)
+            )
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
     def __dir__() -> list[str]:

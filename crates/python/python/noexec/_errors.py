@@ -18,6 +18,8 @@ class Error(ValueError):
 
     __module__ = "noexec"
     kind: ClassVar[Kind]
+    # From `Program.evaluate_many`, the index of the row that failed.
+    row: int | None = None
 
     def __init__(self, message: str, diagnostics: Iterable[Diagnostic] = (), type: str | None = None) -> None:
         super().__init__(message)
@@ -26,10 +28,12 @@ class Error(ValueError):
         self.type = type
 
     def __str__(self) -> str:
-        text = "\n".join(map(render, self.diagnostics)) or self.message
-        if self.type is None:
-            return text
-        return f"{self.type}: {text}" if self.message else f"{self.type}{text}"
+        # In a session, the last caller is in the cell that ran.
+        running = self.diagnostics[-1].get("cell") if self.diagnostics else None
+        text = "\n".join(render(each, running) for each in self.diagnostics) or self.message
+        if self.type is not None:
+            text = f"{self.type}: {text}" if self.message else f"{self.type}{text}"
+        return text if self.row is None else f"row {self.row}: {text}"
 
 
 class ParseError(Error):
@@ -76,10 +80,12 @@ class SandboxError(RequestError):
 BY_KIND = {each.kind: each for each in (ParseError, RejectedError, EvaluationError, LimitError, RequestError)}
 
 
-def render(diagnostic: Diagnostic) -> str:
+def render(diagnostic: Diagnostic, running: int | None = None) -> str:
     text = diagnostic["message"]
     if diagnostic["line"] is not None:
-        text += f" (line {diagnostic['line']}, column {diagnostic['column']})"
+        is_earlier = running is not None and diagnostic.get("cell", running) != running
+        cell = f"cell {diagnostic['cell']}, " if is_earlier else ""
+        text += f" ({cell}line {diagnostic['line']}, column {diagnostic['column']})"
     if diagnostic["hint"] is not None:
         text += f"\n  hint: {diagnostic['hint']}"
     return text
@@ -133,8 +139,19 @@ def lone_surrogate(cause: UnicodeEncodeError) -> Error:
     return error
 
 
-def inputs_too_large(limit: int) -> Error:
-    return make(LimitError, "memory", f"memory limit exceeded ({limit} bytes)", "send smaller inputs")
+def too_large(what: str, limit: int) -> Error:
+    return make(LimitError, "memory", f"memory limit exceeded ({limit} bytes)", f"send smaller {what}")
+
+
+def cancelled() -> Error:
+    return make(LimitError, "cancelled", "the run was cancelled")
+
+
+def busy() -> Error:
+    message = (
+        "the Session is busy: it is running a cell for another thread, or for the host function's caller"
+    )
+    return make(RequestError, "busy", message, "run one cell at a time, or use another Session")
 
 
 def keys_too_deep() -> Error:

@@ -1,10 +1,10 @@
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from types import UnionType
-from typing import Any, TypeVar, final, overload
+from typing import Any, Literal, TypeVar, final, overload
 
 from typing_extensions import Unpack
 
-from ._types import CompileOptions, Diagnostic, Options, Response
+from ._types import CompileOptions, Diagnostic, Limits, Options, Response
 
 _T = TypeVar("_T")
 
@@ -52,6 +52,15 @@ class Program:
         id: object = None,
         cancel: Cancel | None = None,
     ) -> Response: ...
+    def evaluate_many(
+        self,
+        rows: Iterable[Any],
+        *,
+        errors: Literal["raise", "return"] = "raise",
+        expect: type | tuple[type, ...] | UnionType | None = None,
+        cancel: Cancel | None = None,
+    ) -> list[Any]:
+        """The value for each mapping, or each row of a DataFrame. An error's `row` is its index."""
 
 @overload
 def evaluate(code: str, *, expect: type[_T], cancel: Cancel | None = None, **options: Unpack[Options]) -> _T:
@@ -78,11 +87,57 @@ def check(code: str, **options: Unpack[CompileOptions]) -> list[Diagnostic]:
 def compile(code: str, **options: Unpack[CompileOptions]) -> Program:
     """Gates and compiles `code` once, to run it many times."""
 
-def describe(profile: str = "strict") -> str:
-    """A short text for a prompt, which tells a model what the profile admits."""
+def literal_eval(
+    text: str,
+    *,
+    json: bool = False,
+    markdown: bool = False,
+    limits: Limits | Mapping[str, int] | None = None,
+    expect: type | tuple[type, ...] | UnionType | None = None,
+) -> Any:
+    """Reads one value as `ast.literal_eval` does, and computes nothing."""
+
+def parse_calls(
+    text: str, *, json: bool = False, markdown: bool = False, limits: Limits | Mapping[str, int] | None = None
+) -> list[dict[str, Any]]:
+    """Reads `f(1, b=2)`, or several such calls, into dicts of `name`, `args` and `kwargs`."""
+
+def describe(
+    profile: str = "strict",
+    *,
+    modules: Iterable[str] | None = None,
+    names: Iterable[str] | None = None,
+    fields: bool = False,
+    functions: Mapping[str, Callable[..., object]] | None = None,
+) -> str:
+    """A short text for a prompt, which tells a model what it may write, and lists the functions."""
 
 def grammar(profile: str = "strict") -> str:
     """The profile as a GBNF grammar, for constrained decoding. `script` and `full` have none."""
+
+@final
+class Setup: ...
+
+@final
+class Request: ...
+
+@final
+class Cells:
+    def __new__(cls, setup: Setup) -> Cells: ...
+    def run(
+        self,
+        native: bool,
+        code: str,
+        inputs: Any,
+        stdin: Any,
+        now: Any,
+        functions: Any,
+        cancel: Cancel | None,
+    ) -> Any: ...
+
+@final
+class Turnstile:
+    def through(self, cancel: Cancel | None, work: Callable[..., _T], *arguments: object) -> _T: ...
 
 @final
 class Workers:
@@ -90,8 +145,8 @@ class Workers:
     def warm(self) -> None: ...
     def ask(
         self,
-        request: bytes,
-        longest: int,
+        request: Request,
+        is_nested: bool,
         decode: Callable[[bytes], _T],
         cancel: Cancel | None,
         abandoned: Cancel | None,
@@ -104,8 +159,9 @@ class Tool:
     DEFAULT_MAX_CHARS: int
     LEAST_MAX_CHARS: int
     NOTHING_TO_SHOW: str
+    NOTHING_TO_SHOW_IN_SESSION: str
     @staticmethod
-    def description(profile: str) -> str: ...
+    def description(profile: str, is_stateful: bool = False) -> str: ...
     @staticmethod
     def transcript(
         printed: str,
@@ -120,5 +176,10 @@ class Tool:
 
 def main(args: list[str]) -> int: ...
 def serve(parent: int, address_space: int) -> None: ...
-def encode_request(native: bool, code: str, **options: Unpack[Options]) -> tuple[bytes, int]: ...
+def encode_request(native: bool, code: str, **options: Unpack[Options]) -> Request: ...
+def encode_opening(setup: Setup) -> Request: ...
+def encode_cell(
+    setup: Setup, native: bool, code: str, inputs: Any, stdin: Any, now: Any, functions: Any
+) -> Request: ...
+def setup(**options: Unpack[Options]) -> tuple[Setup, dict[str, Callable[..., object]] | None]: ...
 def decode_reply(reply: bytes) -> tuple[bool, Any]: ...

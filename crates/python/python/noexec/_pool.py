@@ -1,6 +1,9 @@
 """Fits the native pool of workers to its host: forks, event loops and gevent."""
 
+from __future__ import annotations
+
 import contextlib
+import contextvars
 import os
 import sys
 import weakref
@@ -14,7 +17,9 @@ from ._errors import Error
 from ._native import Cancel
 from ._replies import decode
 
-_pools: "weakref.WeakSet[Pool]" = weakref.WeakSet()
+_pools: weakref.WeakSet[Pool] = weakref.WeakSet()
+# Host functions see it set, and so do the tasks that they start.
+is_nested = contextvars.ContextVar("noexec.is_nested", default=False)
 
 
 class Pool:
@@ -22,7 +27,7 @@ class Pool:
         self._size = min(size, sys.maxsize)
         self._timeout = min(timeout, sys.maxsize)
         self._address_space = address_space
-        self._closed = False
+        self.is_closed = False
         self.reset()
         _pools.add(self)
 
@@ -31,21 +36,28 @@ class Pool:
         self._workers = _native.Workers(self._size, self._timeout, *_worker.command(self._address_space))
         # Threads of its own, so that queued requests never hold up an event loop's default executor.
         self.threads = ThreadPoolExecutor(self._size, thread_name_prefix="noexec")
-        if self._closed:
+        if self.is_closed:
             self._workers.close()
+
+    def single(self) -> Pool:
+        """A new pool of one such worker."""
+        return Pool(1, self._timeout, self._address_space)
 
     def warm(self) -> None:
         self._workers.warm()
 
-    def ask(self, native: bool, request: bytes, longest: int, cancel: Cancel | None) -> Any:
+    def ask(self, native: bool, request: _native.Request, cancel: Cancel | None) -> Any:
         """Returns the native value if `native`, and else the response."""
-        answer = _cooperatively(partial(self._workers.ask, request, longest, partial(decode, native), cancel))
+        ask = partial(self._workers.ask, request, is_nested.get(), partial(decode, native), cancel)
+        context = contextvars.copy_context()
+        context.run(is_nested.set, True)
+        answer = _cooperatively(partial(context.run, ask))
         if isinstance(answer, Error):
             raise answer
         return answer
 
     def close(self) -> None:
-        self._closed = True
+        self.is_closed = True
         self._workers.close()
 
 

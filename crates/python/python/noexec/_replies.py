@@ -6,6 +6,12 @@ from . import _native
 from ._errors import BY_KIND, Error, from_fields, malformed_reply
 
 
+class NoSession(Error):
+    """The worker has no session to run a cell in."""
+
+    kind = "limit"
+
+
 def decode(native: bool, reply: bytes) -> Any:
     """Returns the response; or if `native`, the value or the `Error` to raise in its place."""
     try:
@@ -14,10 +20,12 @@ def decode(native: bool, reply: bytes) -> Any:
         if native:
             return no_native_form
         raise malformed_reply() from None
-    except (TypeError, ValueError):
+    except (ArithmeticError, TypeError, ValueError):
         raise malformed_reply() from None
     if is_value and native:
         return payload
+    if not is_value and payload is None and reply == b"L":
+        return NoSession("the worker has no session")
     if is_value or not _is_response(payload) or (native and payload["ok"]):
         raise malformed_reply()
     return from_fields(payload["error"]) if native else payload
@@ -27,6 +35,7 @@ def _is_response(response: Any) -> bool:
     return (
         isinstance(response, dict)
         and _has(response, ok=bool, stdout=str, stderr=str)
+        and isinstance(response.get("finished", False), bool)
         and _has(response.get("usage"), fuel=int, memory=int)
         and _are_diagnostics(response.get("warnings"))
         and (_is_answer(response) if response["ok"] else _is_failure(response.get("error")))
@@ -53,7 +62,11 @@ def _are_diagnostics(diagnostics: object) -> bool:
 def _is_diagnostic(diagnostic: Any) -> bool:
     position = dict.fromkeys(("line", "column", "end_line", "end_column"), (int, type(None)))
     is_whole = _has(diagnostic, code=str, message=str, hint=(str, type(None)), **position)
-    return is_whole and isinstance(diagnostic.get("module", ""), str)
+    return (
+        is_whole
+        and isinstance(diagnostic.get("module", ""), str)
+        and isinstance(diagnostic.get("cell", 0), int)
+    )
 
 
 def _has(found: object, /, **fields: type | tuple[type, ...]) -> bool:

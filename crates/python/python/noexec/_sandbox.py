@@ -9,10 +9,14 @@ from typing import TYPE_CHECKING, Any
 from . import _native
 from ._errors import Error, RequestError, SandboxError, as_response, make, require
 from ._native import Cancel
-from ._pool import Pool
+from ._pool import Pool, is_nested
+from ._session import Session
 from ._threads import in_thread
+from ._worker_cells import WorkerCells
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
     from typing_extensions import Self, Unpack
 
     from ._types import Options, Response
@@ -24,7 +28,8 @@ class Sandbox:
     """A pool of worker processes with no files, no network, no environment and no way to start a program.
 
     At most `workers` requests run at once, and the rest wait. `timeout` is in seconds, from when a worker is
-    free. `address_space` is in bytes, for each worker. Threads, tasks and forked children can share one.
+    free, less the time of host functions. `address_space` is in bytes, for each worker. Threads,
+    tasks and forked children can share one.
 
     It needs Linux with Landlock and seccomp, and raises `SandboxError` rather than run with less.
     """
@@ -41,6 +46,7 @@ class Sandbox:
             raise make(SandboxError, "sandbox", message)
         self._settings = {"workers": workers, "timeout": timeout, "address_space": address_space}
         self._pool = Pool(workers, timeout, address_space)
+        self._sessions: weakref.WeakSet[WorkerCells] = weakref.WeakSet()
         weakref.finalize(self, self._pool.close)
         # So that a system that cannot confine is found out here, not at the first request.
         self._pool.warm()
@@ -49,7 +55,7 @@ class Sandbox:
         self, code: str, *, expect: Any = None, cancel: Cancel | None = None, **options: Unpack[Options]
     ) -> Any:
         """`noexec.evaluate`, in a worker."""
-        value = self._pool.ask(True, *_native.encode_request(True, code, **options), cancel)
+        value = self._pool.ask(True, _native.encode_request(True, code, **options), cancel)
         if expect is not None:
             require(value, expect)
         return value
@@ -60,7 +66,7 @@ class Sandbox:
         """`noexec.run`, in a worker. The only `noexec.Error` that it raises is `SandboxError`."""
         response: Response
         try:
-            response = self._pool.ask(False, *_native.encode_request(False, code, **options), cancel)
+            response = self._pool.ask(False, _native.encode_request(False, code, **options), cancel)
         except SandboxError:
             raise
         except Error as error:
@@ -71,16 +77,33 @@ class Sandbox:
     async def evaluate_async(self, code: str, *, expect: Any = None, **options: Unpack[Options]) -> Any:
         """`evaluate`, without blocking the event loop. Cancelling the task kills the worker."""
         return await in_thread(
-            self._pool.threads, lambda stop: self.evaluate(code, expect=expect, cancel=stop, **options)
+            self._threads(), lambda stop: self.evaluate(code, expect=expect, cancel=stop, **options)
         )
 
     async def run_async(self, code: str, *, id: object = None, **options: Unpack[Options]) -> Response:
         """`run`, without blocking the event loop. Cancelling the task kills the worker."""
-        return await in_thread(self._pool.threads, lambda stop: self.run(code, id=id, cancel=stop, **options))
+        return await in_thread(self._threads(), lambda stop: self.run(code, id=id, cancel=stop, **options))
+
+    def session(self, **options: Unpack[Options]) -> Session:
+        """A `noexec.Session` in a worker of its own, which does not count toward `workers`."""
+        return Session(sandbox=self, **options)
+
+    def _start_session(self, setup: _native.Setup) -> WorkerCells:
+        if self._pool.is_closed:
+            raise make(SandboxError, "sandbox", "the Sandbox is closed")
+        cells = WorkerCells(self._pool.single(), setup)
+        self._sessions.add(cells)
+        return cells
+
+    def _threads(self) -> Executor | None:
+        """A host function's request may not queue behind the one that called it."""
+        return None if is_nested.get() else self._pool.threads
 
     def close(self) -> None:
         """Kills every worker. A request in progress fails, and a later one raises `SandboxError`."""
         self._pool.close()
+        for cells in list(self._sessions):
+            cells.close()
 
     def __enter__(self) -> Self:
         return self

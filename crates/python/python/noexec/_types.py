@@ -1,6 +1,6 @@
 """The shapes of the plain dicts that the package takes and returns."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from datetime import datetime
 from typing import Any, Literal, TypedDict
 
@@ -16,6 +16,7 @@ class Limits(TypedDict, total=False):
     output: int
     int_digits: int
     call_depth: int
+    host_calls: int
 
 
 class RunOptions(TypedDict, total=False):
@@ -28,6 +29,7 @@ class RunOptions(TypedDict, total=False):
     now: str | datetime | None
     seed: int | None
     modules: Collection[str] | None
+    functions: Mapping[str, Callable[..., object]] | None
 
 
 class CompileOptions(RunOptions, total=False):
@@ -35,12 +37,23 @@ class CompileOptions(RunOptions, total=False):
 
     entry: str | None
     markdown: bool
+    names: Collection[str] | None
+    fields: bool
+    constants: Mapping[str, object] | None
 
 
 class Options(CompileOptions, total=False):
     """The keywords that `evaluate` and `run` share."""
 
     inputs: Mapping[str, object] | None
+
+
+class CellOptions(TypedDict, total=False):
+    """What one cell of a session can set."""
+
+    inputs: Mapping[str, object] | None
+    stdin: str | None
+    now: str | datetime | None
 
 
 class _EveryDiagnostic(TypedDict):
@@ -58,6 +71,8 @@ class Diagnostic(_EveryDiagnostic, total=False):
 
     # With the code `unsupported-module`.
     module: str
+    # In a session, the cell that the position is in.
+    cell: int
 
 
 class Failure(TypedDict):
@@ -88,4 +103,6 @@ class Response(_EveryResponse, total=False):
     repr: str
     text: str
     value: Any
+    # A host function ended the run.
+    finished: bool
     error: Failure

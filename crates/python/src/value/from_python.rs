@@ -1,18 +1,19 @@
-//! Copies plain data out of Python objects. Only the exact builtin types pass, since a subclass may
-//! behave in ways that its copy would not.
+//! Copies plain data out of Python objects. Only exact types pass, since a subclass may behave in ways that
+//! its copy would not. `noexec._plain` lists the few others that stand for their plain equivalents.
 
 use std::collections::HashSet;
 
-use noexec::{BigInt, Container, Inputs, Limit, Limits, ValueBuilder, View};
+use noexec::{BigInt, Container, Limit, Limits, Value, ValueBuilder, View};
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
 use pyo3::types::{
     PyBool, PyBytes, PyComplex, PyDict, PyFloat, PyFrozenSet, PyInt, PyList, PySet, PyString, PyTuple,
 };
 
+use super::standard::Standard;
 use super::{MAX_DEPTH, Part};
 use crate::errors;
 use crate::interrupt::Pauses;
-use crate::source::each_item;
 
 /// The least that an item takes in a run. Counting it stops a small graph that expands to a huge tree.
 const ITEM_BYTES: u64 = 16;
@@ -25,83 +26,148 @@ const ALLOWANCE: u64 = 1 << 20;
 /// Steps of a path that an error shows.
 const PATH_STEPS: usize = 8;
 const KEY_CHARS: usize = 40;
-const PLAIN_DATA: &str = "None, bool, int, float, complex, str, bytes, list, tuple, set, frozenset and dict";
 
-pub fn read_inputs(given: Option<&Bound<'_, PyAny>>, limits: &Limits) -> PyResult<Inputs> {
-    let mut inputs = Inputs::new();
-    let Some(given) = given else { return Ok(inputs) };
-    walk_inputs(given, limits, |name, walk| {
-        let mut builder = ValueBuilder::new();
-        walk.each_part(|part| part.add_to(&mut builder))?;
-        inputs.insert(name, builder.finish().map_err(|error| errors::raise(given.py(), &error))?);
-        Ok(())
-    })?;
-    Ok(inputs)
+/// Why an object was not copied.
+pub enum Unfit {
+    /// The way to the item and what is wrong with it, to follow the object's name: `[3] is of type object`.
+    NotData(String),
+    TooLarge,
+    /// By a signal handler, or by the object itself.
+    Raised(PyErr),
 }
 
-/// Visits each input with its name.
-pub fn walk_inputs<'py>(
-    given: &Bound<'py, PyAny>,
-    limits: &Limits,
-    mut visit: impl FnMut(&str, Walk<'_, 'py>) -> PyResult<()>,
-) -> PyResult<()> {
-    let (limit, mut bytes) = (limits.get(Limit::Memory), 0);
-    let mut pauses = Pauses::default();
-    each_item("inputs", given, |name, root| {
-        let mut walk = Walk { name, root, open: Vec::new(), bytes: &mut bytes, limit, pauses: &mut pauses };
-        walk.count(INPUT_BYTES + name.len() as u64)?;
-        visit(name, walk)
-    })
+impl From<PyErr> for Unfit {
+    fn from(raised: PyErr) -> Self {
+        Unfit::Raised(raised)
+    }
 }
 
-/// One pass over one input.
-pub struct Walk<'a, 'py> {
-    name: &'a str,
-    root: Bound<'py, PyAny>,
-    open: Vec<Open<'py>>,
-    /// The size of all inputs so far.
-    bytes: &'a mut u64,
+/// Copies objects that share one memory limit.
+pub struct Intake {
+    /// What the objects are, in the plural.
+    what: &'static str,
+    bytes: u64,
     limit: u64,
-    pauses: &'a mut Pauses,
+    pauses: Pauses,
+}
+
+impl Intake {
+    #[inline]
+    pub fn new(what: &'static str, limits: &Limits) -> Self {
+        Intake { what, bytes: 0, limit: limits.get(Limit::Memory), pauses: Pauses::default() }
+    }
+
+    /// Has `copy` take the value of one name. An error names it as Python would: `inputs['rows'][3]`.
+    #[inline]
+    pub fn named<'py, T>(
+        &mut self,
+        name: &str,
+        object: &Bound<'py, PyAny>,
+        copy: impl FnOnce(&mut Self, &Bound<'py, PyAny>) -> Result<T, Unfit>,
+    ) -> PyResult<T> {
+        let py = object.py();
+        self.count(py, INPUT_BYTES + name.len() as u64)
+            .and_then(|()| copy(self, object))
+            .map_err(|unfit| self.raise(py, name, unfit))
+    }
+
+    #[inline]
+    pub fn value(&mut self, object: &Bound<'_, PyAny>) -> Result<Value, Unfit> {
+        if let Ok(float) = object.cast_exact::<PyFloat>() {
+            Ok(float.value().into())
+        } else if object.is_exact_instance_of::<PyInt>()
+            && let Ok(small) = object.extract::<i64>()
+        {
+            Ok(small.into())
+        } else {
+            self.build(object)
+        }
+    }
+
+    pub fn parts(&mut self, object: &Bound<'_, PyAny>, emit: impl FnMut(Part<'_>)) -> Result<(), Unfit> {
+        Walk { intake: self, open: Vec::new(), enclosing: HashSet::new(), emit }.visit_all(object)
+    }
+
+    fn build(&mut self, object: &Bound<'_, PyAny>) -> Result<Value, Unfit> {
+        let mut builder = ValueBuilder::new();
+        self.parts(object, |part| part.add_to(&mut builder))?;
+        builder.finish().map_err(|error| Unfit::NotData(format!(" cannot be copied: {}", error.message())))
+    }
+
+    #[inline]
+    fn count(&mut self, py: Python<'_>, bytes: u64) -> Result<(), Unfit> {
+        self.bytes = self.bytes.saturating_add(bytes);
+        if self.bytes > self.limit.saturating_add(ALLOWANCE) {
+            return Err(Unfit::TooLarge);
+        }
+        Ok(self.pauses.step(py)?)
+    }
+
+    #[cold]
+    fn raise(&self, py: Python<'_>, name: &str, unfit: Unfit) -> PyErr {
+        match unfit {
+            Unfit::NotData(why) => errors::request(py, format!("{}{}{why}", self.what, subscript(name))),
+            Unfit::TooLarge => errors::make(py, "too_large", (self.what, self.limit)),
+            Unfit::Raised(raised) => raised,
+        }
+    }
+}
+
+/// One pass over one object.
+struct Walk<'a, 'py, Emit> {
+    intake: &'a mut Intake,
+    open: Vec<Open<'py>>,
+    /// The addresses of the open containers.
+    enclosing: HashSet<usize>,
+    emit: Emit,
 }
 
 /// A container's items are taken at once, as another thread might change it during the walk.
 struct Open<'py> {
+    container: Bound<'py, PyAny>,
     kind: Container,
     items: Vec<Bound<'py, PyAny>>,
     taken: usize,
 }
 
-impl<'py> Walk<'_, 'py> {
-    pub fn each_part(mut self, mut emit: impl FnMut(Part<'_>)) -> PyResult<()> {
-        let root = self.root.clone();
-        if self.scalar(&root, &mut emit)? {
-            return Ok(());
-        }
-        self.enter(&root, &mut emit)?;
-        let mut enclosing = Ancestors::default();
-        enclosing.push(&root);
+impl<'py, Emit: FnMut(Part<'_>)> Walk<'_, 'py, Emit> {
+    fn visit_all(mut self, root: &Bound<'py, PyAny>) -> Result<(), Unfit> {
+        self.visit(root)?;
         while let Some(open) = self.open.last_mut() {
-            let Some(item) = open.items.get(open.taken).cloned() else {
+            if let Some(item) = open.items.get(open.taken).cloned() {
+                open.taken += 1;
+                self.visit(&item)?;
+            } else {
+                self.enclosing.remove(&open.container.as_ptr().addr());
                 self.open.pop();
-                enclosing.pop();
-                emit(Part::Close);
-                continue;
-            };
-            open.taken += 1;
-            if !self.scalar(&item, &mut emit)? {
-                if !enclosing.push(&item) {
-                    return Err(self.refuse("is a container that contains itself"));
-                }
-                self.enter(&item, &mut emit)?;
+                (self.emit)(Part::Close);
             }
         }
         Ok(())
     }
 
-    /// Emits the object if it is a scalar, and says whether it was.
-    fn scalar(&mut self, object: &Bound<'py, PyAny>, emit: &mut impl FnMut(Part<'_>)) -> PyResult<bool> {
-        let big: BigInt;
+    fn visit(&mut self, object: &Bound<'py, PyAny>) -> Result<(), Unfit> {
+        static EQUIVALENT: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+        if self.visit_exact(object, object)? {
+            return Ok(());
+        }
+        let equivalent = EQUIVALENT.import(object.py(), "noexec._plain", "equivalent")?;
+        let (plain, problem): (Bound<'py, PyAny>, Option<String>) =
+            equivalent.call1((object, self.intake.what))?.extract()?;
+        match problem {
+            None if self.visit_exact(&plain, object)? => Ok(()),
+            None => Err(self.refuse(&format!("is of type {}", errors::type_name(object)))),
+            Some(problem) => Err(self.refuse(&problem)),
+        }
+    }
+
+    /// False if the object is of no type that passes. It is `original`, or stands for it.
+    fn visit_exact(
+        &mut self,
+        object: &Bound<'py, PyAny>,
+        original: &Bound<'py, PyAny>,
+    ) -> Result<bool, Unfit> {
+        let (big, standard): (BigInt, Standard);
         let (view, bytes) = if let Ok(float) = object.cast_exact::<PyFloat>() {
             (View::Float(float.value()), 0)
         } else if object.is_exact_instance_of::<PyInt>() {
@@ -118,50 +184,51 @@ impl<'py> Walk<'_, 'py> {
             (View::Bool(flag.is_true()), 0)
         } else if object.is_none() {
             (View::None, 0)
+        } else if let Some(kind) = container_kind(object) {
+            return self.enter(kind, object, original).map(|()| true);
         } else if let Ok(bytes) = object.cast_exact::<PyBytes>() {
             (View::Bytes(bytes.as_bytes()), bytes.as_bytes().len() as u64)
         } else if let Ok(complex) = object.cast_exact::<PyComplex>() {
             (View::Complex(complex.real(), complex.imag()), 0)
+        } else if let Some(found) = Standard::read(object)? {
+            standard = found;
+            (standard.view(), standard.bytes())
         } else {
             return Ok(false);
         };
-        self.count(bytes)?;
-        emit(Part::Leaf(view));
+        self.intake.count(object.py(), bytes)?;
+        (self.emit)(Part::Leaf(view));
         Ok(true)
     }
 
-    fn enter(&mut self, object: &Bound<'py, PyAny>, emit: &mut impl FnMut(Part<'_>)) -> PyResult<()> {
-        let Some(kind) = container_kind(object) else {
-            let found = errors::type_name(object);
-            return Err(self.refuse(&format!("is of type {found}; inputs hold only {PLAIN_DATA}")));
-        };
+    fn enter(
+        &mut self,
+        kind: Container,
+        object: &Bound<'py, PyAny>,
+        original: &Bound<'py, PyAny>,
+    ) -> Result<(), Unfit> {
+        if !self.enclosing.insert(original.as_ptr().addr()) {
+            return Err(self.refuse("is a container that contains itself"));
+        }
         if self.open.len() == MAX_DEPTH {
             return Err(self.refuse(&format!("is nested more than {MAX_DEPTH} deep")));
         }
         let width = if kind == Container::Dict { 2 } else { 1 };
-        self.count(CONTAINER_BYTES + object.len()? as u64 * width * ITEM_BYTES)?;
+        self.intake.count(object.py(), CONTAINER_BYTES + object.len()? as u64 * width * ITEM_BYTES)?;
         let items = match object.cast_exact::<PyDict>() {
             Ok(dict) => dict.iter().flat_map(<[_; 2]>::from).collect(),
             Err(_) => object.try_iter()?.collect::<PyResult<_>>()?,
         };
-        self.open.push(Open { kind, items, taken: 0 });
-        emit(Part::Open(kind));
+        self.open.push(Open { container: original.clone(), kind, items, taken: 0 });
+        (self.emit)(Part::Open(kind));
         Ok(())
     }
 
-    fn count(&mut self, bytes: u64) -> PyResult<()> {
-        *self.bytes = self.bytes.saturating_add(bytes);
-        if *self.bytes > self.limit.saturating_add(ALLOWANCE) {
-            return Err(errors::make(self.root.py(), "inputs_too_large", (self.limit,)));
-        }
-        self.pauses.step(self.root.py())
-    }
-
-    /// An error about the current item, which it names as Python would: `inputs['rows'][3]`.
-    fn refuse(&self, problem: &str) -> PyErr {
+    /// An error about the current item.
+    fn refuse(&self, problem: &str) -> Unfit {
         let steps: String = self.open.iter().take(PATH_STEPS).map(Open::step).collect();
         let more = if self.open.len() > PATH_STEPS { "…" } else { "" };
-        errors::request(self.root.py(), format!("inputs{}{steps}{more} {problem}", subscript(self.name)))
+        Unfit::NotData(format!("{steps}{more} {problem}"))
     }
 }
 
@@ -183,7 +250,7 @@ impl Open<'_> {
 }
 
 fn subscript(key: &str) -> String {
-    format!("[{}]", noexec::Value::from(key.chars().take(KEY_CHARS).collect::<String>()).repr())
+    format!("[{}]", Value::from(key.chars().take(KEY_CHARS).collect::<String>()).repr())
 }
 
 fn container_kind(object: &Bound<'_, PyAny>) -> Option<Container> {
@@ -195,26 +262,4 @@ fn container_kind(object: &Bound<'_, PyAny>) -> Option<Container> {
         (object.is_exact_instance_of::<PyFrozenSet>(), Container::FrozenSet),
     ];
     kinds.into_iter().find_map(|(matches, kind)| matches.then_some(kind))
-}
-
-/// The addresses of the open containers.
-#[derive(Default)]
-struct Ancestors {
-    in_order: Vec<usize>,
-    all: HashSet<usize>,
-}
-
-impl Ancestors {
-    /// False if the container is open already.
-    fn push(&mut self, container: &Bound<'_, PyAny>) -> bool {
-        let address = container.as_ptr().addr();
-        self.in_order.push(address);
-        self.all.insert(address)
-    }
-
-    fn pop(&mut self) {
-        if let Some(address) = self.in_order.pop() {
-            self.all.remove(&address);
-        }
-    }
 }

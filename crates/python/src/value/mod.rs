@@ -1,11 +1,14 @@
 //! Values in both directions. Each passes as a flat run of [`Part`]s, so no conversion recurses.
 
 mod from_python;
+mod inputs;
+mod standard;
 mod to_python;
 
 use noexec::{Container, Items, ValueBuilder, View};
 
-pub use from_python::{read_inputs, walk_inputs};
+pub use from_python::{Intake, Unfit};
+pub use inputs::{Named, each_item, read_named, to_inputs};
 pub use to_python::{Assembler, to_python};
 
 /// How deep the library lets a value nest.

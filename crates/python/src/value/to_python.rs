@@ -7,13 +7,22 @@ use pyo3::prelude::*;
 use pyo3::types::frozenset::PyFrozenSetBuilder;
 use pyo3::types::{PyBytes, PyComplex, PyDict, PyList, PyRange, PySet, PyTuple};
 
-use super::{MAX_DEPTH, Part, parts};
+use super::{MAX_DEPTH, Part, parts, standard};
 use crate::errors;
 use crate::interrupt::Pauses;
 
+#[inline]
 pub fn to_python<'py>(py: Python<'py>, value: &Value) -> PyResult<Bound<'py, PyAny>> {
+    match value.view() {
+        View::Float(float) => float.into_bound_py_any(py),
+        View::Int(int) => int.into_bound_py_any(py),
+        view => assemble(py, view),
+    }
+}
+
+fn assemble<'py>(py: Python<'py>, view: View<'_>) -> PyResult<Bound<'py, PyAny>> {
     let mut assembler = Assembler::new(py);
-    parts(value.view()).try_for_each(|part| assembler.add(part))?;
+    parts(view).try_for_each(|part| assembler.add(part))?;
     assembler.finish()
 }
 
@@ -43,6 +52,7 @@ impl<'py> Assembler<'py> {
         self.pauses.step(self.py)?;
         let added = match part {
             Part::Leaf(view) => self.leaf(view).and_then(|leaf| self.place(leaf)),
+            Part::Opaque("ellipsis") => self.place(self.py.Ellipsis().into_bound(self.py)),
             Part::Opaque(type_name) => Err(self.not_data(&format!("an object of type {type_name}"))),
             Part::Open(kind) => self.open(kind),
             Part::Close => self.close().and_then(|container| self.place(container)),
@@ -71,7 +81,8 @@ impl<'py> Assembler<'py> {
             View::Bytes(value) => Ok(PyBytes::new(py, value).into_any()),
             View::Range(start, stop, step) => py.get_type::<PyRange>().call1((start, stop, step)),
             View::Cycle(_, up) => self.enclosing(up),
-            other => Err(self.not_data(&format!("an object of type {}", other.type_name()))),
+            other => standard::make(py, &other)?
+                .ok_or_else(|| self.not_data(&format!("an object of type {}", other.type_name()))),
         }
     }
 

@@ -25,6 +25,14 @@ pub enum Failure {
 }
 
 impl Failure {
+    /// The same, for a worker that has begun on its request.
+    pub fn midway(self) -> Failure {
+        match self {
+            Failure::Died(death) => Failure::Died(Death { had_request: true, ..death }),
+            other => other,
+        }
+    }
+
     /// `program` is what a worker runs.
     pub fn raise(self, py: Python<'_>, program: impl fmt::Display) -> PyErr {
         let limit = |code, message: &str| ("LimitError", code, message.to_owned());
@@ -32,7 +40,7 @@ impl Failure {
         let (class, code, message) = match self {
             Failure::Raised(error) => return error,
             Failure::Malformed => return errors::make(py, "malformed_reply", ()),
-            Failure::Cancelled => limit("cancelled", "the run was cancelled"),
+            Failure::Cancelled => return errors::make(py, "cancelled", ()),
             Failure::TimedOut => limit("timeout", "Code execution timed out"),
             Failure::ClosedMidway => {
                 limit("worker", "the worker was stopped, because its Sandbox was closed")

@@ -37,6 +37,37 @@ pub struct Worker {
     parent: u32,
 }
 
+/// What has come from a worker and is not yet taken.
+pub struct Inbox {
+    bytes: Vec<u8>,
+    longest: u64,
+}
+
+impl Inbox {
+    pub fn new(longest: u64) -> Self {
+        Inbox { bytes: Vec::new(), longest }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.bytes.is_empty()
+    }
+
+    /// The first message, if all of it has come.
+    fn take(&mut self) -> Result<Option<Vec<u8>>, Failure> {
+        let Some((&header, contents)) = self.bytes.split_first_chunk::<HEADER>() else { return Ok(None) };
+        let size = u64::from_le_bytes(header);
+        if size > self.longest {
+            return Err(Failure::Malformed);
+        } else if (contents.len() as u64) < size {
+            return Ok(None);
+        }
+        let rest = self.bytes.split_off(HEADER + size as usize);
+        let mut message = std::mem::replace(&mut self.bytes, rest);
+        message.drain(..HEADER);
+        Ok(Some(message))
+    }
+}
+
 impl Worker {
     pub fn start(program: &OsString, arguments: &[OsString]) -> io::Result<Worker> {
         let ((socket, their_socket), (stderr, their_stderr)) = (socket_pair()?, socket_pair()?);
@@ -59,7 +90,8 @@ impl Worker {
     }
 
     pub fn await_confinement(&self, poll: Poll<'_>) -> Result<(), Failure> {
-        match self.receive(LONGEST_GREETING, Instant::now().checked_add(START_TIMEOUT), poll) {
+        match self.receive(&mut Inbox::new(LONGEST_GREETING), Instant::now().checked_add(START_TIMEOUT), poll)
+        {
             Ok(reason) if reason.is_empty() => Ok(()),
             Ok(reason) => Err(Failure::Unconfined(String::from_utf8_lossy(&reason).into())),
             Err(Failure::Died(death)) if !death.was_killed() => Err(Failure::Unstarted(death.to_string())),
@@ -71,21 +103,14 @@ impl Worker {
         }
     }
 
-    /// Returns the reply. After a failure the worker is of no further use.
-    pub fn ask(
-        &self,
-        request: &[u8],
-        longest: u64,
-        timeout: Duration,
-        poll: Poll<'_>,
-    ) -> Result<Vec<u8>, Failure> {
-        let deadline = Instant::now().checked_add(timeout);
-        let message = [&(request.len() as u64).to_le_bytes(), request].concat();
+    /// After a failure the worker is of no further use.
+    pub fn send(&self, contents: &[u8], deadline: Option<Instant>, poll: Poll<'_>) -> Result<(), Failure> {
+        let message = [&(contents.len() as u64).to_le_bytes(), contents].concat();
         let mut unsent = message.as_slice();
         while !unsent.is_empty() {
             unsent = &unsent[self.transfer(deadline, poll, |mut socket| socket.write(unsent))?..];
         }
-        self.receive(longest, deadline, poll)
+        Ok(())
     }
 
     /// Ends the process, from any thread. Whoever is waiting for its reply gets a failure.
@@ -101,19 +126,19 @@ impl Worker {
         }
     }
 
-    fn receive(&self, longest: u64, deadline: Option<Instant>, poll: Poll<'_>) -> Result<Vec<u8>, Failure> {
-        let (mut message, mut chunk) = (Vec::new(), [0; 8 << 10]);
+    pub fn receive(
+        &self,
+        inbox: &mut Inbox,
+        deadline: Option<Instant>,
+        poll: Poll<'_>,
+    ) -> Result<Vec<u8>, Failure> {
+        let mut chunk = [0; 8 << 10];
         loop {
-            let count = self.transfer(deadline, poll, |mut socket| socket.read(&mut chunk))?;
-            message.extend_from_slice(&chunk[..count]);
-            let Some((&header, contents)) = message.split_first_chunk::<HEADER>() else { continue };
-            let (size, received) = (u64::from_le_bytes(header), contents.len() as u64);
-            if size > longest || received > size {
-                return Err(Failure::Malformed);
-            } else if received == size {
-                message.drain(..HEADER);
+            if let Some(message) = inbox.take()? {
                 return Ok(message);
             }
+            let count = self.transfer(deadline, poll, |mut socket| socket.read(&mut chunk))?;
+            inbox.bytes.extend_from_slice(&chunk[..count]);
         }
     }
 

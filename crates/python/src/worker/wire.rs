@@ -2,11 +2,11 @@
 //!
 //! Both ends are the same build, so the format is private and free to change. Reading trusts nothing.
 
-use noexec::{BigInt, Container, View};
+use noexec::{BigInt, Container, Value, ValueBuilder, View};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use crate::value::Part;
+use crate::value::{Part, parts};
 
 /// Each kind of container, with the tag that opens it.
 const CONTAINERS: [(u8, Container); 5] = [
@@ -40,6 +40,15 @@ impl Writer {
         self.byte(text.is_some().into()).bytes(text.unwrap_or_default())
     }
 
+    pub fn names(&mut self, names: &[String]) -> &mut Self {
+        names.iter().fold(self.number(names.len() as u64), Writer::bytes)
+    }
+
+    pub fn value(&mut self, value: &Value) -> &mut Self {
+        parts(value.view()).for_each(|part| self.part(part));
+        self
+    }
+
     pub fn part(&mut self, part: Part<'_>) {
         match part {
             Part::Leaf(view) => self.leaf(view),
@@ -66,7 +75,14 @@ impl Writer {
                 self
             }
             View::Cycle(_, up) => self.byte(b'^').number(up as u64),
-            other => self.byte(b'?').bytes(other.type_name()),
+            // Its decimal text would take quadratic time.
+            View::Fraction(top, bottom) => {
+                self.byte(b'/').bytes(top.to_signed_bytes_le()).bytes(bottom.to_signed_bytes_le())
+            }
+            other => match other.tagged() {
+                Some((tag, text)) => self.byte(b'$').bytes(tag).bytes(text),
+                None => self.byte(b'?').bytes(other.type_name()),
+            },
         }
     }
 }
@@ -91,11 +107,40 @@ impl<'a> Reader<'a> {
         Ok((self.byte()? != 0).then_some(self.text()?))
     }
 
+    pub fn names(&mut self) -> PyResult<Vec<String>> {
+        (0..self.number()?).map(|_| self.text().map(String::from)).collect()
+    }
+
+    pub fn library_value(&mut self) -> PyResult<Value> {
+        let mut builder = ValueBuilder::new();
+        self.value(|part| {
+            part.add_to(&mut builder);
+            Ok(())
+        })?;
+        builder.finish().map_err(|_| malformed())
+    }
+
+    /// A decimal, a fraction, a date or a time, which the library checks.
+    fn checked(&mut self, tag: u8) -> PyResult<Value> {
+        let mut builder = ValueBuilder::new();
+        if tag == b'/' {
+            let (top, bottom) = (self.bytes()?, self.bytes()?);
+            builder.push(View::Fraction(
+                &BigInt::from_signed_bytes_le(top),
+                &BigInt::from_signed_bytes_le(bottom),
+            ));
+        } else {
+            let kind = Some(self.text()?).filter(|&kind| kind != "fraction").ok_or_else(malformed)?;
+            builder.push_tagged(kind, self.text()?);
+        }
+        builder.finish().map_err(|_| malformed())
+    }
+
     /// Reads the parts of one value.
     pub fn value(&mut self, mut emit: impl FnMut(Part<'_>) -> PyResult<()>) -> PyResult<()> {
         let mut depth = 0usize;
         loop {
-            let big;
+            let (big, checked);
             let part = match self.byte()? {
                 b'.' => {
                     depth = depth.checked_sub(1).ok_or_else(malformed)?;
@@ -105,6 +150,10 @@ impl<'a> Reader<'a> {
                 b'I' => {
                     big = BigInt::from_signed_bytes_le(self.bytes()?);
                     Part::Leaf(View::BigInt(&big))
+                }
+                tag @ (b'/' | b'$') => {
+                    checked = self.checked(tag)?;
+                    Part::Leaf(checked.view())
                 }
                 tag => match CONTAINERS.iter().find(|(known, _)| *known == tag) {
                     Some(&(_, kind)) => {

@@ -46,7 +46,7 @@ def tool_options(max_chars: int, **options: Unpack[RunOptions]) -> CompileOption
     """A bad option is the host's to fix, so it raises here instead of going to the model."""
     check_max_chars(max_chars)
     _native.check("", **options)
-    return {**options, "entry": Tool.ENTRY, "markdown": False}
+    return {**options, "entry": Tool.ENTRY, "markdown": False}  # type: ignore[typeddict-item]
 
 
 def check_max_chars(max_chars: int) -> None:
