@@ -10,6 +10,7 @@ mod confine;
 mod data;
 mod eval;
 mod input;
+mod jail;
 #[cfg(feature = "mcp")]
 mod mcp;
 mod output;
@@ -40,11 +41,10 @@ pub fn main(args: impl IntoIterator<Item = OsString>) -> u8 {
             return if help_or_mistake.use_stderr() { Status::Usage } else { Status::Success } as u8;
         }
     };
-    let status = run(command).unwrap_or_else(|error| {
+    run(command).unwrap_or_else(|error| {
         render::report_failure(&error);
-        Status::of(&error)
-    });
-    status as u8
+        Status::of(&error) as u8
+    })
 }
 
 /// Confines this process as `--confine` does, for the worker of the Python package. It is not a stable interface.
@@ -60,20 +60,22 @@ pub fn clock() -> Duration {
     START.elapsed()
 }
 
-fn run(command: Command) -> Result<Status, Error> {
-    match command {
-        Command::Eval(args) => return eval::run(&args),
-        Command::Check(args) => return check::run(&args),
-        Command::Literal(args) => return data::run(&args, Reading::Literal),
-        Command::Calls(args) => return data::run(&args, Reading::Calls),
-        Command::Repl(args) => return repl::run(&args),
-        Command::Batch(args) => batch::run(&args)?,
+fn run(command: Command) -> Result<u8, Error> {
+    let done = |()| Status::Success;
+    let status = match command {
+        Command::Eval(args) => eval::run(&args),
+        Command::Check(args) => check::run(&args),
+        Command::Literal(args) => data::run(&args, Reading::Literal),
+        Command::Calls(args) => data::run(&args, Reading::Calls),
+        Command::Repl(args) => repl::run(&args),
+        Command::Batch(args) => batch::run(&args).map(done),
         #[cfg(feature = "mcp")]
-        Command::Mcp(args) => mcp::run(&args)?,
-        Command::Describe(args) => output::print_line(noexec::describe(args.profile).trim_end())?,
-        Command::Grammar(args) => output::print_text(grammar(args.profile)?)?,
-    }
-    Ok(Status::Success)
+        Command::Mcp(args) => mcp::run(&args).map(done),
+        Command::Jail(args) => return jail::run(&args),
+        Command::Describe(args) => output::print_line(noexec::describe(args.profile).trim_end()).map(done),
+        Command::Grammar(args) => output::print_text(grammar(args.profile)?).map(done),
+    };
+    status.map(|status| status as u8)
 }
 
 fn grammar(profile: Profile) -> Result<&'static str, Error> {

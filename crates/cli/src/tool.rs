@@ -70,6 +70,19 @@ fn language(profile: Profile) -> String {
     language.into()
 }
 
+/// A run in the jail, as text.
+pub fn jail_transcript(report: &noexec_jail::Report, caps: &noexec_jail::Caps) -> String {
+    let ending = match report.limit {
+        Some(cap) => Some(cap.explain(caps)),
+        None => (report.exit_code != 0).then(|| format!("exit code {}", report.exit_code)),
+    };
+    let denied = (!report.denied.is_empty())
+        .then(|| format!("the jail refused to connect to {}", report.denied.join(", ")));
+    let (printed, stderr, warnings) = (&*report.stdout, &*report.stderr, denied.into_iter().collect());
+    let otherwise = Some(NOTHING_TO_SHOW_IN_SESSION);
+    Transcript { printed, stderr, value: None, error: ending.as_deref(), warnings, otherwise }.lines()
+}
+
 /// A run, as text.
 #[derive(Default)]
 pub struct Transcript<'a> {

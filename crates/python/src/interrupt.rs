@@ -13,7 +13,7 @@ use crate::host::{self, Functions};
 use crate::settings::Settings;
 
 /// A look for signals needs the GIL, which a busy thread holds for 5 ms at a time.
-const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
+pub const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
 /// Twice CPython's own: a thread that waits for the GIL asks for it only after a whole interval with no switch.
 const SWITCH_INTERVAL: Duration = Duration::from_millis(10);
 /// Steps of a conversion between two looks at the clock.

@@ -7,6 +7,7 @@ mod errors;
 mod functions;
 mod host;
 mod interrupt;
+mod jail;
 mod keywords;
 mod notebook;
 mod program;
@@ -27,6 +28,8 @@ mod _native {
     };
     #[pymodule_export]
     use crate::interrupt::Cancel;
+    #[pymodule_export]
+    use crate::jail::{Jailer, conversation_path, expire_workspaces, probe_jail};
     #[pymodule_export]
     use crate::program::Program;
     #[pymodule_export]

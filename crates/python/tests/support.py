@@ -1,6 +1,7 @@
 """Helpers that several test files share."""
 
 import os
+import shutil
 import subprocess
 import sys
 import threading
@@ -16,6 +17,9 @@ COMMAND = str(Path(sys.executable).with_name("noexec"))
 FOREVER = {"code": "while True: pass", "profile": "script", "limits": {"fuel": 2**62}}
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
+needs_jail = pytest.mark.skipif(
+    not shutil.which("bwrap") and "NOEXEC_REQUIRE_JAIL" not in os.environ, reason="the jail needs bubblewrap"
+)
 
 
 def on_small_stack(work):

@@ -1,5 +1,6 @@
 //! The commands and their flags.
 
+mod jail;
 mod settings;
 mod values;
 
@@ -9,6 +10,7 @@ use std::path::PathBuf;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Args, CommandFactory, Parser, value_parser};
 
+pub use jail::{Jail, JailFlags};
 pub use settings::{LimitFlags, ProfileFlag, Settings};
 use values::name_and_value;
 
@@ -38,7 +40,11 @@ pub enum Command {
     Batch(Batch),
     /// Serve the Model Context Protocol on standard input and output; the model cannot change the flags
     #[cfg(feature = "mcp")]
+    #[command(mut_group("JailFlags", |flags| flags.requires("jail")))]
     Mcp(Mcp),
+    /// Run a real program in bubblewrap, with a workspace, caps, and no network but an allow-list (Linux)
+    #[command(after_help = "The exit code is the command's own, 4 if it reached a cap, or 2 if nothing ran")]
+    Jail(Jail),
     /// Print a short text that tells a model what it may write
     Describe(ProfileFlag),
     /// Print the GBNF grammar of `strict` or `calc`, for constrained decoding
@@ -155,8 +161,13 @@ pub struct Mcp {
     /// First give up files, the network and new processes, or fail (Linux)
     #[arg(long)]
     pub confine: bool,
+    /// Add tools for a real Python, a shell and files, in a jail; --timeout, --memory and --output then cap it too
+    #[arg(long, conflicts_with = "confine")]
+    pub jail: bool,
     #[command(flatten)]
     pub settings: Settings,
+    #[command(flatten, next_help_heading = "Jail")]
+    pub jail_flags: JailFlags,
 }
 
 pub fn parse(args: &[OsString]) -> Result<Command, clap::Error> {

@@ -43,7 +43,7 @@ pub struct Settings {
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub seed: Option<i64>,
     #[command(flatten)]
-    limits: LimitFlags,
+    pub limits: LimitFlags,
 }
 
 #[derive(Args)]
@@ -55,12 +55,10 @@ pub struct LimitFlags {
     /// Work; one unit is one simple instruction
     #[arg(long, value_name = "UNITS", value_parser = count, default_value_t = default(Limit::Fuel))]
     fuel: u64,
-    /// Values held
-    #[arg(long, value_name = "BYTES", value_parser = size, default_value_t = default(Limit::Memory))]
-    memory: u64,
-    /// The result as text, plus what was printed
-    #[arg(long, value_name = "BYTES", value_parser = size, default_value_t = default(Limit::Output))]
-    output: u64,
+    #[arg(long, value_name = "BYTES", value_parser = size, help = help("Values held", Limit::Memory))]
+    pub memory: Option<u64>,
+    #[arg(long, value_name = "BYTES", value_parser = size, help = help("The result as text, plus what was printed", Limit::Output))]
+    pub output: Option<u64>,
     /// Decimal digits when an int becomes text, or text an int
     #[arg(long, value_name = "N", value_parser = count, default_value_t = default(Limit::IntDigits))]
     int_digits: u64,
@@ -72,7 +70,7 @@ pub struct LimitFlags {
     host_calls: u64,
     /// Wall-clock time of a run [default: none]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
-    timeout: Option<f64>,
+    pub timeout: Option<f64>,
 }
 
 impl LimitFlags {
@@ -80,8 +78,8 @@ impl LimitFlags {
         Limits::default()
             .with(Limit::Source, self.source)
             .with(Limit::Fuel, self.fuel)
-            .with(Limit::Memory, self.memory)
-            .with(Limit::Output, self.output)
+            .with(Limit::Memory, self.memory.unwrap_or(default(Limit::Memory)))
+            .with(Limit::Output, self.output.unwrap_or(default(Limit::Output)))
             .with(Limit::IntDigits, self.int_digits)
             .with(Limit::CallDepth, self.call_depth)
             .with(Limit::HostCalls, self.host_calls)
@@ -129,6 +127,11 @@ fn listed(names: &[String]) -> Vec<&str> {
 
 fn profile_parser() -> impl TypedValueParser<Value = Profile> {
     PossibleValuesParser::new(Profile::ALL.iter().map(|profile| profile.name())).try_map(|name| name.parse())
+}
+
+/// For a flag that the jail shares, which has another default.
+fn help(text: &str, limit: Limit) -> String {
+    format!("{text} [default: {}]", default(limit))
 }
 
 fn default(limit: Limit) -> u64 {

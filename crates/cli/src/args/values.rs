@@ -19,7 +19,9 @@ pub fn size(text: &str) -> Result<u64, &'static str> {
     let scaled = units.into_iter().find_map(|(suffix, unit)| Some((text.strip_suffix(suffix)?, unit)));
     let (number, unit) = scaled.unwrap_or((text, 1));
     let bytes = count(number.trim_end()).ok().and_then(|number| number.checked_mul(unit));
-    bytes.ok_or("expected a whole number of bytes, or a size such as 64MiB")
+    bytes
+        .or_else(|| noexec_jail::parse_size(text).ok())
+        .ok_or("expected a whole number of bytes, or a size such as 64MiB")
 }
 
 pub fn seconds(text: &str) -> Result<f64, &'static str> {

@@ -1,5 +1,6 @@
 //! `noexec mcp`: a Model Context Protocol server on standard input and output.
 
+mod jail;
 mod results;
 mod state;
 mod tools;
@@ -7,7 +8,7 @@ mod transport;
 
 use std::sync::Arc;
 
-use noexec::{Cancel, Error};
+use noexec::Error;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, Implementation, ListToolsResult, PaginatedRequestParams,
     ServerCapabilities, ServerConfig,
@@ -89,9 +90,9 @@ impl ServerHandler for Server {
             _ => return Err(internal("the call was cancelled")),
         };
         let token = context.ct.clone();
-        let cancel = Cancel::when(move || token.is_cancelled() || output::reader_is_gone());
+        let should_stop = move || token.is_cancelled() || output::reader_is_gone();
         let tools = Arc::clone(&self.tools);
-        let result = tokio::task::spawn_blocking(move || tools.call(tool, &arguments, &cancel)).await;
+        let result = tokio::task::spawn_blocking(move || tools.call(tool, &arguments, should_stop)).await;
         self.tools.settle(tool, context.ct.is_cancelled());
         result.map(CallToolResponse::from).map_err(internal)
     }

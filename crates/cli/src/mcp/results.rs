@@ -41,6 +41,16 @@ pub fn checked(verdict: Result<&[Diagnostic], &Error>, wording: Wording<'_>) -> 
     result(Transcript::default(), verdict.unwrap_or_default(), verdict.err(), &data, wording)
 }
 
+/// The result of one of the jail's tools. `data` is an object.
+pub fn jailed(text: &str, is_ok: bool, data: &impl Serialize, max_chars: usize) -> CallToolResult {
+    let content = vec![ContentBlock::text(cut(text, max_chars))];
+    let mut result = if is_ok { CallToolResult::success(content) } else { CallToolResult::error(content) };
+    let mut fields = structured(data, max_chars).unwrap_or_default();
+    fields.insert("ok".into(), is_ok.into());
+    result.structured_content = Some(fields.into());
+    result
+}
+
 fn result(
     transcript: Transcript<'_>,
     warnings: &[Diagnostic],

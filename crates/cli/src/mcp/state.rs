@@ -62,6 +62,7 @@ impl State {
     /// Ends a call. The protocol sends no result for a cancelled one, so the next result tells what it changed.
     pub fn settle(&mut self, tool: ToolName, is_cancelled: bool) {
         match tool {
+            ToolName::Jail(_) => {}
             _ if !is_cancelled => self.notes.clear(),
             ToolName::Evaluate => {
                 self.notes.retain(|&note| note == CANCELLED_RESET);

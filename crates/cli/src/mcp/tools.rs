@@ -9,6 +9,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::json;
 
+use super::jail::{JailTool, JailTools};
 use super::results::{Wording, checked, evaluated};
 use super::state::State;
 use crate::args::Mcp;
@@ -23,6 +24,7 @@ pub enum ToolName {
     Evaluate,
     Check,
     Reset,
+    Jail(JailTool),
 }
 
 /// Reading this refuses every other field, and with it any attempt to widen the operator's settings.
@@ -44,6 +46,7 @@ struct NoArguments {}
 pub struct Tools {
     /// Only with `--stateful`. Calls then come one at a time, so none waits for the lock.
     state: Option<Mutex<State>>,
+    jail: Option<JailTools>,
     world: World,
     profile: Profile,
     /// What `--modules` leaves, as a sentence.
@@ -53,7 +56,8 @@ pub struct Tools {
 }
 
 impl Tools {
-    pub fn new(Mcp { settings, max_chars, stateful, .. }: &Mcp) -> Result<Self, Error> {
+    pub fn new(args: &Mcp) -> Result<Self, Error> {
+        let Mcp { settings, max_chars, stateful, .. } = args;
         if *stateful && settings.language.profile == Profile::Strict {
             return Err(Error::request(
                 "`strict` has no variables to keep; add --profile calc, script or full",
@@ -63,6 +67,7 @@ impl Tools {
         let world = World::new(settings).with_entry(entry.as_deref().unwrap_or(ENTRY));
         Ok(Tools {
             state: stateful.then(|| State::new(&world, settings.limits())).transpose()?.map(Mutex::new),
+            jail: args.jail.then(|| JailTools::new(args)).transpose()?,
             world,
             modules: settings.modules().map(|names| match &names[..] {
                 [] if settings.language.profile < Profile::Full => String::new(),
@@ -106,7 +111,8 @@ impl Tools {
                 json!({"type": "object", "description": "Variables to set first, by name."});
         }
         if self.profile >= Profile::Full {
-            arguments["stdin"] = json!({"type": "string", "description": "What input() and sys.stdin read."});
+            arguments["stdin"] =
+                json!({"type": "string", "default": "", "description": "What input() and sys.stdin read."});
         }
         let modules = self.modules.as_deref().unwrap_or_default();
         let is_stateful = self.state.is_some();
@@ -116,8 +122,8 @@ impl Tools {
         let check = "Says whether `evaluate` admits the code, and what to change if not. It runs nothing.";
         let reset = "Forgets every variable, function, class and import of earlier `evaluate` calls, and frees \
                      their memory.";
-        let reads = || ToolAnnotations::new().read_only(true).idempotent(true);
-        let overwrites = || ToolAnnotations::new().read_only(false).destructive(true);
+        let reads = || ToolAnnotations::new().read_only(true).idempotent(true).open_world(false);
+        let overwrites = || ToolAnnotations::new().read_only(false).destructive(true).open_world(false);
         let effects = if is_stateful { overwrites().idempotent(false) } else { reads() };
         let mut tools = vec![
             tool("evaluate", evaluate, arguments, effects),
@@ -126,22 +132,33 @@ impl Tools {
         tools.extend(
             is_stateful.then(|| tool("reset", reset.into(), json!({}), overwrites().idempotent(true))),
         );
+        tools.extend(self.jail.iter().flat_map(JailTools::list));
         tools
     }
 
     pub fn find(&self, name: &str) -> Result<ToolName, ErrorData> {
-        let unknown =
-            |known| Err(ErrorData::invalid_params(format!("unknown tool; the tools are {known}"), None));
-        match (name, &self.state) {
-            ("evaluate", _) => Ok(ToolName::Evaluate),
-            ("check", _) => Ok(ToolName::Check),
-            ("reset", Some(_)) => Ok(ToolName::Reset),
-            (_, Some(_)) => unknown("evaluate, check and reset"),
-            (_, None) => unknown("evaluate and check"),
-        }
+        let found = match name {
+            "evaluate" => Some(ToolName::Evaluate),
+            "check" => Some(ToolName::Check),
+            "reset" => self.state.as_ref().map(|_| ToolName::Reset),
+            _ => self.jail.as_ref().and_then(|jail| jail.find(name)).map(ToolName::Jail),
+        };
+        found.ok_or_else(|| {
+            let known: Vec<_> = self.list().into_iter().map(|tool| tool.name).collect();
+            ErrorData::invalid_params(format!("unknown tool; the tools are {}", known.join(", ")), None)
+        })
     }
 
-    pub fn call(&self, tool: ToolName, arguments: &str, cancel: &Cancel) -> CallToolResult {
+    pub fn call(
+        &self,
+        tool: ToolName,
+        arguments: &str,
+        should_stop: impl Fn() -> bool + Send + Sync + 'static,
+    ) -> CallToolResult {
+        if let (ToolName::Jail(tool), Some(jail)) = (tool, &self.jail) {
+            return jail.call(tool, arguments, should_stop);
+        }
+        let cancel = &Cancel::when(should_stop);
         if let Some(mut state) = self.state() {
             return self.call_in(&mut state, tool, arguments, cancel);
         }
@@ -167,7 +184,7 @@ impl Tools {
                     self.wording(NOTHING_TO_SHOW_IN_SESSION, &state.notes),
                 )
             }
-            ToolName::Check => {
+            ToolName::Check | ToolName::Jail(_) => {
                 let verdict = allowed().and_then(|_| state.check(arguments));
                 checked(verdict.as_deref(), self.wording(ADMITTED, &state.notes))
             }
@@ -210,13 +227,17 @@ pub fn parse<'a, T: Deserialize<'a>>(arguments: &'a str) -> Result<T, Error> {
     serde_json::from_str(arguments).map_err(|error| Error::request(format!("invalid arguments: {error}")))
 }
 
-fn tool(
+pub fn tool(
     name: &'static str,
     description: String,
     properties: serde_json::Value,
     effects: ToolAnnotations,
 ) -> Tool {
-    let required = if properties.get("code").is_some() { &["code"][..] } else { &[] };
+    let is_required = |(_, property): &(&String, &serde_json::Value)| {
+        property["type"] == "string" && property.get("default").is_none()
+    };
+    let required: Vec<_> =
+        properties.as_object().into_iter().flatten().filter(is_required).map(|(name, _)| name).collect();
     let input = json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false});
     let output = json!({
         "type": "object",
@@ -225,5 +246,5 @@ fn tool(
     });
     Tool::new(name, description, object(input))
         .with_raw_output_schema(object(output).into())
-        .with_annotations(effects.open_world(false))
+        .with_annotations(effects)
 }

@@ -8,6 +8,7 @@
 from ._errors import (
     Error,
     EvaluationError,
+    JailError,
     LimitError,
     ParseError,
     RejectedError,
@@ -36,6 +37,9 @@ __all__ = [
     "Error",
     "EvaluationError",
     "Finish",
+    "Jail",
+    "JailError",
+    "JailResult",
     "LimitError",
     "Limits",
     "ParseError",
@@ -46,6 +50,7 @@ __all__ = [
     "Sandbox",
     "SandboxError",
     "Session",
+    "Workspaces",
     "check",
     "compile",
     "describe",
@@ -64,12 +69,15 @@ __all__ = [
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from . import hosts
+    from ._jail import Jail, Workspaces
     from ._sandbox import Sandbox
     from ._session import Session
     from ._threads import evaluate_async, run_async
-    from ._types import Diagnostic, Limits, Response
+    from ._types import Diagnostic, JailResult, Limits, Response
 else:
     _HOMES = {
+        "Jail": "._jail",
+        "Workspaces": "._jail",
         "Sandbox": "._sandbox",
         "Session": "._session",
         "evaluate_async": "._threads",

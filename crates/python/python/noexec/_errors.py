@@ -77,6 +77,12 @@ class SandboxError(RequestError):
     __module__ = "noexec"
 
 
+class JailError(SandboxError):
+    """A `Jail` is closed, or this machine cannot make one. Nothing has run."""
+
+    __module__ = "noexec"
+
+
 BY_KIND = {each.kind: each for each in (ParseError, RejectedError, EvaluationError, LimitError, RequestError)}
 
 
@@ -145,6 +151,10 @@ def too_large(what: str, limit: int) -> Error:
 
 def cancelled() -> Error:
     return make(LimitError, "cancelled", "the run was cancelled")
+
+
+def no_jail(message: str) -> Error:
+    return make(JailError, "jail", message)
 
 
 def busy() -> Error:

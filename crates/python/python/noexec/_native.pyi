@@ -4,7 +4,7 @@ from typing import Any, Literal, TypeVar, final, overload
 
 from typing_extensions import Unpack
 
-from ._types import CompileOptions, Diagnostic, Limits, Options, Response
+from ._types import CompileOptions, Diagnostic, JailResult, Limits, Options, Response, WorkspaceEntry
 
 _T = TypeVar("_T")
 
@@ -152,6 +152,33 @@ class Workers:
         abandoned: Cancel | None,
     ) -> _T: ...
     def close(self) -> None: ...
+
+@final
+class Jailer:
+    def __new__(
+        cls,
+        workspace: str | None,
+        conversation: bytes | None,
+        python: str | None,
+        read: list[str],
+        allow: list[str],
+        env: list[tuple[str, str]],
+        timeout: float,
+        caps: tuple[str, str, str, str],
+    ) -> Jailer: ...
+    @property
+    def workspace(self) -> str: ...
+    def run(
+        self, is_python: bool, text: bytes, stdin: bytes | None, cancel: Cancel | None
+    ) -> tuple[JailResult, str]: ...
+    def read(self, path: str, most: int) -> bytes: ...
+    def write(self, path: str, contents: bytes) -> None: ...
+    def list(self, path: str) -> list[WorkspaceEntry]: ...
+    def close(self) -> None: ...
+
+def probe_jail() -> str: ...
+def conversation_path(root: str, conversation: bytes) -> str: ...
+def expire_workspaces(root: str, idle: float) -> int: ...
 
 @final
 class Tool:

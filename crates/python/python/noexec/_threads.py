@@ -20,10 +20,11 @@ if TYPE_CHECKING:
 _T = TypeVar("_T")
 
 
-async def in_thread(threads: Executor | None, work: Callable[[Cancel], _T]) -> _T:
+async def in_thread(threads: Executor | None, work: Callable[[Cancel], _T], *, joins: bool = False) -> _T:
     """Awaits `work`. If the task is cancelled, so is the `Cancel` that `work` was given.
 
     With no `threads` it gets one of its own: a shared pool would fill with runs that wait for host functions.
+    With `joins`, a cancelled task goes on only when the work has stopped.
     """
     # A host with no event loop never pays for this import.
     import asyncio
@@ -37,10 +38,13 @@ async def in_thread(threads: Executor | None, work: Callable[[Cancel], _T]) -> _
         finally:
             caller.waiting = None
 
+    future = asyncio.wrap_future((_start if threads is None else threads.submit)(work_for_loop))
     try:
-        return await asyncio.wrap_future((_start if threads is None else threads.submit)(work_for_loop))
+        return await (asyncio.shield(future) if joins else future)
     finally:
         stop.cancel()
+        if joins and not future.done():
+            await asyncio.gather(future, return_exceptions=True)
 
 
 def _start(work: Callable[[], _T]) -> Future[_T]:

@@ -106,3 +106,21 @@ class Response(_EveryResponse, total=False):
     # A host function ended the run.
     finished: bool
     error: Failure
+
+
+class JailResult(TypedDict):
+    """How a run in a `Jail` ended."""
+
+    exit_code: int
+    stdout: str
+    stderr: str
+    # The cap that ended it.
+    limit: Literal["timeout", "memory", "processes", "disk", "output"] | None
+    # What the proxy refused.
+    denied: list[str]
+
+
+class WorkspaceEntry(TypedDict):
+    name: str
+    kind: Literal["file", "folder", "link", "other"]
+    size: int
