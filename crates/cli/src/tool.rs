@@ -17,7 +17,7 @@ pub const ANSWER_RULE: &str = "The tool shows what was printed, then the final e
 pub const NOTHING_TO_SHOW: &str = "There is no result. End with an expression, or assign it to `result`.";
 pub const NOTHING_TO_SHOW_IN_SESSION: &str = "The code ran, and had nothing to show.";
 
-const MODULES: &str = "abc, array, base64, bisect, calendar, cmath, collections, copy, csv, dataclasses, datetime, \
+pub const MODULES: &str = "abc, array, base64, bisect, calendar, cmath, collections, copy, csv, dataclasses, datetime, \
                        decimal, enum, fractions, functools, hashlib, heapq, io, itertools, json, math, operator, \
                        random, re, statistics, string, sys, textwrap, time, typing";
 

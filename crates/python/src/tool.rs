@@ -11,6 +11,8 @@ pub struct Tool;
 #[pymethods]
 impl Tool {
     #[classattr]
+    const MODULES: &str = tool::MODULES;
+    #[classattr]
     const ENTRY: &str = tool::ENTRY;
     #[classattr]
     const DEFAULT_MAX_CHARS: usize = tool::DEFAULT_MAX_CHARS;

@@ -33,7 +33,7 @@ jailed! {
         assert!(jail.workspace().read("pipe", 9).is_err() && jail.write_file("pipe", b"x").is_err());
         printed(shell(&jail, "true"));
         drop(jail);
-        assert_eq!((fs::read_to_string(secret).unwrap(), fs::read_dir(outside).unwrap().count()), ("secret".into(), 1));
+        assert_eq!((fs::read_to_string(secret).unwrap(), fs::read_dir(&outside).unwrap().count()), ("secret".into(), 1));
     }
 
     fn a_temporary_workspace_goes_whatever_is_in_it() {

@@ -182,6 +182,7 @@ def expire_workspaces(root: str, idle: float) -> int: ...
 
 @final
 class Tool:
+    MODULES: str
     ENTRY: str
     DEFAULT_MAX_CHARS: int
     LEAST_MAX_CHARS: int

@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Mapping
 from datetime import datetime
 from typing import Any
 
@@ -10,14 +10,12 @@ from autogen_core import CancellationToken, Component
 from autogen_core.code_executor import CodeBlock, CodeExecutor, CodeResult
 from pydantic import BaseModel
 
+from .._errors import RequestError, make
+from .._jail import Jail
 from .._native import Tool
 from .._sandbox import Sandbox
 from .._types import Limits
-from . import _shared
-
-_PYTHON = ("python", "python3", "py")
-# As on the command line.
-_EXIT_CODES = {"runtime": 1, "request": 2, "syntax": 3, "rejected": 3, "limit": 4}
+from ._runner import Runner
 
 
 class NoexecExecutorConfig(BaseModel):
@@ -32,13 +30,16 @@ class NoexecExecutorConfig(BaseModel):
     now: str | None = None
     seed: int | None = None
     modules: list[str] | None = None
+    stateful: bool = False
+    # The arguments of a Jail, less its `env`.
+    jail: dict[str, Any] | None = None
 
 
 class NoexecExecutor(CodeExecutor, Component[NoexecExecutorConfig]):
-    """Runs Python blocks in noexec, each on its own, up to the first that fails.
+    """Runs Python blocks in noexec, up to the first that fails. With `stateful`, they share their variables.
 
     A block's output is what it printed, then its final expression. `timeout` is for each block, and
-    `max_chars` for all of them together. The caller keeps `sandbox`, and closes it.
+    `max_chars` for all of them together. The caller keeps `sandbox` and `jail`, and closes them.
     """
 
     component_config_schema = NoexecExecutorConfig
@@ -56,22 +57,24 @@ class NoexecExecutor(CodeExecutor, Component[NoexecExecutorConfig]):
         now: str | datetime | None = None,
         seed: int | None = None,
         modules: Collection[str] | None = None,
+        stateful: bool = False,
+        jail: Jail | None = None,
+        functions: Mapping[str, Callable[..., object]] | None = None,
     ) -> None:
-        self._options = _shared.tool_options(
-            max_chars,
+        self._runner = Runner(
+            stateful=stateful,
+            jail=jail,
+            sandbox=sandbox,
+            max_chars=max_chars,
             profile=profile,
-            limits=limits,
+            limits=dict[str, Any](limits or {}),
             timeout=timeout,
             stdin=stdin,
-            now=now,
+            now=now.isoformat() if isinstance(now, datetime) else now,
             seed=seed,
-            modules=modules,
+            modules=[*modules] if isinstance(modules, set | frozenset | tuple | list) else modules,
+            functions=functions,
         )
-        self._options["now"] = self._now = now.isoformat() if isinstance(now, datetime) else now
-        self._options["modules"] = self._modules = None if modules is None else list(modules)
-        self._options["limits"] = self._limits = dict[str, Any](limits or {})
-        self._max_chars = max_chars
-        self._sandbox = sandbox
         self._running: set[asyncio.Task[CodeResult]] = set()
 
     async def execute_code_blocks(
@@ -95,45 +98,30 @@ class NoexecExecutor(CodeExecutor, Component[NoexecExecutorConfig]):
             _cancel_from_any_thread(task)
 
     async def restart(self) -> None:
-        """The same as `stop`, since no state is kept between blocks."""
+        """Stops, and forgets the variables."""
         await self.stop()
+        self._runner.reset()
 
     async def _execute(self, blocks: list[CodeBlock]) -> CodeResult:
-        outputs, exit_code = [], 0
-        for block in blocks:
-            result = await self._execute_block(block)
-            outputs.append(result.output)
-            if exit_code := result.exit_code:
-                break
-        return CodeResult(exit_code, _shared.cut("".join(outputs), self._max_chars))
-
-    async def _execute_block(self, block: CodeBlock) -> CodeResult:
-        if block.language.strip().lower() not in _PYTHON:
-            message = (
-                f"cannot run the language {block.language!r}: only Python, with no shell, files or network\n"
-            )
-            return CodeResult(_EXIT_CODES["rejected"], message)
-        response = await _shared.run_async(self._sandbox, block.code, **self._options)
-        exit_code = 0 if response["ok"] else _EXIT_CODES[response["error"]["kind"]]
-        return CodeResult(exit_code, _shared.transcript(response))
+        return CodeResult(*await self._runner.run_blocks_async([(block.code, block.language) for block in blocks]))
 
     def _to_config(self) -> NoexecExecutorConfig:
+        runner, options = self._runner, dict[str, Any](self._runner.options)
+        if options["functions"]:
+            raise make(RequestError, "request", "an executor with `functions` cannot be stored")
         return NoexecExecutorConfig(
-            profile=self._options["profile"],
-            limits=self._limits,
-            sandbox=None if self._sandbox is None else self._sandbox._settings,
-            timeout=self._options["timeout"],
-            max_chars=self._max_chars,
-            stdin=self._options["stdin"],
-            now=self._now,
-            seed=self._options["seed"],
-            modules=self._modules,
+            **{name: options[name] for name in NoexecExecutorConfig.model_fields if name in options},
+            sandbox=None if runner.sandbox is None else runner.sandbox._settings,
+            jail=None if runner.jail is None else runner.jail._settings,
+            max_chars=runner.max_chars,
+            stateful=runner.stateful,
         )
 
     @classmethod
     def _from_config(cls, config: NoexecExecutorConfig) -> "NoexecExecutor":
         sandbox = None if config.sandbox is None else Sandbox(**config.sandbox)
-        return cls(**config.model_dump(exclude={"sandbox"}), sandbox=sandbox)
+        jail = None if config.jail is None else Jail(**config.jail)
+        return cls(**config.model_dump(exclude={"sandbox", "jail"}), sandbox=sandbox, jail=jail)
 
 
 def _cancel_from_any_thread(task: "asyncio.Task[CodeResult]") -> None:

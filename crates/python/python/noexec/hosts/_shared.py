@@ -6,31 +6,27 @@ import os
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from .. import _native
+from .. import _native, _threads
 from .._errors import RequestError, from_fields, make, render
 from .._native import Tool
-from .._threads import in_thread
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
+    from .._native import Cancel
     from .._sandbox import Sandbox
     from .._types import CompileOptions, Options, Response, RunOptions
 
 
-def run(sandbox: Sandbox | None, code: str, **options: Unpack[Options]) -> Response:
-    options = _in_the_present(options)
-    return _native.run(code, **options) if sandbox is None else sandbox.run(code, **options)
+def run(sandbox: Sandbox | None, code: str, cancel: Cancel | None = None, **options: Unpack[Options]) -> Response:
+    return (_native.run if sandbox is None else sandbox.run)(code, cancel=cancel, **in_the_present(options))
 
 
 async def run_async(sandbox: Sandbox | None, code: str, **options: Unpack[Options]) -> Response:
-    options = _in_the_present(options)
-    if sandbox is None:
-        return await in_thread(None, lambda stop: _native.run(code, cancel=stop, **options))
-    return await sandbox.run_async(code, **options)
+    return await (_threads.run_async if sandbox is None else sandbox.run_async)(code, **in_the_present(options))
 
 
-def _in_the_present(options: Options) -> Options:
+def in_the_present(options: Options) -> Options:
     """Adds the real time and a fresh seed, where the host chose none and a program could read them."""
     if options["profile"] != "full":
         return options
@@ -64,6 +60,11 @@ def transcript(response: Response, otherwise: str | None = None) -> str:
     error = None if response["ok"] else explain(response)
     warnings = [*map(render, response["warnings"])]
     return Tool.transcript(response["stdout"], response["stderr"], value, error, warnings, otherwise)
+
+
+def logs(response: Response) -> str:
+    """The same without the value and the error, for a framework that shows those itself."""
+    return Tool.transcript(response["stdout"], response["stderr"], None, None, [*map(render, response["warnings"])], None)
 
 
 def explain(response: Response) -> str:

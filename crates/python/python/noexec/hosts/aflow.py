@@ -6,15 +6,16 @@ import re
 from typing import TYPE_CHECKING, Any
 
 from .._native import Tool
-from . import _shared
+from . import _jailed, _shared
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from typing_extensions import Unpack
 
+    from .._jail import Jail
     from .._sandbox import Sandbox
-    from .._types import Options, Response, RunOptions
+    from .._types import JailResult, Options, Response, RunOptions
 
 __all__ = ["run_code", "run_code_async", "run_tests"]
 
@@ -37,11 +38,16 @@ def run_code(
     code: str,
     *,
     sandbox: Sandbox | None = None,
+    jail: Jail | None = None,
     max_chars: int = Tool.DEFAULT_MAX_CHARS,
     **options: Unpack[RunOptions],
 ) -> tuple[str, str]:
     """Calls the `solve()` of `code`, and returns `("Success", str(value))` or `("Error", message)`."""
-    status, text = _verdict(_shared.run(sandbox, code, **_options(_SOLVE, options, max_chars)))
+    response = _shared.run(sandbox, code, None, **_options(_SOLVE, options, max_chars))
+    if jail is not None and _jailed.is_for_the_jail(response):
+        status, text = _jail_verdict(*jail._run(True, _jailed.as_call(code, "solve()"), options.get("stdin"), None))
+    else:
+        status, text = _verdict(response)
     return status, _shared.cut(text, max_chars)
 
 
@@ -49,11 +55,16 @@ async def run_code_async(
     code: str,
     *,
     sandbox: Sandbox | None = None,
+    jail: Jail | None = None,
     max_chars: int = Tool.DEFAULT_MAX_CHARS,
     **options: Unpack[RunOptions],
 ) -> tuple[str, str]:
     """`run_code`, without blocking the event loop."""
-    status, text = _verdict(await _shared.run_async(sandbox, code, **_options(_SOLVE, options, max_chars)))
+    response = await _shared.run_async(sandbox, code, **_options(_SOLVE, options, max_chars))
+    if jail is not None and _jailed.is_for_the_jail(response):
+        status, text = _jail_verdict(*await jail._run_async(True, _jailed.as_call(code, "solve()"), options.get("stdin")))
+    else:
+        status, text = _verdict(response)
     return status, _shared.cut(text, max_chars)
 
 
@@ -75,7 +86,7 @@ def run_tests(
     failures = []
     for test_case in test_cases:
         code = _TEST.format(solution=solution, test_case=test_case, entry_point=entry_point)
-        response = _shared.run(sandbox, code, **chosen)
+        response = _shared.run(sandbox, code, None, **chosen)
         if response["ok"]:
             if "text" not in response:
                 return {"exec_fail_case": "the solution called exit() before the test was over"}
@@ -110,6 +121,13 @@ def _verdict(response: Response) -> tuple[str, str]:
         if module := named[1] if named else diagnostic.get("module"):
             return "Error", f"Prohibited import: {module}\n{_shared.explain(response)}"
     return "Error", f"Execution error: {_shared.explain(response)}"
+
+
+def _jail_verdict(done: JailResult, transcript: str) -> tuple[str, str]:
+    """AFlow scores a success's text as the answer, so only an error can say where it ran."""
+    if done["exit_code"] == 0 and done["stdout"]:
+        return "Success", done["stdout"]
+    return "Error", f"Execution error, in the jail: {transcript if done['exit_code'] else 'solve() gave nothing'}"
 
 
 def _lacks_solve(response: Response) -> bool:

@@ -1,4 +1,4 @@
-"""A calculator tool for LangChain and LangGraph."""
+"""A calculator and a Python tool for LangChain and LangGraph."""
 
 from __future__ import annotations
 
@@ -6,14 +6,17 @@ from typing import TYPE_CHECKING, Annotated
 
 from .._native import Tool
 from . import _shared
+from ._runner import Runner, Shown
 
 if TYPE_CHECKING:
     from langchain_core.tools import BaseTool
+    from typing_extensions import Unpack
 
     from .._sandbox import Sandbox
     from .._types import Limits, Response
+    from ._runner import RunnerOptions
 
-__all__ = ["calculator"]
+__all__ = ["calculator", "python_tool"]
 
 
 def calculator(
@@ -35,7 +38,7 @@ def calculator(
         return text
 
     def calculate(expression: Annotated[str, "The Python expression to evaluate."]) -> str:
-        return answer(_shared.run(sandbox, expression, **options))
+        return answer(_shared.run(sandbox, expression, None, **options))
 
     async def calculate_async(expression: str) -> str:
         return answer(await _shared.run_async(sandbox, expression, **options))
@@ -46,4 +49,34 @@ def calculator(
         name="calculator",
         description=Tool.description("calc"),
         handle_tool_error=True,
+    )
+
+
+def python_tool(**options: Unpack[RunnerOptions]) -> BaseTool:
+    """A tool that runs `code`, and keeps its variables for each `thread_id` of the run's configuration."""
+    from langchain_core.runnables import ensure_config
+    from langchain_core.tools import StructuredTool, ToolException
+
+    runner = Runner(stateful=True, **options)
+
+    def thread() -> str | None:
+        found = ensure_config().get("configurable", {}).get("thread_id")
+        return None if found is None else str(found)
+
+    def answer(shown: Shown) -> str:
+        if shown.exit_code:
+            raise ToolException(shown.text.removesuffix("\n"))
+        return shown.text.removesuffix("\n") or Tool.NOTHING_TO_SHOW_IN_SESSION
+
+    def run(code: Annotated[str, "The Python code to run."]) -> str:
+        return answer(runner.run_blocks([(code, "python")], thread()))
+
+    async def run_async(code: str) -> str:
+        return answer(await runner.run_blocks_async([(code, "python")], thread()))
+
+    description = Tool.description(runner.options["profile"], True)
+    if functions := options.get("functions"):
+        description += f" These functions are defined: {', '.join(functions)}."
+    return StructuredTool.from_function(
+        run, run_async, name="python", description=_shared.cut(description, 1024), handle_tool_error=True
     )
