@@ -1,4 +1,4 @@
-//! Measures what the limits amount to in time and memory. docs/limits.md has the commands and the figures.
+//! Measures what the limits amount to in time and memory. docs/reference/limits.md has the commands and the figures.
 //!
 //! Each program runs in a process of its own, so that its peak memory is its own, and on the smallest stack
 //! that the library promises to run on. It needs Linux's `/proc`.

@@ -57,6 +57,6 @@ pub use value::{Container, Date, Inputs, Items, Time, TimeDelta, Value, ValueBui
 
 #[cfg(all(doctest, feature = "full"))]
 #[doc = include_str!("../README.md")]
-#[doc = include_str!("../docs/limits.md")]
+#[doc = include_str!("../docs/reference/limits.md")]
 #[doc = include_str!("../docs/fuzzing.md")]
 struct ManualExamples;

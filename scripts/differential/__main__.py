@@ -99,7 +99,7 @@ def parser() -> argparse.ArgumentParser:
     command.set_defaults(action=sweep)
 
     command = commands.add_parser(
-        "listed", parents=[running], help="check the examples in docs/differences.md"
+        "listed", parents=[running], help="check the examples in docs/reference/differences.md"
     )
     command.set_defaults(action=check_listed)
 

@@ -1,4 +1,4 @@
-"""Checks the examples in docs/differences.md on both implementations."""
+"""Checks the examples in docs/reference/differences.md on both implementations."""
 
 import re
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 from verdict import observed
 from worker import Json, Worker
 
-PAGE = Path(__file__).resolve().parents[2] / "docs" / "differences.md"
+PAGE = Path(__file__).resolve().parents[2] / "docs" / "reference" / "differences.md"
 CODE_CELL = re.compile(r"(?<=\| )`([^`]*)`(?= \|)")
 
 

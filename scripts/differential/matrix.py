@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-LANGUAGE = Path(__file__).resolve().parents[2] / "docs" / "language.md"
+LANGUAGE = Path(__file__).resolve().parents[2] / "docs" / "reference" / "language.md"
 
 # Sets hold only numbers, whose order is promised.
 RECEIVERS = (

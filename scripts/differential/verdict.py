@@ -9,7 +9,7 @@ from enum import StrEnum
 from worker import Json
 
 FLOAT = re.compile(r"(\d+\.\d+(?:e[-+]\d+)?|\d+e[-+]\d+)")
-# Text that docs/differences.md lets differ: an address, where `math` is, and whether
+# Text that docs/reference/differences.md lets differ: an address, where `math` is, and whether
 # a method of a bool is called bool's or int's.
 UNPROMISED = re.compile(
     r" at 0x[0-9a-f]+|(?<=<module 'math')[^>]*"
@@ -22,7 +22,7 @@ MAX_MESSAGE_CHARS = 2000
 
 class Verdict(StrEnum):
     SAME = "same"
-    # Only as docs/differences.md allows: a power's last digits, or the order of a set that holds text.
+    # Only as the listed differences allow: a power's last digits, or the order of a set that holds text.
     CLOSE = "close"
     # CPython ran out of time or memory, so there is nothing to compare.
     UNJUDGED = "unjudged"

@@ -37,11 +37,11 @@ fn the_language_page_lists_the_tables() {
         let (name, profile) = (name.replace('|', "\\|"), profile.map_or("none", Profile::name));
         writeln!(syntax, "| {name} | {profile} | `{code}` |").unwrap();
     }
-    check("docs/language.md", "generated: syntax", &syntax);
+    check("docs/reference/language.md", "generated: syntax", &syntax);
 
     let specials = Special::ALL.iter().map(|special| special.name()).filter(|name| is_reachable(name));
     check(
-        "docs/language.md",
+        "docs/reference/language.md",
         "generated: dunders",
         &(quoted(PLAIN_DUNDERS.into_iter().chain(specials)) + "\n"),
     );
@@ -65,7 +65,7 @@ fn the_language_page_lists_the_tables() {
     ];
     let rows: String = rows.iter().map(|(title, names)| format!("| {title} | {names} |\n")).collect();
     check(
-        "docs/language.md",
+        "docs/reference/language.md",
         "generated: names",
         &format!("| Kind | Lowest profile | Names |\n|---|---|---|\n{rows}"),
     );

@@ -118,7 +118,8 @@ fn diagnostics_are_capped_and_the_first_are_kept() {
 
 /// The cells of each row of the page's tables that starts with a code.
 fn documented() -> impl Iterator<Item = Vec<&'static str>> {
-    let rows = include_str!("../../docs/diagnostics.md").lines().filter(|line| line.starts_with("| `"));
+    let rows =
+        include_str!("../../docs/reference/diagnostics.md").lines().filter(|line| line.starts_with("| `"));
     rows.map(|row| row.split('|').skip(1).map(str::trim).collect())
 }
 
@@ -158,7 +159,7 @@ fn codes_in(path: &Path) -> Vec<String> {
 fn each_code_is_documented() {
     let mut codes = codes_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"));
     // A test keeps that page's table the same as the gate's.
-    let features = include_str!("../../docs/language.md")
+    let features = include_str!("../../docs/reference/language.md")
         .lines()
         .skip_while(|line| !line.contains("generated: syntax"))
         .take_while(|line| !line.is_empty());

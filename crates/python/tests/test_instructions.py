@@ -1,4 +1,4 @@
-"""Follows the instructions of docs/hosts.md that are not Python."""
+"""Follows the instructions of docs/guides/frameworks.md that are not Python."""
 
 import asyncio
 import importlib.metadata
@@ -17,7 +17,7 @@ from mcp import Client, StdioServerParameters
 
 from support import ROOT
 
-PAGE = (ROOT / "docs/hosts.md").read_text("utf-8")
+PAGE = (ROOT / "docs/guides/frameworks.md").read_text("utf-8")
 WITH_THIS_PYTHON = {"PATH": os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])}
 
 

@@ -1,4 +1,4 @@
-"""`Jail`, `noexec jail` and `noexec mcp --jail`. The crate's own tests go further into what a jail holds in."""
+"""`Jail`, `noexec jail` and `noexec mcp --jail`. The crate's tests go further into its walls."""
 
 import asyncio
 import json
@@ -36,12 +36,19 @@ def command(*words, **options):
 
 def test_this_environment_runs_in_a_lasting_workspace():
     with noexec.Jail(env={"GREETING": "a b"}, memory="512MiB") as jail:
-        jail.write_file("in/data.csv", "n\n1\n2\n")
-        code = "import pandas; open('sum', 'w').write(str(pandas.read_csv('in/data.csv').n.sum())); print(input())"
+        jail.write_file("in/a", "n\n1\n2\n")
+        code = "import pandas as p; open('sum', 'w').write(str(p.read_csv('in/a').n.sum())); print(input())"
         done = jail.run_python(code, stdin="é")
         assert done == {"exit_code": 0, "stdout": "é\n", "stderr": "", "limit": None, "denied": []}
-        assert asyncio.run(jail.run_shell_async('cat sum; echo "$GREETING"; ln -s /etc out'))["stdout"] == "3a b\n"
-        assert jail.read_file("sum") == b"3" and [each["name"] for each in jail.list_files()] == ["in", "out", "sum"]
+        assert (
+            asyncio.run(jail.run_shell_async('cat sum; echo "$GREETING"; ln -s /etc out'))["stdout"]
+            == "3a b\n"
+        )
+        assert jail.read_file("sum") == b"3" and [each["name"] for each in jail.list_files()] == [
+            "in",
+            "out",
+            "sum",
+        ]
         with pytest.raises(PermissionError):
             jail.read_file("out/passwd")
         with pytest.raises(FileNotFoundError):
@@ -53,7 +60,13 @@ def test_this_environment_runs_in_a_lasting_workspace():
 
 @pytest.mark.parametrize(
     "options",
-    [{"allow": "a.test"}, {"allow": ["https://a.test"]}, {"timeout": 0}, {"memory": -1}, {"env": {"A=B": ""}}],
+    [
+        {"allow": "a.test"},
+        {"allow": ["https://a.test"]},
+        {"timeout": 0},
+        {"memory": -1},
+        {"env": {"A=B": ""}},
+    ],
 )
 def test_a_bad_option_is_refused(options):
     with pytest.raises(noexec.RequestError):
@@ -127,7 +140,9 @@ def test_it_fails_closed(monkeypatch):
         for words in (["--probe"], ["--", "/bin/touch", f"{folder}/ran"]):
             done = command(*words)
             assert done.returncode == 2 and "install bubblewrap" in done.stderr
-        Path(folder, "bwrap").write_text("#!/bin/sh\necho 'bwrap: No permissions to create new namespace' >&2\n")
+        Path(folder, "bwrap").write_text(
+            "#!/bin/sh\necho 'bwrap: No permissions to create new namespace' >&2\n"
+        )
         Path(folder, "bwrap").chmod(0o755)
         with pytest.raises(noexec.JailError, match="user namespaces"):
             noexec.Jail.probe()
@@ -136,9 +151,13 @@ def test_it_fails_closed(monkeypatch):
 
 def test_the_command(tmp_path):
     assert "bubblewrap" in command("--probe").stdout
-    done = command("--workspace", tmp_path, "--env", "A=--b", "--", "sh", "-c", "cat; echo $A > f; exit 5", input="in")
+    done = command(
+        "--workspace", tmp_path, "--env", "A=--b", "--", "sh", "-c", "cat; echo $A > f; exit 5", input="in"
+    )
     assert (done.returncode, done.stdout, (tmp_path / "f").read_text()) == (5, "in", "--b\n")
-    done = command("--output", "1K", "--json", "--", sys.executable, "-c", "import numpy\nwhile True: print(1)")
+    done = command(
+        "--output", "1K", "--json", "--", sys.executable, "-c", "import numpy\nwhile True: print(1)"
+    )
     report = json.loads(done.stdout)
     assert (done.returncode, report["limit"], report["stdout"]) == (4, "output", "1\n" * 512)
     assert "timeout of 0.2 seconds" in command("--timeout", "0.2", "sleep", "9").stderr
@@ -147,21 +166,33 @@ def test_the_command(tmp_path):
 def test_the_mcp_tools(tmp_path):
     async def main():
         flags = ["-m", "noexec", "mcp", "--jail", "--workspace", str(tmp_path), "--python", sys.executable]
-        async with Client(StdioServerParameters(command=sys.executable, args=[*flags, "--timeout=20"])) as client:
+        async with Client(
+            StdioServerParameters(command=sys.executable, args=[*flags, "--timeout=20"])
+        ) as client:
             tools = {tool.name: tool.annotations for tool in (await client.list_tools()).tools}
-            assert [name for name in tools if not tools[name].read_only_hint] == ["run_python", "run_shell", "write_file"]
+            assert [name for name in tools if not tools[name].read_only_hint] == [
+                "run_python",
+                "run_shell",
+                "write_file",
+            ]
             assert not any(each.open_world_hint for each in tools.values())
 
             async def call(name, **arguments):
                 result = await client.call_tool(name, arguments)
                 return result.is_error, result.content[0].text
 
-            assert not (await call("write_file", path="m.py", text="import numpy\nn = numpy.ones(2).sum()"))[0]
+            assert not (await call("write_file", path="m.py", text="import numpy\nn = numpy.ones(2).sum()"))[
+                0
+            ]
             assert await call("run_python", code="import m; print(m.n)") == (False, "2.0")
             assert await call("run_shell", command="echo a > f; exit 3") == (True, "exit code 3")
             assert await call("read_file", path="f") == (False, "a\n")
             assert '"m.py": file' in (await call("list_files"))[1]
-            assert (await call("read_file", path="../f"))[0] and (await call("run_shell", command="", allow="a"))[0]
+            assert (await call("read_file", path="../f"))[0] and (
+                await call("run_shell", command="", allow="a")
+            )[0]
 
     asyncio.run(main())
-    assert "--jail" in subprocess.run([COMMAND, "mcp", "--allow=a.test"], capture_output=True, text=True).stderr
+    assert (
+        "--jail" in subprocess.run([COMMAND, "mcp", "--allow=a.test"], capture_output=True, text=True).stderr
+    )

@@ -46,7 +46,7 @@ pub fn jailed(text: &str, is_ok: bool, data: &impl Serialize, max_chars: usize) 
     let content = vec![ContentBlock::text(cut(text, max_chars))];
     let mut result = if is_ok { CallToolResult::success(content) } else { CallToolResult::error(content) };
     let mut fields = structured(data, max_chars).unwrap_or_default();
-    fields.insert("ok".into(), is_ok.into());
+    fields.extend([("ok".into(), is_ok.into()), ("warnings".into(), Value::Array(Vec::new()))]);
     result.structured_content = Some(fields.into());
     result
 }

@@ -53,8 +53,8 @@ fn matches(expected: &str, actual: &str) -> bool {
 #[test]
 fn console_blocks_print_what_they_show() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    let entries =
-        [root.clone(), root.join("docs")].into_iter().flat_map(|folder| fs::read_dir(folder).unwrap());
+    let folders = ["", "docs", "docs/guides", "docs/reference"];
+    let entries = folders.into_iter().flat_map(|folder| fs::read_dir(root.join(folder)).unwrap());
     let pages =
         entries.map(|entry| entry.unwrap().path()).filter(|path| path.extension() == Some("md".as_ref()));
     let (mut count, mut failures) = (0, Vec::new());

@@ -30,8 +30,8 @@ class _Conversation(NamedTuple):
 class Jail:
     """Runs a real Python or a shell inside bubblewrap, with one writable folder and no network but `allow`.
 
-    It shares the kernel, so its promise is weaker than the evaluator's. With no `workspace`, a temporary one lasts
-    as long as the object. Sizes are bytes, or text such as `"256MiB"`. Threads and tasks can share one.
+    It shares the kernel, so its promise is weaker than the evaluator's. With no `workspace`, a temporary one
+    lasts as long as the object. Sizes are bytes, or text such as `"256MiB"`. Threads and tasks can share one.
 
     Where it cannot confine, the constructor raises `JailError`, which says how to mend that.
     """
@@ -63,7 +63,7 @@ class Jail:
             "read": [*map(os.path.abspath, read)],
             "allow": [*allow],
             "timeout": timeout,
-            **{"memory": memory, "processes": processes, "disk": disk, "output": output},
+            "memory": memory, "processes": processes, "disk": disk, "output": output,
         }
         self._jailer = _native.Jailer(
             self._settings["workspace"],
@@ -89,16 +89,20 @@ class Jail:
         """Where the workspace is. A program chooses the links in it, so read its files with `read_file`."""
         return Path(self._jailer.workspace)
 
-    def run_python(self, code: str, *, stdin: str | bytes | None = None, cancel: Cancel | None = None) -> JailResult:
+    def run_python(
+        self, code: str, *, stdin: str | bytes | None = None, cancel: Cancel | None = None
+    ) -> JailResult:
         """Runs a script. Only a cancellation raises; a failure or a cap is in the result."""
         return self._run(True, code, stdin, cancel)[0]
 
-    def run_shell(self, script: str, *, stdin: str | bytes | None = None, cancel: Cancel | None = None) -> JailResult:
+    def run_shell(
+        self, script: str, *, stdin: str | bytes | None = None, cancel: Cancel | None = None
+    ) -> JailResult:
         """The same, in bash."""
         return self._run(False, script, stdin, cancel)[0]
 
     async def run_python_async(self, code: str, *, stdin: str | bytes | None = None) -> JailResult:
-        """`run_python`, without blocking the event loop. Cancelling the task ends every process of the run."""
+        """`run_python`, without blocking the event loop. Cancelling the task ends all its processes."""
         return (await self._run_async(True, code, stdin))[0]
 
     async def run_shell_async(self, script: str, *, stdin: str | bytes | None = None) -> JailResult:
@@ -138,7 +142,9 @@ class Jail:
     ) -> tuple[JailResult, str]:
         return self._jailer.run(is_python, _encode(text), None if stdin is None else _encode(stdin), cancel)
 
-    async def _run_async(self, is_python: bool, text: str, stdin: str | bytes | None) -> tuple[JailResult, str]:
+    async def _run_async(
+        self, is_python: bool, text: str, stdin: str | bytes | None
+    ) -> tuple[JailResult, str]:
         return await in_thread(None, lambda stop: self._run(is_python, text, stdin, stop), joins=True)
 
 

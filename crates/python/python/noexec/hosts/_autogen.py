@@ -103,7 +103,9 @@ class NoexecExecutor(CodeExecutor, Component[NoexecExecutorConfig]):
         self._runner.reset()
 
     async def _execute(self, blocks: list[CodeBlock]) -> CodeResult:
-        return CodeResult(*await self._runner.run_blocks_async([(block.code, block.language) for block in blocks]))
+        return CodeResult(
+            *await self._runner.run_blocks_async([(block.code, block.language) for block in blocks])
+        )
 
     def _to_config(self) -> NoexecExecutorConfig:
         runner, options = self._runner, dict[str, Any](self._runner.options)

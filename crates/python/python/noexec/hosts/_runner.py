@@ -71,6 +71,10 @@ class Runner:
         self._conversations: OrderedDict[Hashable, _Conversation] = OrderedDict()
         self._evicted: OrderedDict[Hashable, None] = OrderedDict()
 
+    def __deepcopy__(self, _: object) -> Runner:
+        """Frameworks copy their tools, and the copies are to find the same variables."""
+        return self
+
     def run_blocks(
         self, blocks: Iterable[tuple[str, str]], key: Hashable = None, cancel: Cancel | None = None
     ) -> Shown:
@@ -84,7 +88,9 @@ class Runner:
         return Shown(exit_code, _shared.cut("".join(texts), self.max_chars))
 
     async def run_blocks_async(self, blocks: Iterable[tuple[str, str]], key: Hashable = None) -> Shown:
-        return await in_thread(None, lambda stop: self.run_blocks(blocks, key, stop), joins=self.jail is not None)
+        return await in_thread(
+            None, lambda stop: self.run_blocks(blocks, key, stop), joins=self.jail is not None
+        )
 
     def respond(
         self,
@@ -105,7 +111,7 @@ class Runner:
         try:
             if functions is not None:
                 conversation.session.set_functions({**(self.options.get("functions") or {}), **functions})
-            now = _shared.in_the_present({**self.options}).get("now")
+            now = _shared.in_the_present(self.options).get("now")
             response = conversation.session.run(code, inputs, now=now, cancel=cancel)
             note, conversation.note = conversation.note, ""
             return response, note
@@ -120,7 +126,7 @@ class Runner:
     def _conversation(self, key: Hashable) -> _Conversation:
         with self._lock:
             if key not in self._conversations:
-                session = Session(sandbox=self.sandbox, **_shared.in_the_present({**self.options}))
+                session = Session(sandbox=self.sandbox, **_shared.in_the_present(self.options))
                 note = "" if self._evicted.pop(key, True) else _EVICTED
                 self._conversations[key] = _Conversation(session, note=note)
             self._conversations.move_to_end(key)

@@ -15,15 +15,19 @@ if TYPE_CHECKING:
 
     from .._native import Cancel
     from .._sandbox import Sandbox
-    from .._types import CompileOptions, Options, Response, RunOptions
+    from .._types import Options, Response, RunOptions
 
 
-def run(sandbox: Sandbox | None, code: str, cancel: Cancel | None = None, **options: Unpack[Options]) -> Response:
+def run(
+    sandbox: Sandbox | None, code: str, cancel: Cancel | None = None, **options: Unpack[Options]
+) -> Response:
     return (_native.run if sandbox is None else sandbox.run)(code, cancel=cancel, **in_the_present(options))
 
 
 async def run_async(sandbox: Sandbox | None, code: str, **options: Unpack[Options]) -> Response:
-    return await (_threads.run_async if sandbox is None else sandbox.run_async)(code, **in_the_present(options))
+    return await (_threads.run_async if sandbox is None else sandbox.run_async)(
+        code, **in_the_present(options)
+    )
 
 
 def in_the_present(options: Options) -> Options:
@@ -38,7 +42,7 @@ def in_the_present(options: Options) -> Options:
     }
 
 
-def tool_options(max_chars: int, **options: Unpack[RunOptions]) -> CompileOptions:
+def tool_options(max_chars: int, **options: Unpack[RunOptions]) -> Options:
     """A bad option is the host's to fix, so it raises here instead of going to the model."""
     check_max_chars(max_chars)
     _native.check("", **options)
@@ -64,7 +68,9 @@ def transcript(response: Response, otherwise: str | None = None) -> str:
 
 def logs(response: Response) -> str:
     """The same without the value and the error, for a framework that shows those itself."""
-    return Tool.transcript(response["stdout"], response["stderr"], None, None, [*map(render, response["warnings"])], None)
+    return Tool.transcript(
+        response["stdout"], response["stderr"], None, None, [*map(render, response["warnings"])], None
+    )
 
 
 def explain(response: Response) -> str:

@@ -45,7 +45,9 @@ def run_code(
     """Calls the `solve()` of `code`, and returns `("Success", str(value))` or `("Error", message)`."""
     response = _shared.run(sandbox, code, None, **_options(_SOLVE, options, max_chars))
     if jail is not None and _jailed.is_for_the_jail(response):
-        status, text = _jail_verdict(*jail._run(True, _jailed.as_call(code, "solve()"), options.get("stdin"), None))
+        status, text = _jail_verdict(
+            *jail._run(True, _jailed.as_call(code, "solve()"), options.get("stdin"), None)
+        )
     else:
         status, text = _verdict(response)
     return status, _shared.cut(text, max_chars)
@@ -62,7 +64,9 @@ async def run_code_async(
     """`run_code`, without blocking the event loop."""
     response = await _shared.run_async(sandbox, code, **_options(_SOLVE, options, max_chars))
     if jail is not None and _jailed.is_for_the_jail(response):
-        status, text = _jail_verdict(*await jail._run_async(True, _jailed.as_call(code, "solve()"), options.get("stdin")))
+        status, text = _jail_verdict(
+            *await jail._run_async(True, _jailed.as_call(code, "solve()"), options.get("stdin"))
+        )
     else:
         status, text = _verdict(response)
     return status, _shared.cut(text, max_chars)
@@ -127,7 +131,10 @@ def _jail_verdict(done: JailResult, transcript: str) -> tuple[str, str]:
     """AFlow scores a success's text as the answer, so only an error can say where it ran."""
     if done["exit_code"] == 0 and done["stdout"]:
         return "Success", done["stdout"]
-    return "Error", f"Execution error, in the jail: {transcript if done['exit_code'] else 'solve() gave nothing'}"
+    return (
+        "Error",
+        f"Execution error, in the jail: {transcript if done['exit_code'] else 'solve() gave nothing'}",
+    )
 
 
 def _lacks_solve(response: Response) -> bool:

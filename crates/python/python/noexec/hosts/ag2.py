@@ -18,9 +18,11 @@ __all__ = ["NoexecEnvironment"]
 
 
 class NoexecEnvironment:
-    """With `stateful`, each conversation keeps its variables. With `jail`, bash and other modules run there."""
+    """With `stateful`, each conversation keeps its variables. With `jail`, bash runs too."""
 
-    def __init__(self, *, stateful: bool = False, jail: Jail | None = None, **options: Unpack[RunnerOptions]) -> None:
+    def __init__(
+        self, *, stateful: bool = False, jail: Jail | None = None, **options: Unpack[RunnerOptions]
+    ) -> None:
         self._runner = Runner(stateful=stateful, jail=jail, **options)
         self.supported_languages = ("python",) if jail is None else ("python", "bash")
 

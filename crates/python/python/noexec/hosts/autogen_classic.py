@@ -20,7 +20,9 @@ __all__ = ["NoexecExecutor"]
 class NoexecExecutor:
     """Pass it as `code_execution_config={"executor": …}`. It runs blocks up to the first that fails."""
 
-    def __init__(self, *, stateful: bool = False, jail: Jail | None = None, **options: Unpack[RunnerOptions]) -> None:
+    def __init__(
+        self, *, stateful: bool = False, jail: Jail | None = None, **options: Unpack[RunnerOptions]
+    ) -> None:
         self._runner = Runner(stateful=stateful, jail=jail, **options)
         self.code_extractor = MarkdownCodeExtractor()
 

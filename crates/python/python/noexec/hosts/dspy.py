@@ -55,6 +55,9 @@ class NoexecInterpreter:
 
     def execute(self, code: str, variables: dict[str, Any] | None = None) -> FinalOutput | str | None:
         self.start()
+        if any(name.startswith("__dspy") for name in variables or ()):
+            # DSPy logs this, and goes on without sub-agents.
+            raise CodeExecutionError("noexec cannot import dspy")
         submitted = []
 
         def submit(*args: object, **kwargs: object) -> None:
@@ -75,7 +78,9 @@ class NoexecInterpreter:
             # As the protocol asks, lost state is the end of it.
             self._has_ended = code == "worker"
             raise CodeInterpreterError(text)
-        raise SyntaxError(text.removeprefix("SyntaxError: ")) if kind == "syntax" else CodeExecutionError(text)
+        raise (
+            SyntaxError(text.removeprefix("SyntaxError: ")) if kind == "syntax" else CodeExecutionError(text)
+        )
 
     def shutdown(self) -> None:
         self._has_ended = True

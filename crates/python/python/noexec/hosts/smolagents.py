@@ -50,7 +50,9 @@ class NoexecExecutor(PythonExecutor):  # type: ignore[misc]
 
     def send_variables(self, variables: dict[str, Any]) -> None:
         """Raises a `noexec.RequestError` for one that is not plain data, such as an image."""
-        response, _ = self._runner.respond("", inputs={name: _plain(value) for name, value in variables.items()})
+        response, _ = self._runner.respond(
+            "", inputs={name: _plain(value) for name, value in variables.items()}
+        )
         if not response["ok"]:
             raise from_fields(response["error"])
 
