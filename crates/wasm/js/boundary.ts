@@ -13,10 +13,14 @@ interface Failure {
   stderr: string;
 }
 
+const STOPPED = "noexec's engine stopped, and will restart; the host may be short of memory or stack";
+
 let defaults: Readonly<Limits> | undefined;
 let loading: Promise<void> | undefined;
 let restarts = 0;
 let needsRestart = false;
+/** Calls of the engine under way. A host function can make another. */
+let depth = 0;
 const responses = new WeakMap<NoexecError, FailureResponse>();
 
 /**
@@ -59,9 +63,11 @@ export function generation(): number {
   return restarts;
 }
 
-/** Calls the engine. `call` must do nothing else that can throw, and must run none of the caller's code. */
+/** Calls the engine. `call` must do nothing else that can throw. */
 export function enter<T>(call: () => T): T {
   loaded();
+  if (needsRestart && depth > 0) throw new Error(STOPPED);
+  depth += 1;
   try {
     // Not straight after the trap: if the caller's stack had run out, restarting would fail too.
     if (needsRestart) engine.__wbg_reset_state();
@@ -72,8 +78,9 @@ export function enter<T>(call: () => T): T {
     // A trap skips Rust's destructors, so the instance's memory and stack pointer cannot be used again.
     restarts += 1;
     needsRestart = true;
-    const message = "noexec's engine stopped, and will restart; the host may be short of memory or stack";
-    throw new Error(message, { cause: thrown });
+    throw new Error(STOPPED, { cause: thrown });
+  } finally {
+    depth -= 1;
   }
 }
 

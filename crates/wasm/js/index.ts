@@ -4,14 +4,28 @@ import * as engine from "./engine.js";
 import { badRequest, enter, toResponse } from "./boundary.js";
 import { NoexecError } from "./error.js";
 import { isPlainObject, kindOf } from "./plain.js";
-import { evaluateWith, once, runWith, toProgram } from "./program.js";
+import { evaluateAsyncWith, evaluateWith, once, runAsyncWith, runWith, toProgram } from "./program.js";
 import { toRequest } from "./request.js";
-import type { CompileOptions, Diagnostic, Options, Profile, Program, Response, Value } from "./types.js";
+import type {
+  AsyncOptions,
+  Call,
+  CompileOptions,
+  DataOptions,
+  Diagnostic,
+  Options,
+  Profile,
+  Program,
+  Response,
+  Value,
+} from "./types.js";
 
 export { defaultLimits, init, init as default } from "./boundary.js";
 export { NoexecError } from "./error.js";
+export { Finish } from "./host.js";
 export { JsonInputs } from "./json-inputs.js";
 export { Complex, Float } from "./numbers.js";
+export { Session } from "./session.js";
+export { Tagged, type Tag } from "./tagged.js";
 export type * from "./types.js";
 
 /**
@@ -33,6 +47,32 @@ export function run(code: string, options: Options = {}): Response {
   }
   response.id = (isPlainObject(options) ? options.id : undefined) ?? null;
   return response;
+}
+
+/** `evaluate`, which also awaits the host functions that return a promise. It computes on the calling thread. */
+export async function evaluateAsync(code: string, options: Options & AsyncOptions = {}): Promise<Value> {
+  return evaluateAsyncWith(once, toRequest(code, { ...options, signal: undefined }), options.inputs, options);
+}
+
+/** `run`, which also awaits the host functions that return a promise. */
+export async function runAsync(code: string, options: Options & AsyncOptions = {}): Promise<Response> {
+  const respond = async (): Promise<Response> =>
+    runAsyncWith(once, toRequest(code, { ...options, signal: undefined }), options.inputs, options);
+  return { ...(await respond().catch(toResponse)), id: options.id ?? null };
+}
+
+/**
+ * Reads one value as Python's `ast.literal_eval` does, and computes nothing.
+ *
+ * @throws {NoexecError} If the text is anything else, or is cut short.
+ */
+export function literalEval(text: string, options: DataOptions = {}): Value {
+  return evaluateWith(once, toRequest(text, { ...options, read: "literal" }), undefined);
+}
+
+/** Reads `f(1, b=2)`, or several such calls, and calls nothing. */
+export function parseCalls(text: string, options: DataOptions = {}): Call[] {
+  return evaluateWith(once, toRequest(text, { ...options, read: "calls" }), undefined) as unknown as Call[];
 }
 
 /**
@@ -63,10 +103,11 @@ export function compile(code: string, options: CompileOptions = {}): Program {
   return toProgram(request);
 }
 
-/** A short text for a prompt, which tells a model what a profile admits. */
-export function describe(profile: Profile = "strict"): string {
+/** A short text for a prompt, which tells a model what a profile admits, and lists the functions. */
+export function describe(profile: Profile = "strict", options: CompileOptions = {}): string {
   requireName(profile);
-  return enter(() => engine.describe(profile));
+  const { json, declared } = toRequest("", { ...options, profile });
+  return enter(() => engine.describe(json, declared));
 }
 
 /** A GBNF grammar for constrained decoding, or `null` if the profile has none. */

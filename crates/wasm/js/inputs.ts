@@ -4,8 +4,10 @@ import { badRequest } from "./boundary.js";
 import { JsonInputs } from "./json-inputs.js";
 import { Complex, Float } from "./numbers.js";
 import { isPlainObject, kindOf, tagOf } from "./plain.js";
+import { Tagged } from "./tagged.js";
 import type { Tape } from "./tape.js";
 
+export const TOO_LARGE = "the inputs are larger than the memory limit";
 const MAX_DEPTH = 1000;
 /** What a batch request counts for each value. Counting it stops an array that is shared many times over. */
 const VALUE_BYTES = 32;
@@ -92,7 +94,7 @@ class TapeWriter {
     this.#charge(VALUE_BYTES);
     // The lines of a key stay here until they have been compared with those of the others.
     if (!inKey) this.#tape.sendIfLong();
-    if (!inKey && (typeof value === "string" || isBytes(value)) && value.length > LONG) {
+    if (!inKey && this.#tape.sends && (typeof value === "string" || isBytes(value)) && value.length > LONG) {
       this.#tape.sendWhole(typeof value === "string" ? this.#text(value) : this.#charged(value));
     } else {
       this.#lines.push(this.#scalar(value) ?? this.#open(value, inKey));
@@ -118,6 +120,8 @@ class TapeWriter {
         if (value === null) return "N";
         if (value instanceof Float) return `f${this.#float(value.value)}`;
         if (value instanceof Complex) return `c${this.#float(value.real)} ${this.#float(value.imag)}`;
+        if (value instanceof Tagged)
+          return `$${JSON.stringify([value.type, value.text].map((part) => this.#taggedText(part)))}`;
         return isBytes(value)
           ? `b${Array.from(this.#charged(value), (byte) => HEX[byte]).join("")}`
           : undefined;
@@ -129,6 +133,12 @@ class TapeWriter {
   #float(value: unknown): string {
     if (typeof value !== "number") this.#refuse(`holds ${kindOf(value)} in place of a number`);
     return Object.is(value, -0) ? "-0" : String(value);
+  }
+
+  #taggedText(text: unknown): string {
+    return typeof text === "string"
+      ? this.#text(text)
+      : this.#refuse(`holds ${kindOf(text)} in place of text`);
   }
 
   #text(text: string): string {
@@ -194,7 +204,7 @@ class TapeWriter {
     this.#bytes += bytes;
     if (this.#bytes <= this.#memoryLimit + ALLOWANCE) return;
     if (this.#cycleStart() >= 0) this.#refuseDepth();
-    throw badRequest(`the inputs are larger than the memory limit (${String(this.#memoryLimit)} bytes)`);
+    throw badRequest(`${TOO_LARGE} (${String(this.#memoryLimit)} bytes)`);
   }
 
   /** The index of the first open container that is also open further out, or -1. */

@@ -2,6 +2,7 @@
 
 import { NoexecError } from "./error.js";
 import { Complex } from "./numbers.js";
+import { Tagged, type Tag } from "./tagged.js";
 import type { Value } from "./types.js";
 
 type Container = Value[] | Set<Value> | Map<Value, Value> | Record<string, Value>;
@@ -70,6 +71,8 @@ function readLeaf(line: string, frames: Frame[]): Value {
       return JSON.parse(line) as string;
     case "b":
       return readBytes(rest);
+    case "$":
+      return new Tagged(...(JSON.parse(rest) as [Tag, string]));
     case "!":
       throw tooManyCollisions();
     case "^":

@@ -9,16 +9,21 @@ const LINES_HELD = 4096;
 export class Tape {
   /** Not sent yet. */
   readonly lines: string[] = [];
-  readonly #beforeSending: () => void;
+  readonly #beforeSending: (() => void) | undefined;
   #reader: Reader | undefined;
   #generation = 0;
 
-  constructor(beforeSending: () => void) {
+  /** With no argument it sends nothing, and all of it stays in `lines`. */
+  constructor(beforeSending?: () => void) {
     this.#beforeSending = beforeSending;
   }
 
+  get sends(): boolean {
+    return this.#beforeSending !== undefined;
+  }
+
   sendIfLong(): void {
-    if (this.lines.length >= LINES_HELD) this.#send();
+    if (this.sends && this.lines.length >= LINES_HELD) this.#send();
   }
 
   /** Sends a long value as it is, where a line would take several copies of it. */
@@ -45,7 +50,7 @@ export class Tape {
 
   #send(): Reader {
     if (!this.#reader) {
-      this.#beforeSending();
+      this.#beforeSending?.();
       this.#reader = enter(() => new Reader());
       this.#generation = generation();
     }

@@ -1,6 +1,7 @@
 import type { JsonInputs } from "./json-inputs.js";
 import type { Complex, Float } from "./numbers.js";
 import type { Profile } from "./profile.js";
+import type { Tagged } from "./tagged.js";
 
 export type { Profile };
 
@@ -18,6 +19,8 @@ export interface Limits {
   int_digits: number;
   /** Nested calls. */
   call_depth: number;
+  /** Calls of the host's functions. */
+  host_calls: number;
 }
 
 /** How to read and run a source. */
@@ -38,8 +41,61 @@ export interface CompileOptions {
   now?: string | Date | undefined;
   /** The seed of `random`, until the program sets one. The default is 0. */
   seed?: number | bigint | undefined;
-  /** The only modules that `full` may use. */
+  /** The only modules that `full` may use, or those to add to `calc` or `script`. */
   modules?: readonly string[] | undefined;
+  /** The inputs that will exist. Any other free name is refused before the run. */
+  names?: readonly string[] | undefined;
+  /** Lets `order.total` read `order['total']`. */
+  fields?: boolean | undefined;
+  /** Values that every run has, copied once. In a session, its first variables. */
+  constants?: Inputs | undefined;
+  /** Functions that the program can call, from `calc` up. */
+  functions?: Readonly<Record<string, HostFunction>> | undefined;
+}
+
+/**
+ * It gets the program's arguments as values, then one object of the keywords if there are any, and returns plain
+ * data. The program chooses the arguments, so check them.
+ */
+export interface HostFunction {
+  (...values: never[]): unknown;
+  /** For `describe`, such as `(query: str) -> list`. */
+  signature?: string;
+  /** For `describe`. */
+  doc?: string;
+}
+
+/** What the async calls take besides. */
+export interface AsyncOptions {
+  /** An `AbortSignal`. It ends the run at its next wait, with a `limit` error of code `cancelled`. */
+  signal?: Signal | undefined;
+}
+
+/** The part of an `AbortSignal` that is used. */
+export interface Signal {
+  readonly aborted: boolean;
+  addEventListener(type: "abort", listener: () => void): void;
+  removeEventListener(type: "abort", listener: () => void): void;
+}
+
+/** What one cell of a session can set. */
+export interface CellOptions extends Pick<CompileOptions, "stdin" | "now"> {
+  /** They become variables of the session. */
+  inputs?: Inputs | JsonInputs | undefined;
+}
+
+/** How `literalEval` and `parseCalls` read. */
+export interface DataOptions extends Pick<CompileOptions, "limits" | "markdown"> {
+  /** Also takes `true`, `false` and `null`. */
+  json?: boolean | undefined;
+}
+
+/** A call that `parseCalls` has read. */
+export interface Call {
+  /** With its dots. */
+  name: string;
+  args: Value[];
+  kwargs: Record<string, Value>;
 }
 
 /** The fields of a batch request. */
@@ -53,7 +109,7 @@ export interface Options extends CompileOptions {
 export type ModuleSource = string | object;
 
 /** The scalars that convert in both directions. */
-export type Scalar = null | boolean | number | bigint | string | Uint8Array | Complex;
+export type Scalar = null | boolean | number | bigint | string | Uint8Array | Complex | Tagged;
 
 /** What `evaluate` returns. */
 export type Value = Scalar | Value[] | Set<Value> | Map<Value, Value> | { [key: string]: Value };
@@ -85,6 +141,8 @@ export interface Diagnostic {
   end_column: number | null;
   /** With the code `unsupported-module`, the module that the program needs. */
   module?: string;
+  /** In a session, the cell that the position is in. */
+  cell?: number;
 }
 
 /** Which stage refused or failed. `request` is the caller's mistake; the others are the program's. */
@@ -128,6 +186,8 @@ export interface SuccessResponse extends Report {
   text?: string;
   /** Present only if JSON holds the value intact. */
   value?: Json;
+  /** A host function ended the run. */
+  finished?: true;
 }
 
 /** A run that was refused, or that failed. */
@@ -148,4 +208,6 @@ export interface Program {
   run(inputs?: Inputs | JsonInputs): Response;
   /** Runs it, and returns the value or throws a `NoexecError`. */
   evaluate(inputs?: Inputs | JsonInputs): Value;
+  runAsync(inputs?: Inputs | JsonInputs, options?: AsyncOptions): Promise<Response>;
+  evaluateAsync(inputs?: Inputs | JsonInputs, options?: AsyncOptions): Promise<Value>;
 }

@@ -2,16 +2,20 @@
 //! as JSON, and values as a [`tape`]. An `Err` is thrown as the JSON of a [`Failure`].
 
 mod collisions;
+mod host;
 mod reader;
+mod run;
 mod tape;
 
+use std::rc::Rc;
 use std::time::Duration;
 
-use noexec::{Error, Limit, Limits, Options, Outcome, Profile, Program, Request, Response};
+use noexec::{Cancel, Error, Limit, Limits, Options, Outcome, Profile, Program, Request, Response};
 use serde::Serialize;
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use reader::Reader;
+use run::Run;
 
 #[wasm_bindgen]
 extern "C" {
@@ -20,22 +24,55 @@ extern "C" {
     fn now() -> f64;
 }
 
+/// Reads a batch request that has no inputs. `functions` is JSON for [`host::declared`], and `constants` a tape.
+fn read_request(
+    request: &str,
+    functions: Option<String>,
+    constants: Option<String>,
+) -> Result<Request, String> {
+    let defaults = Options::new().clock(|| Duration::try_from_secs_f64(now() / 1000.0).unwrap_or_default());
+    let defaults = functions.iter().flat_map(|json| host::declared(json)).fold(defaults, Options::function);
+    let constants = constants.map(|tape| Reader::default().finish(tape, &Limits::default()));
+    let defaults = constants.transpose().map_err(refused)?.into_iter().fold(defaults, Options::constants);
+    Request::from_json_with_defaults(request, &defaults).map_err(malformed)
+}
+
 /// A program that passed the gate.
 #[wasm_bindgen]
 pub struct Compiled {
-    program: Program,
+    program: Rc<Program>,
     limits: Limits,
 }
 
 #[wasm_bindgen]
 impl Compiled {
-    /// Compiles a batch request that has no inputs.
     #[wasm_bindgen(constructor)]
-    pub fn new(request: &str) -> Result<Compiled, String> {
-        let defaults =
-            Options::new().clock(|| Duration::try_from_secs_f64(now() / 1000.0).unwrap_or_default());
-        let request = Request::from_json_with_defaults(request, &defaults).map_err(malformed)?;
-        Ok(Compiled { program: request.compile().map_err(refused)?, limits: *request.limits() })
+    pub fn new(
+        request: &str,
+        functions: Option<String>,
+        constants: Option<String>,
+    ) -> Result<Compiled, String> {
+        let request = read_request(request, functions, constants)?;
+        Ok(Compiled { program: request.compile().map_err(refused)?.into(), limits: *request.limits() })
+    }
+
+    /// Every name for which an input could matter, as JSON.
+    pub fn uses(&self) -> String {
+        json(&self.program.uses().collect::<Vec<_>>())
+    }
+
+    /// A run that may call the host's functions. It outlives this object.
+    pub fn start(&self, inputs: String, reader: Option<Reader>) -> Result<Run, String> {
+        let inputs = reader.unwrap_or_default().finish(inputs, &self.limits).map_err(refused)?;
+        let program = Rc::clone(&self.program);
+        Ok(Run::new(async move {
+            // `strict` has no functions to wait for.
+            if cfg!(feature = "full") {
+                program.run_async(&inputs, &Cancel::new()).await
+            } else {
+                program.run(&inputs)
+            }
+        }))
     }
 
     /// The inputs that the program reads, as JSON.
@@ -55,12 +92,7 @@ impl Compiled {
 
     /// The answer, as a tape.
     pub fn evaluate(&self, inputs: String, reader: Option<Reader>) -> Result<String, String> {
-        let outcome = self.outcome(inputs, reader);
-        let (stdout, stderr) = (outcome.stdout().to_owned(), outcome.stderr().to_owned());
-        outcome
-            .into_value()
-            .map(|value| tape::write(&value))
-            .map_err(|error| failure(error, &stdout, &stderr))
+        answer(self.outcome(inputs, reader))
     }
 
     fn outcome(&self, tape: String, reader: Option<Reader>) -> Outcome {
@@ -69,16 +101,22 @@ impl Compiled {
     }
 }
 
+fn answer(outcome: Outcome) -> Result<String, String> {
+    let (stdout, stderr) = (outcome.stdout().to_owned(), outcome.stderr().to_owned());
+    outcome.into_value().map(|value| tape::write(&value)).map_err(|error| failure(error, &stdout, &stderr))
+}
+
 /// The failure for a request that JavaScript found malformed.
 #[wasm_bindgen]
 pub fn refusal(message: &str) -> String {
     refused(Error::request(message))
 }
 
-/// The text that tells a model what a profile admits.
+/// The text that tells a model what a request's options admit.
 #[wasm_bindgen]
-pub fn describe(profile: &str) -> Result<String, String> {
-    built(profile).map(noexec::describe)
+pub fn describe(request: &str, functions: Option<String>) -> Result<String, String> {
+    let request = read_request(request, functions, None)?;
+    request.compile().map(|_| request.options().describe()).map_err(refused)
 }
 
 /// A profile's GBNF grammar, if it has one.

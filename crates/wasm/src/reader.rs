@@ -76,6 +76,10 @@ fn read_line(builder: &mut ValueBuilder, line: &str) -> Option<()> {
         }
         ("\"", _) => builder.push(View::Str(&unquote(line)?)),
         ("b", hex) => builder.push(View::Bytes(&unhex(hex)?)),
+        ("$", pair) if cfg!(feature = "full") => {
+            let (tag, text): (String, String) = serde_json::from_str(pair).ok()?;
+            builder.push_tagged(&tag, &text)
+        }
         ("[", _) => builder.open(Container::List),
         ("(", _) => builder.open(Container::Tuple),
         ("<", _) => builder.open(Container::Set),

@@ -8,6 +8,7 @@
 //! | `f1.5`, `c1 -2` | a float; a complex number |
 //! | `"text"` | a str, as JSON |
 //! | `b00ff` | bytes |
+//! | `$["date","2027-03-01"]` | a decimal, a fraction, a date or a time: its tag and its text |
 //! | `[`, `(`, `<`, `{` | opens a list, tuple, set or dict |
 //! | `[3` | opens a list or tuple of this length (results only) |
 //! | `m` | opens a dict with a key that is not a str (results only) |
@@ -23,6 +24,8 @@ use std::fmt::{self, Write};
 use noexec::{Container, Items, Value, View};
 
 use crate::collisions;
+
+const MAX_FRACTION_BITS: u64 = 1 << 14;
 
 pub fn write(value: &Value) -> String {
     let mut tape = String::new();
@@ -73,6 +76,13 @@ fn write_line(tape: &mut String, view: &View) -> fmt::Result {
             tape.write_char(if only_str_keys { '{' } else { 'm' })
         }
         View::Cycle(_, up) => write!(tape, "^{up}"),
-        other => write!(tape, "?{}", other.type_name()),
+        // Its decimal text would take too long to make.
+        View::Fraction(top, bottom) if top.bits().max(bottom.bits()) > MAX_FRACTION_BITS => {
+            tape.write_str("?Fraction")
+        }
+        other => match cfg!(feature = "full").then(|| other.tagged()).flatten() {
+            Some(tagged) => write!(tape, "${}", crate::json(&tagged)),
+            None => write!(tape, "?{}", other.type_name()),
+        },
     }
 }

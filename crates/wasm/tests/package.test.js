@@ -12,7 +12,10 @@ import { build } from "vite";
 import { launch, newPage, serve } from "../tools/browser.js";
 
 const ROOT = join(import.meta.dirname, "../../..");
-const PAGES = ["README.md", ...readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`)];
+const PAGES = [
+  "README.md",
+  ...readdirSync(join(ROOT, "docs"), { recursive: true }).map((name) => `docs/${name}`),
+];
 
 const project = mkdtempSync(join(tmpdir(), "noexec-consumer-"));
 const inProject = (command, ...parts) => execFileSync(command, parts, { cwd: project, encoding: "utf8" });
@@ -104,7 +107,7 @@ test("a bundled page and its worker evaluate", async () => {
 });
 
 test("the manual's page works with no bundler", async () => {
-  writeFileSync(join(project, "unbundled.html"), blocks("docs/javascript.md", "html")[0]);
+  writeFileSync(join(project, "unbundled.html"), blocks("docs/reference/javascript.md", "html")[0]);
   assert.equal(await outputOf("unbundled.html"), String(2n ** 100n));
 });
 

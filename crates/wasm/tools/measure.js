@@ -1,4 +1,4 @@
-// Prints the size and speed table of docs/javascript.md, for the package as last built.
+// Prints the size and speed table of docs/reference/javascript.md, for the package as last built.
 
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
