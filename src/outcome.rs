@@ -27,6 +27,12 @@ pub struct Outcome {
 
 impl Outcome {
     #[inline]
+    pub(crate) fn of_value(value: Value, usage: Usage, warnings: Vec<Diagnostic>) -> Self {
+        let (result, stdout, stderr) = (Ok(Some(value)), String::new(), String::new());
+        Outcome { result, stdout, stderr, warnings, usage, unprintable: None, is_finished: false }
+    }
+
+    #[inline]
     pub(crate) fn of_run(
         heap: &mut Heap,
         ended: Ended,

@@ -8,7 +8,7 @@ use crate::error::{Diagnostic, Error, locate};
 use crate::fault::Result as Faulty;
 use crate::heap::{Heap, Id, Linked, Scope};
 use crate::lang::bytecode::Unit;
-use crate::meter::{Cancel, Meter};
+use crate::meter::{Cancel, Meter, Usage};
 use crate::options::{Options, Reading};
 use crate::outcome::Outcome;
 use crate::registry::REGISTRY;
@@ -125,7 +125,7 @@ impl Program {
 
     /// Like [`Program::run`], but `cancel` can stop it.
     pub fn run_until(&self, inputs: &Inputs, cancel: &Cancel) -> Outcome {
-        self.run_metered(inputs, Some(cancel.clone()))
+        self.run_metered(inputs, Some(cancel))
     }
 
     /// Like [`Program::run_until`], but it waits for each [`HostReply::Later`](crate::HostReply::Later).
@@ -133,13 +133,32 @@ impl Program {
     /// It needs no particular runtime. It computes on the thread that polls it, and looks at `cancel` and the
     /// timeout only between waits. Dropping the future ends the run.
     pub async fn run_async(&self, inputs: &Inputs, cancel: &Cancel) -> Outcome {
+        if let Some(outcome) = self.compute(inputs, Some(cancel)) {
+            return outcome;
+        }
         let mut heap = Box::new(self.heap(inputs, Some(cancel.clone())));
         let (mut scope, linked) = self.link(&mut heap);
         let ended = vm::run_async(&mut heap, &mut scope, linked, inputs).await;
         self.conclude(&mut heap, ended, inputs)
     }
 
-    fn run_metered(&self, inputs: &Inputs, cancel: Option<Cancel>) -> Outcome {
+    #[inline]
+    fn run_metered(&self, inputs: &Inputs, cancel: Option<&Cancel>) -> Outcome {
+        self.compute(inputs, cancel).unwrap_or_else(|| self.run_in_heap(inputs, cancel.cloned()))
+    }
+
+    /// The outcome of a program that is only arithmetic on small numbers.
+    #[inline]
+    fn compute(&self, inputs: &Inputs, cancel: Option<&Cancel>) -> Option<Outcome> {
+        let options = &self.options;
+        let is_plain = options.constants.is_none() && !(options.is_shown() && self.unit.result.is_some());
+        let may_start = is_plain && !cancel.is_some_and(Cancel::is_cancelled);
+        let (value, fuel) = may_start.then(|| vm::compute(&self.unit, inputs, &options.limits))??;
+        Some(Outcome::of_value(value, Usage { fuel, memory: 0 }, self.warnings.clone()))
+    }
+
+    #[inline(never)]
+    fn run_in_heap(&self, inputs: &Inputs, cancel: Option<Cancel>) -> Outcome {
         let mut heap = self.heap(inputs, cancel);
         let (mut scope, linked) = self.link(&mut heap);
         let ended = vm::run(&mut heap, &mut scope, linked, inputs);

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use crate::buffer::Weighed;
 use crate::fault::{Fault, Result};
 use crate::heap::{
-    Bound, Class, Function, Heap, Keyword, Marker, Module, Reply, Role, Seq, Step, Task, Val, Want,
+    Bound, Class, Function, Heap, Keyword, Marker, Module, Owner, Reply, Role, Seq, Step, Task, Val, Want,
 };
 use crate::lang::Special;
 use crate::ops;
@@ -20,6 +20,10 @@ pub(crate) use spelling::unexpected_keyword;
 
 /// What `ops::call` does. Natives call one another directly only a few levels deep.
 pub(crate) fn call(heap: &mut Heap, callee: Val, arguments: &[Val], keywords: &[Keyword]) -> Result<Step> {
+    if let Some(value) = keywords.is_empty().then(|| take_shortcut(heap, &callee, arguments)).flatten() {
+        heap.meter.charge_later(2);
+        return Ok(value.copied().into());
+    }
     if heap.shortcuts >= ops::MAX_SHORTCUTS {
         return Ok(Step::task(Invocation::new(heap, callee, None, arguments, keywords)?));
     }
@@ -27,6 +31,18 @@ pub(crate) fn call(heap: &mut Heap, callee: Val, arguments: &[Val], keywords: &[
     let step = enter(heap, callee, arguments, keywords);
     heap.shortcuts -= 1;
     step
+}
+
+/// The value of a call to a native or a native class, if these arguments are its usual ones.
+#[inline(always)]
+pub(crate) fn take_shortcut(heap: &mut Heap, callee: &Val, arguments: &[Val]) -> Option<Val> {
+    let member = match *callee {
+        Val::Native(member) if !matches!(member.role, Role::Constructor) => member,
+        Val::NativeClass(class) => class.resolved(heap.registry).specials[Special::New as usize]
+            .filter(|new| matches!(new.owner, Owner::Class(owner) if owner.is(class)))?,
+        _ => return None,
+    };
+    member.shortcut.filter(|_| member.profile <= heap.settings.profile)?(heap, arguments)
 }
 
 /// Starts a call.

@@ -26,6 +26,9 @@ use assembler::Assembler;
 use statements::Block;
 use variables::Places;
 
+const SHARED_STRING_BYTES: usize = 32;
+const RECENT_STRINGS: usize = 251;
+
 struct Compiler<'t> {
     tree: &'t Tree,
     /// The code being written.
@@ -34,6 +37,8 @@ struct Compiler<'t> {
     enclosing: Vec<Assembler>,
     finished: Vec<Code>,
     constants: Vec<Constant>,
+    /// Indexes into `constants`, by a hash of their text.
+    recent_strings: Vec<u32>,
     attributes: Vec<Box<str>>,
     places: Places,
     agenda: Vec<Job<'t>>,
@@ -53,6 +58,7 @@ pub(crate) fn compile(tree: Tree, slot_of: Option<&mut dyn FnMut(&str) -> u32>) 
         enclosing: Vec::new(),
         finished: Vec::with_capacity(1),
         constants: Vec::new(),
+        recent_strings: Vec::new(),
         attributes: Vec::new(),
         places: Places::new(tree.variables.len()),
         agenda: Vec::with_capacity(16),
@@ -122,7 +128,19 @@ impl Compiler<'_> {
         self.attributes.len() as u32 - 1
     }
 
+    /// Equal short strings mostly become one constant, so that a dict finds such a key without comparing text.
     fn constant(&mut self, constant: Constant) -> u32 {
+        if let Constant::Str(text) = &constant
+            && text.len() <= SHARED_STRING_BYTES
+        {
+            self.recent_strings.resize(RECENT_STRINGS, u32::MAX);
+            let hash = text.bytes().fold(0_u32, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
+            let recent = &mut self.recent_strings[hash as usize % RECENT_STRINGS];
+            if matches!(self.constants.get(*recent as usize), Some(Constant::Str(known)) if known == text) {
+                return *recent;
+            }
+            *recent = self.constants.len() as u32;
+        }
         self.constants.push(constant);
         self.constants.len() as u32 - 1
     }

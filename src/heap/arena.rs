@@ -101,24 +101,28 @@ pub(crate) struct Arena<T> {
 impl<T: Default + Weighed> Arena<T> {
     const SLOT_BYTES: u64 = T::BYTES + BOOKKEEPING_BYTES;
 
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, meter: &Meter, vacant: &mut u64, object: T) -> Result<Id<T>> {
-        let slot = if let Some(slot) = self.listed.pop() {
-            self.objects[slot as usize] = object;
-            slot
-        } else {
-            if self.objects.len() == self.objects.capacity() {
-                let len = self.objects.len() as u64;
-                let added = meter.reserve_growth(len, len + 1, Self::SLOT_BYTES)? - len;
-                self.objects.reserve_exact(added as usize);
-                *vacant += added * Self::SLOT_BYTES;
-                self.is_spoilt = true;
-            }
-            self.objects.push(object);
-            self.objects.len() as u32 - 1
+        let slot = match self.listed.pop() {
+            Some(slot) => slot,
+            None => self.add_slot(meter, vacant)?,
         };
+        self.objects[slot as usize] = object;
         *vacant -= Self::SLOT_BYTES;
         Ok(Id::from_slot(slot))
+    }
+
+    #[inline(never)]
+    fn add_slot(&mut self, meter: &Meter, vacant: &mut u64) -> Result<u32> {
+        if self.objects.len() == self.objects.capacity() {
+            let len = self.objects.len() as u64;
+            let added = meter.reserve_growth(len, len + 1, Self::SLOT_BYTES)? - len;
+            self.objects.reserve_exact(added as usize);
+            *vacant += added * Self::SLOT_BYTES;
+            self.is_spoilt = true;
+        }
+        self.objects.push(T::default());
+        Ok(self.objects.len() as u32 - 1)
     }
 
     #[inline(always)]
@@ -180,6 +184,14 @@ impl<T: Default + Weighed> Arena<T> {
         if !std::mem::replace(&mut self.marks[id.0 as usize], true) {
             self.listed.push(id.0);
         }
+    }
+
+    /// The objects that the sweep will free, and the vacant slots.
+    pub fn unmarked(&mut self) -> impl Iterator<Item = &mut T> {
+        self.objects
+            .iter_mut()
+            .zip(&self.marks)
+            .filter_map(|(object, &is_marked)| (!is_marked).then_some(object))
     }
 
     /// A marked object whose contents are not yet marked.

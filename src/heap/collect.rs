@@ -87,6 +87,9 @@ impl Heap {
         mark_roots(&mut marker);
         while marker.trace_some() {}
         let visits = marker.visits;
+        if scope.era == 0 {
+            self.spares.keep(self.arenas.seqs.unmarked());
+        }
         let census = self.arenas.sweep(scope.era);
         self.vacant = census.vacant;
         // The one charge that follows its work, which is unknown until done. The memory limit bounds it.
@@ -116,6 +119,7 @@ impl Heap {
         let live = self.meter.held() - self.vacant;
         if self.high_water >= MIN_HOLES_BYTES && live < self.high_water / 5 * 2 {
             self.meter.charge(live / 16 + self.arenas.slots())?;
+            self.spares = Default::default();
             self.arenas.relocate();
             self.high_water = 0;
         }

@@ -7,6 +7,8 @@ use crate::fault::Result;
 use crate::meter::{Access, Meter};
 
 const NEVER_USED: u32 = u32::MAX;
+/// A table of this size has no index: its five entries are searched in turn.
+const SMALL: u64 = 8;
 const REMOVED: u32 = u32::MAX - 1;
 
 /// A removed entry has an unbound key.
@@ -21,7 +23,7 @@ pub(crate) struct Entry {
 pub(crate) struct Dict {
     /// In insertion order.
     entries: Buffer<Entry>,
-    /// Open addressing over `entries`; its length is zero or a power of two.
+    /// Open addressing over `entries`; its length is a power of two, or zero for a small table.
     index: Buffer<u32>,
     len: u32,
     /// Insertions left before the table is rebuilt.
@@ -39,12 +41,14 @@ pub(crate) struct Search {
     hash: u64,
     place: u64,
     perturb: u64,
+    /// In a small table, how many entries have been.
+    tried: usize,
 }
 
 impl Search {
     #[inline]
     pub fn new(hash: u64) -> Self {
-        Search { hash, place: hash, perturb: hash }
+        Search { hash, place: hash, perturb: hash, tried: 0 }
     }
 
     #[inline]
@@ -59,12 +63,17 @@ impl Search {
 /// Pays for looking at one place of a table, whose places are `bytes` apart.
 #[inline]
 pub(super) fn charge_probe(meter: &Meter, table: u32, place: usize, bytes: u64) -> Result<()> {
+    charge_place(meter, table, place, bytes);
+    meter.charge(1)
+}
+
+#[inline]
+fn charge_place(meter: &Meter, table: u32, place: usize, bytes: u64) {
     let offset = place as u64 * bytes;
     // A small table is paid for with its object.
     if offset >= 512 {
         meter.charge_access(Access::Read, bytes << 48 | u64::from(table), offset / 64);
     }
-    meter.charge(1)
 }
 
 impl Dict {
@@ -99,7 +108,14 @@ impl Dict {
     /// The position and the key of the next entry that has the hash.
     #[inline(always)]
     pub fn candidate(&self, meter: &Meter, search: &mut Search) -> Result<Option<(usize, Val)>> {
-        if self.len == 0 {
+        if self.index.is_empty() {
+            meter.charge(1)?;
+            while let Some(entry) = self.entries.get(search.tried) {
+                search.tried += 1;
+                if entry.hash == search.hash && !entry.key.is_unbound() {
+                    return Ok(Some((search.tried - 1, entry.key)));
+                }
+            }
             return Ok(None);
         }
         loop {
@@ -110,12 +126,22 @@ impl Dict {
                 break;
             }
             let Some(entry) = self.entries.get(position as usize) else { continue };
-            charge_probe(meter, self.name, position as usize, Entry::BYTES)?;
+            charge_place(meter, self.name, position as usize, Entry::BYTES);
             if entry.hash == search.hash {
                 return Ok(Some((position as usize, entry.key)));
             }
         }
         Ok(None)
+    }
+
+    /// The entry that a search for this hash would try first, if the table is small enough to cost no wait.
+    #[inline(always)]
+    pub fn likeliest(&self, hash: u64) -> Option<&Entry> {
+        match self.index.len() {
+            0 => self.entries.iter().find(|entry| entry.hash == hash),
+            size @ ..=32 => self.entries.get(self.index[hash as usize & (size - 1)] as usize),
+            _ => None,
+        }
     }
 
     /// The position of the entry with this hash whose key `matches`.
@@ -146,9 +172,11 @@ impl Dict {
         if self.usable == 0 {
             self.rebuild(meter)?;
         }
-        self.entries.make_room(meter, 1)?;
-        let place = self.find_place(meter, &self.index, entry.hash, |position| position >= REMOVED)?;
-        self.index[place] = self.entries.len() as u32;
+        self.entries.make_room(meter, if self.entries.is_empty() { SMALL * 2 / 3 } else { 1 })?;
+        if !self.index.is_empty() {
+            let place = self.find_place(meter, &self.index, entry.hash, |position| position >= REMOVED)?;
+            self.index[place] = self.entries.len() as u32;
+        }
         self.len += 1;
         self.usable -= 1;
         self.entries.push(meter, entry)
@@ -156,8 +184,11 @@ impl Dict {
 
     pub fn remove(&mut self, meter: &Meter, position: usize) -> Result<Entry> {
         let entry = self.entries[position];
-        let place = self.find_place(meter, &self.index, entry.hash, |found| found as usize == position)?;
-        self.index[place] = REMOVED;
+        if !self.index.is_empty() {
+            let place =
+                self.find_place(meter, &self.index, entry.hash, |found| found as usize == position)?;
+            self.index[place] = REMOVED;
+        }
         self.entries[position] = Entry { hash: 0, key: Val::Unbound, value: Val::Unbound };
         self.len -= 1;
         Ok(entry)
@@ -172,10 +203,11 @@ impl Dict {
     }
 
     fn rebuild(&mut self, meter: &Meter) -> Result<()> {
-        let size = (u64::from(self.len) * 3).next_power_of_two().max(8);
-        let mut index = Buffer::filled(meter, NEVER_USED, size)?;
+        let size = (u64::from(self.len) * 3).next_power_of_two().max(SMALL);
+        let mut index =
+            if size == SMALL { Buffer::default() } else { Buffer::filled(meter, NEVER_USED, size)? };
         self.name = meter.name_array();
-        for (position, entry) in self.entries(meter)?.enumerate() {
+        for (position, entry) in self.entries(meter)?.enumerate().filter(|_| size > SMALL) {
             let place = self.find_place(meter, &index, entry.hash, |position| position == NEVER_USED)?;
             index[place] = position as u32;
         }

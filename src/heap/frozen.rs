@@ -33,6 +33,8 @@ impl Heap {
         // Whichever run came first would otherwise pay for these.
         (0..self.arenas.strs.slots() as u32)
             .try_for_each(|slot| self.hash_str(Id::from_slot(slot)).map(drop))?;
+        (0..self.arenas.sets.slots() as u32)
+            .try_for_each(|slot| self.arenas.sets[Id::from_slot(slot)].frozen_hash(&self.meter).map(drop))?;
         self.arenas.freeze(&self.meter, &mut self.vacant)?;
         let Heap { arenas, singletons, vacant, serials, .. } = self;
         let state =

@@ -17,6 +17,7 @@ mod raised;
 mod set;
 mod shared;
 mod signature;
+mod spares;
 #[cfg(test)]
 pub(crate) mod stress;
 mod string;
@@ -51,12 +52,12 @@ pub(crate) use raised::{Location, Raised};
 pub(crate) use set::{Hashed, Probe, Set, SetSearch};
 pub(crate) use signature::{Coercion, MAX_PARAMETERS, Signature};
 use string::LongText;
-pub(crate) use string::{Str, hash_bytes, mix_hash};
+pub(crate) use string::{INLINE_BYTES, Str, hash_bytes, mix_hash};
 pub(crate) use task::{Reply, Resumption, Step, Task, Want};
 pub(crate) use val::Val;
 
 /// Fuel for making, sweeping and freeing one object.
-const OBJECT_FUEL: u64 = 8;
+const OBJECT_FUEL: u64 = 6;
 
 /// Levels of native recursion: special methods that containers call, and frozensets inside frozensets.
 const MAX_NATIVE_DEPTH: u32 = 64;
@@ -144,6 +145,7 @@ pub(crate) struct Heap {
     /// The serial number of the last exception that came with a hint, and the hint.
     hint: Option<(u32, String)>,
     arenas: Arenas,
+    spares: spares::Spares,
     /// The one-character ASCII strings made so far, by code.
     characters: Buffer<Val>,
     symbols: Dict,
@@ -179,6 +181,7 @@ impl Heap {
             shortcuts: 0,
             hint: None,
             arenas: Arenas::default(),
+            spares: spares::Spares::default(),
             characters: Buffer::default(),
             symbols: Dict::default(),
             shared: shared::Shared::default(),
@@ -208,8 +211,13 @@ impl Heap {
     }
 
     /// Gives a slot to an object whose buffers are already paid for.
-    #[inline]
     pub fn add<T: Stored>(&mut self, object: T) -> Result<Id<T>> {
+        self.add_inline(object)
+    }
+
+    /// The same, for the few places that make most objects. It spares passing the object through memory.
+    #[inline(always)]
+    pub fn add_inline<T: Stored>(&mut self, object: T) -> Result<Id<T>> {
         self.meter.charge(OBJECT_FUEL)?;
         let id = T::arena_mut(&mut self.arenas).add(&self.meter, &mut self.vacant, object)?;
         if self.era > 0 {
@@ -287,7 +295,13 @@ impl Heap {
     }
 
     pub fn new_i128(&mut self, value: i128) -> Result<Val> {
-        i64::try_from(value).map_or_else(|_| self.new_int(value.into()), |small| Ok(Val::Int(small)))
+        if let Ok(small) = i64::try_from(value) {
+            return Ok(Val::Int(small));
+        }
+        let wide = BigInt::from(value);
+        self.meter.reserve(objects::int_bytes(&wide))?;
+        self.meter.charge(2)?;
+        self.add_inline(wide).map(Val::BigInt)
     }
 
     /// A newly computed float. CPython's containers compare by identity first, which only a NaN can
@@ -319,12 +333,12 @@ impl Heap {
 
     #[inline]
     pub fn append(&mut self, list: Id<Seq>, item: Val) -> Result<()> {
-        let (items, meter) = self.edit(list);
-        items.push(meter, item)
+        if self[list].push_if_room(item) { Ok(()) } else { self.grow_and_append(list, item) }
     }
 
+    #[inline]
     pub fn tuple_of(&mut self, items: &[Val]) -> Result<Val> {
-        self.new_tuple(Seq::copied(&self.meter, items)?)
+        self.add_seq_of(items).map(Val::Tuple)
     }
 
     /// Adds to what the program has printed.
@@ -338,9 +352,10 @@ impl Heap {
         self.add(Dict::default())
     }
 
+    #[inline]
     pub fn new_iterator(&mut self, class: &'static NativeClass, state: IterState) -> Result<Val> {
         let serial = self.new_serial();
-        self.add(Iter { class, state, serial }).map(Val::Iterator)
+        self.add_inline(Iter { class, state, serial }).map(Val::Iterator)
     }
 
     pub fn bind(&mut self, function: Val, receiver: Val) -> Result<Val> {

@@ -8,6 +8,7 @@
 //! ];
 //! ```
 //!
+//! A row that loops spend their time in can end with `, usually` and a [`Shortcut`].
 //! A row with no `in` needs `full`. [`Signature`] describes the text, and [`Role`] the first word.
 
 use std::mem::ManuallyDrop;
@@ -25,6 +26,9 @@ use crate::value::{Value, View};
 pub(crate) type Table = &'static [Member];
 pub(crate) type Keyword = (Id<Str>, Val);
 pub(crate) type NativeFn = fn(&mut Heap, &Args) -> Result<Step>;
+/// The usual case of a call without keywords, where a method's receiver is the first argument. It runs none of the
+/// program's code and takes a few nanoseconds, or charges for more. If it gives `None`, it has changed nothing.
+pub(crate) type Shortcut = fn(&mut Heap, &[Val]) -> Option<Val>;
 
 crate::buffer::weighs!(Keyword = 24);
 
@@ -99,6 +103,7 @@ pub(crate) struct Member {
     pub owner: Owner,
     pub signature: Signature,
     pub function: NativeFn,
+    pub shortcut: Option<Shortcut>,
 }
 
 impl Member {
@@ -110,7 +115,11 @@ impl Member {
         function: NativeFn,
     ) -> Self {
         let (name, signature) = Signature::parse(text);
-        Member { name, profile, role, owner, signature, function }
+        Member { name, profile, role, owner, signature, function, shortcut: None }
+    }
+
+    pub const fn with_shortcut(self, shortcut: Shortcut) -> Self {
+        Member { shortcut: Some(shortcut), ..self }
     }
 
     pub const fn class(
@@ -166,8 +175,8 @@ impl Member {
 macro_rules! natives {
     (of $class:expr; $($rows:tt)*) => { $crate::heap::natives!(@rows $crate::heap::Owner::Class($class); $($rows)*) };
     (in $module:expr; $($rows:tt)*) => { $crate::heap::natives!(@rows $crate::heap::Owner::Module($module); $($rows)*) };
-    (@rows $owner:expr; $($role:ident $text:literal $(in $profile:ident)? => $function:expr;)*) => {
-        &[$($crate::heap::natives!(@row $owner, $role, $text, $crate::heap::natives!(@profile $($profile)?), $function),)*]
+    (@rows $owner:expr; $($role:ident $text:literal $(in $profile:ident)? => $function:expr $(, usually $shortcut:expr)?;)*) => {
+        &[$($crate::heap::natives!(@row $owner, $role, $text, $crate::heap::natives!(@profile $($profile)?), $function)$(.with_shortcut($shortcut))?,)*]
     };
     (@profile) => { $crate::profile::Profile::Full };
     (@profile $profile:ident) => { $crate::profile::Profile::$profile };
@@ -269,6 +278,8 @@ pub(crate) struct NativeClass {
     pub next: Option<fn(&mut Heap, Val) -> Result<Step>>,
     /// For an iterator of pairs: what `for a, b in …` can read without making a tuple. It may count a step.
     pub halves: Option<fn(&mut Heap, Val) -> Option<Halves>>,
+    /// Gives `iter(class(*arguments))` without making the value, for a loop that needs nothing else of it.
+    pub looped: Option<Shortcut>,
     pub is_final: bool,
     pub kind: Option<Collection>,
     /// The attributes that CPython's class has and this one lacks, between spaces.
@@ -296,6 +307,7 @@ impl NativeClass {
         tables: &[],
         next: None,
         halves: None,
+        looped: None,
         is_final: false,
         kind: None,
         absent: "",

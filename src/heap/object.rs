@@ -101,6 +101,19 @@ impl Heap {
         (&*self[id].object as &dyn Any).is::<T>().then_some(Handle(id, PhantomData))
     }
 
+    /// What [`Heap::downcast`] would give a handle to, at half the cost of using one.
+    #[inline(always)]
+    pub fn peek<T: Object>(&self, value: Val) -> Option<&T> {
+        let Val::Object(id) = self.plain(value) else { return None };
+        (&*self[id].object as &dyn Any).downcast_ref()
+    }
+
+    #[inline(always)]
+    pub fn peek_mut<T: Object>(&mut self, value: Val) -> Option<&mut T> {
+        let Val::Object(id) = self.plain(value) else { return None };
+        (&mut *self[id].object as &mut dyn Any).downcast_mut()
+    }
+
     /// The contents of anything that has CPython's buffer protocol.
     pub fn bytes_like(&self, value: Val) -> Option<&[u8]> {
         match self.plain(value) {

@@ -40,6 +40,8 @@ impl Default for Iter {
 }
 
 #[derive(Clone, Copy, Debug)]
+// A plain tag is quicker to test than one hidden in a field.
+#[repr(u8)]
 pub(crate) enum IterState {
     Finished,
     Seq {

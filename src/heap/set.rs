@@ -60,7 +60,7 @@ pub(crate) struct Set {
     name: u32,
     edits: u32,
     /// The hash of a frozenset, or zero until it is needed.
-    pub hash: Cell<u64>,
+    hash: Cell<u64>,
 }
 
 weighs!(Hashed = 24, Set = 56);
@@ -79,6 +79,25 @@ impl Set {
     pub fn members(&self, meter: &Meter) -> Result<impl Iterator<Item = Hashed>> {
         meter.charge(1 + self.table.len() as u64)?;
         Ok(self.table.iter().copied().filter(|member| !member.key.is_unbound()))
+    }
+
+    /// CPython's hash of a frozenset with these members.
+    pub fn hash_members(&self, meter: &Meter) -> Result<u64> {
+        let shuffle = |hash: u64| (hash ^ 89_869_747 ^ (hash << 16)).wrapping_mul(3_644_798_167);
+        let mut hash = self.members(meter)?.fold(0, |state, member| state ^ shuffle(member.hash));
+        hash ^= (self.len() as u64 + 1).wrapping_mul(1_927_868_237);
+        hash ^= (hash >> 11) ^ (hash >> 25);
+        hash = hash.wrapping_mul(69_069).wrapping_add(907_133_923);
+        Ok(if hash == u64::MAX { 590_923_713 } else { hash })
+    }
+
+    /// The same, for a set that will not change.
+    #[inline]
+    pub fn frozen_hash(&self, meter: &Meter) -> Result<u64> {
+        if self.hash.get() == 0 {
+            self.hash.set(self.hash_members(meter)?);
+        }
+        Ok(self.hash.get())
     }
 
     /// The first member at or after `position`, which is moved past it.

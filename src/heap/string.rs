@@ -1,7 +1,8 @@
 //! Strings: UTF-8, with constant-time indexing and linear-time `+=`.
 //!
 //! A long string is a prefix of a shared text. Adding to the string that reaches the text's end appends in
-//! place, which the shorter strings cannot see. That needs no reference counts.
+//! place, which the shorter strings cannot see. That needs no reference counts. A slice that is most of an ASCII
+//! text shares it too.
 
 use std::cell::Cell;
 use std::ops::Range;
@@ -9,7 +10,7 @@ use std::ops::Range;
 use compact_str::CompactString;
 
 use super::arena::Holding;
-use super::{Heap, Id, Val};
+use super::{Dict, Heap, Id, Val};
 use crate::buffer::{Buffer, Text, block_bytes, weighs};
 use crate::fault::Result;
 use crate::meter::Meter;
@@ -17,7 +18,7 @@ use crate::meter::Meter;
 /// The most bytes that a string keeps to itself.
 const SHORT_BYTES: usize = 64;
 /// The most bytes that need no block of their own, on a 64-bit platform.
-const INLINE_BYTES: usize = 24;
+pub(crate) const INLINE_BYTES: usize = 24;
 /// Characters between two signposts.
 const STRIDE: usize = 32;
 
@@ -32,7 +33,27 @@ pub(crate) struct Str {
 #[derive(Debug)]
 enum Storage {
     Short(CompactString),
-    Prefix { of: Id<LongText>, bytes: u32 },
+    Prefix {
+        of: Id<LongText>,
+        bytes: u32,
+    },
+    /// ASCII, and at least half of the text when it was made.
+    Part {
+        of: Id<LongText>,
+        start: u32,
+        end: u32,
+    },
+}
+
+impl Storage {
+    /// The text that it shares, and where in that it starts.
+    fn shared(&self) -> Option<(Id<LongText>, u32)> {
+        match *self {
+            Storage::Short(_) => None,
+            Storage::Prefix { of, .. } => Some((of, 0)),
+            Storage::Part { of, start, .. } => Some((of, start)),
+        }
+    }
 }
 
 impl Default for Storage {
@@ -99,7 +120,15 @@ impl Heap {
         match &self[id].storage {
             Storage::Short(text) => text,
             Storage::Prefix { of, bytes } => &self[*of].text[..*bytes as usize],
+            Storage::Part { of, start, end } => &self[*of].text[*start as usize..*end as usize],
         }
+    }
+
+    /// `dict[name]`, if that very string is found at the first try, as a constant in a record mostly is.
+    #[inline(always)]
+    pub fn value_of_name(&self, dict: Id<Dict>, name: Id<Str>) -> Option<&Val> {
+        let entry = self[dict].likeliest(self[name].hash.get().into())?;
+        matches!(entry.key, Val::Str(key) if key == name).then_some(&entry.value)
     }
 
     /// `len(string)`.
@@ -121,7 +150,7 @@ impl Heap {
             return Ok(if index >= self.char_count(id) { text.len() } else { index });
         }
         let (start, steps) = match self[id].storage {
-            Storage::Short(_) => (0, index),
+            Storage::Short(_) | Storage::Part { .. } => (0, index),
             Storage::Prefix { of, .. } => (self[of].signposts[index / STRIDE] as usize, index % STRIDE),
         };
         self.meter.charge(1 + steps as u64 / 4)?;
@@ -135,7 +164,7 @@ impl Heap {
         }
         self.meter.charge(16)?;
         let (passed, start) = match self[id].storage {
-            Storage::Short(_) => (0, 0),
+            Storage::Short(_) | Storage::Part { .. } => (0, 0),
             Storage::Prefix { of, .. } => {
                 let signposts = &self[of].signposts;
                 let nearest = signposts.partition_point(|&sign| sign as usize <= offset) - 1;
@@ -149,17 +178,26 @@ impl Heap {
         self.add_text(text).map(Val::Str)
     }
 
-    #[inline]
     pub fn str_of(&mut self, text: &str) -> Result<Val> {
-        if text.len() <= SHORT_BYTES {
+        if text.len() <= INLINE_BYTES && text.is_ascii() {
+            self.add_ascii(text.into()).map(Val::Str)
+        } else if text.len() <= SHORT_BYTES {
             self.add_short(text.into()).map(Val::Str)
         } else {
             self.new_str(Text::copied(&self.meter, text)?)
         }
     }
 
+    /// For a text of at most [`INLINE_BYTES`].
+    pub fn new_short_str(&mut self, text: CompactString) -> Result<Val> {
+        self.add_short(text).map(Val::Str)
+    }
+
     /// `str(value)`, with no regard to `int_digits`.
     pub fn str_of_int(&mut self, value: i64) -> Result<Val> {
+        if let Ok(digit @ 0..10) = u8::try_from(value) {
+            return self.new_char((b'0' + digit).into());
+        }
         self.str_of(itoa::Buffer::new().format(value))
     }
 
@@ -171,7 +209,14 @@ impl Heap {
             _ => return Ok(None),
         };
         edit(&mut text);
-        self.add_short(text).map(|id| Some(Val::Str(id)))
+        if text.len() <= INLINE_BYTES { self.add_ascii(text) } else { self.add_short(text) }
+            .map(|id| Some(Val::Str(id)))
+    }
+
+    /// For at most [`INLINE_BYTES`]. Not reading back what was just written spares the processor a stall.
+    #[inline(always)]
+    fn add_ascii(&mut self, text: CompactString) -> Result<Id<Str>> {
+        self.add_inline(Str { chars: text.len() as u32, storage: Storage::Short(text), hash: Cell::new(0) })
     }
 
     /// Its bytes are few enough to be paid for just after they are copied.
@@ -181,7 +226,7 @@ impl Heap {
             self.meter.reserve(short_bytes(&text))?;
             self.meter.charge(4)?;
         }
-        let chars = text.bytes().filter(|&byte| byte as i8 >= -0x40).count() as u32;
+        let chars = if text.is_ascii() { text.len() } else { text.chars().count() } as u32;
         self.add(Str { storage: Storage::Short(text), chars, hash: Cell::new(0) })
     }
 
@@ -192,7 +237,12 @@ impl Heap {
             return self.add_short(short);
         }
         self.meter.charge(text.len() as u64 / 64)?;
-        let (bytes, chars) = (text.len(), text.chars().count());
+        let chars = if text.is_ascii() { text.len() } else { text.chars().count() };
+        self.add_long(text, chars)
+    }
+
+    fn add_long(&mut self, text: Text, chars: usize) -> Result<Id<Str>> {
+        let bytes = text.len();
         let mut long = LongText { text, ..LongText::default() };
         long.post_signs(&self.meter, chars)?;
         let storage = Storage::Prefix { of: self.add(long)?, bytes: bytes as u32 };
@@ -203,6 +253,16 @@ impl Heap {
     #[inline]
     pub fn known_char(&self, id: Id<Str>, offset: usize) -> Option<Id<Str>> {
         self.characters.get(usize::from(*self.str(id).as_bytes().get(offset)?))?.as_str()
+    }
+
+    /// `string[index]`, if the string is ASCII and that character's string has been made before.
+    #[inline]
+    pub fn known_char_at(&self, id: Id<Str>, index: i64) -> Option<Id<Str>> {
+        let text = self.str(id).as_bytes();
+        let index = usize::try_from(if index < 0 { index + text.len() as i64 } else { index }).ok()?;
+        let byte = *text.get(index).filter(|_| text.len() == self.char_count(id))?;
+        self.charge_offset(id, index);
+        self.characters.get(usize::from(byte))?.as_str()
     }
 
     /// The string of one character.
@@ -224,10 +284,24 @@ impl Heap {
     /// The part of a string between two byte offsets, which must be on character boundaries.
     pub fn substring(&mut self, id: Id<Str>, bytes: Range<usize>) -> Result<Val> {
         let whole = self.str(id);
-        match &whole[bytes] {
+        match &whole[bytes.clone()] {
             part if part.len() == whole.len() => Ok(Val::Str(id)),
             part if part.len() == 1 => self.new_char(part.as_bytes()[0].into()),
+            part if part.len() <= INLINE_BYTES && whole.len() == self.char_count(id) => {
+                self.add_ascii(part.into()).map(Val::Str)
+            }
             part if part.len() <= SHORT_BYTES => self.add_short(part.into()).map(Val::Str),
+            part if self.is_ascii(id)
+                && let Some((of, offset)) = self[id].storage.shared()
+                && part.len() >= self[of].text.len() / 2 =>
+            {
+                let storage =
+                    Storage::Part { of, start: offset + bytes.start as u32, end: offset + bytes.end as u32 };
+                self.add(Str { storage, chars: bytes.len() as u32, hash: Cell::new(0) }).map(Val::Str)
+            }
+            part if self.is_ascii(id) => {
+                self.add_long(Text::copied(&self.meter, part)?, part.len()).map(Val::Str)
+            }
             part => self.new_str(Text::copied(&self.meter, part)?),
         }
     }
@@ -245,7 +319,7 @@ impl Heap {
         }
         if let Storage::Prefix { of, bytes } = self[left].storage
             && self[of].text.len() == bytes as usize
-            && !matches!(self[right].storage, Storage::Prefix { of: other, .. } if other == of)
+            && self[right].storage.shared().is_none_or(|(other, _)| other != of)
         {
             let chars = self[left].chars + self[right].chars;
             let mut long = std::mem::take(&mut self[of]);
@@ -266,7 +340,7 @@ impl Heap {
 
     /// Keeps as much of a shared text as this string needs.
     pub(super) fn trace_str(&mut self, id: Id<Str>) {
-        if let Storage::Prefix { of, bytes } = self[id].storage {
+        if let Storage::Prefix { of, bytes } | Storage::Part { of, end: bytes, .. } = self[id].storage {
             self.arenas.long_texts.mark(of);
             self[of].reachable = self[of].reachable.max(bytes);
         }
@@ -281,7 +355,7 @@ impl Holding for Str {
     fn bytes(&self) -> u64 {
         match &self.storage {
             Storage::Short(text) => short_bytes(text),
-            Storage::Prefix { .. } => 0,
+            Storage::Prefix { .. } | Storage::Part { .. } => 0,
         }
     }
 }

@@ -58,7 +58,7 @@ pub(crate) trait Task: Send {
 
     /// Takes an item from a generator that is still running, which spares suspending it. It may do so only if
     /// that runs none of the program's code, and if it would then ask the same generator for another.
-    fn absorb(&mut self, _heap: &mut Heap, _item: Val) -> Result<bool> {
+    fn absorb(&mut self, _heap: &mut Heap, _item: &Val) -> Result<bool> {
         Ok(false)
     }
 

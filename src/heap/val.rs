@@ -66,6 +66,24 @@ impl Val {
         }
     }
 
+    /// Copies a number by the two parts that it was written in, as reading a fresh one whole stalls the processor.
+    #[inline(always)]
+    pub fn copy_to(&self, to: &mut Val) {
+        // The rotations cost nothing. Without them, the compiler sees that the arms do the same and joins them.
+        match *self {
+            Val::Int(value) => *to = Val::Int(value.rotate_left(0)),
+            Val::Float(value) => *to = Val::Float(f64::from_bits(value.to_bits().rotate_left(0))),
+            other => *to = other,
+        }
+    }
+
+    #[inline(always)]
+    pub fn copied(&self) -> Val {
+        let mut copy = Val::Unbound;
+        self.copy_to(&mut copy);
+        copy
+    }
+
     pub fn is_int(self) -> bool {
         matches!(self, Val::Bool(_) | Val::Int(_) | Val::BigInt(_))
     }

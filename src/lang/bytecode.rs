@@ -3,8 +3,9 @@
 //! A frame's registers are its variables, then the cells that it captured, then its temporaries. An instruction
 //! reads all of its operands before it writes.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use super::quick::{Quick, quicken};
 use super::tree::{Constant, Signature, Variable, VariableId};
 use super::{BinaryOp, CompareOp, Conversion, MemberId, ModuleId, UnaryOp};
 use crate::span::{Cell, Span};
@@ -70,7 +71,7 @@ impl Unit {
         });
         let names = self.variables.iter().map(|variable| &variable.name).chain(&self.attributes);
         let codes =
-            self.codes.iter().map(|code| 512 + 48 * (code.instructions.len() + code.regions.len()) as u64);
+            self.codes.iter().map(|code| 512 + 64 * (code.instructions.len() + code.regions.len()) as u64);
         256 + constants.chain(codes).chain(names.map(|name| 80 + name.len() as u64)).sum::<u64>()
     }
 }
@@ -105,6 +106,8 @@ pub(crate) struct Code {
     pub is_generator: bool,
     /// The constant that holds the docstring.
     pub doc: Option<u32>,
+    /// Made when a run first spends some time here.
+    pub quick: OnceLock<Box<[Quick]>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -125,6 +128,18 @@ pub(crate) struct Region {
 }
 
 impl Code {
+    #[inline]
+    pub fn quick(&self) -> &[Quick] {
+        self.quick.get_or_init(|| quicken(&self.instructions))
+    }
+
+    /// Whether a call with this many arguments and no keywords starts a frame, with defaults for any that it lacks.
+    #[inline]
+    pub fn is_entered_with(&self, count: u32) -> bool {
+        let lacking = self.arity.and_then(|arity| arity.checked_sub(count));
+        !self.is_generator && lacking.is_some_and(|lacking| lacking as usize <= self.defaults.len())
+    }
+
     pub fn region_at(&self, address: Address) -> Region {
         let after = self.regions.partition_point(|&(start, _)| start <= address);
         after.checked_sub(1).map(|index| self.regions[index].1).unwrap_or_default()

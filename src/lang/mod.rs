@@ -36,6 +36,7 @@ mod exceptions;
 pub(crate) mod features;
 mod operators;
 mod predefined;
+pub(crate) mod quick;
 mod special;
 pub(crate) mod tree;
 

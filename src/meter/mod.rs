@@ -110,19 +110,6 @@ impl Meter {
         Ok(())
     }
 
-    /// The fuel that can be spent before anything has to be checked. The VM counts it down in a local
-    /// variable, and then charges what it used.
-    #[inline]
-    pub fn allowance(&self) -> u64 {
-        self.slice.get()
-    }
-
-    /// Takes what is left of [`Meter::allowance`] back from the VM.
-    #[inline]
-    pub fn set_allowance(&self, fuel: u64) {
-        self.slice.set(fuel);
-    }
-
     #[cold]
     fn charge_from_bank(&self, fuel: u64) -> Result<()> {
         self.heed_cancellation()?;
@@ -170,6 +157,7 @@ impl Meter {
         }
     }
 
+    #[cold]
     #[inline(never)]
     fn charge_wait(&self, access: Access, array: u64, place: u64) {
         let sixteenths = match (self.cache.read(array, place), access) {

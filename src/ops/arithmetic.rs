@@ -6,7 +6,7 @@ use super::special::{call_special, is_sequence, negotiate, settle, special};
 use super::{dict, format, number, set};
 use crate::buffer::{Buffer, Text, Weighed};
 use crate::fault::{Fault, Result};
-use crate::heap::{Heap, Seq, Step, Val};
+use crate::heap::{Heap, Id, Seq, Step, Val};
 use crate::lang::{BinaryOp, Special, UnaryOp};
 use crate::meter::Meter;
 
@@ -135,13 +135,14 @@ pub(crate) fn inline_binary(heap: &mut Heap, op: BinaryOp, left: Val, right: Val
     let result = match (op, left, right) {
         (BinaryOp::Add, Val::Str(a), Val::Str(b)) => heap.concatenate(a, b),
         (BinaryOp::Add, Val::Bytes(a), Val::Bytes(b)) => {
-            heap.new_bytes(joined(&heap.meter, &heap[a], &heap[b])?)
+            let room = Buffer::with_capacity(&heap.meter, heap[a].len() as u64 + heap[b].len() as u64)?;
+            heap.new_bytes(joined(&heap.meter, room, &heap[a], &heap[b])?)
         }
         (BinaryOp::Add, Val::List(a), Val::List(b)) => {
-            heap.new_list(joined(&heap.meter, &heap[a], &heap[b])?)
+            joined_items(heap, a, b).and_then(|items| heap.new_list(items))
         }
         (BinaryOp::Add, Val::Tuple(a), Val::Tuple(b)) => {
-            heap.new_tuple(joined(&heap.meter, &heap[a], &heap[b])?)
+            joined_items(heap, a, b).and_then(|items| heap.new_tuple(items))
         }
         (BinaryOp::Mul, ..) if is_sequence(left) => return repeat(heap, left, right),
         (BinaryOp::Mul, ..) if is_sequence(right) => return repeat(heap, right, left),
@@ -157,8 +158,17 @@ pub(crate) fn inline_binary(heap: &mut Heap, op: BinaryOp, left: Val, right: Val
     result.map(Some)
 }
 
-fn joined<T: Weighed + Copy>(meter: &Meter, head: &[T], tail: &[T]) -> Result<Buffer<T>> {
-    let mut items = Buffer::with_capacity(meter, head.len() as u64 + tail.len() as u64)?;
+fn joined_items(heap: &mut Heap, head: Id<Seq>, tail: Id<Seq>) -> Result<Seq> {
+    let room = heap.new_seq(heap[head].len() + heap[tail].len())?;
+    joined(&heap.meter, room, &heap[head], &heap[tail])
+}
+
+fn joined<T: Weighed + Copy>(
+    meter: &Meter,
+    mut items: Buffer<T>,
+    head: &[T],
+    tail: &[T],
+) -> Result<Buffer<T>> {
     items.extend(meter, head)?;
     items.extend(meter, tail)?;
     Ok(items)

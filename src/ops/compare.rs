@@ -29,12 +29,29 @@ pub(crate) fn holds(heap: &mut Heap, op: CompareOp, left: Val, right: Val) -> Re
     match (left, right) {
         (Val::Int(a), Val::Int(b)) => Ok(op.holds_for(Some(a.cmp(&b)))),
         (Val::Float(a), Val::Float(b)) => Ok(op.holds_for(a.partial_cmp(&b))),
+        (Val::Tuple(a), Val::Tuple(b)) if let Some(order) = order_by_ints(heap, a, b) => {
+            Ok(op.holds_for(Some(order)))
+        }
         _ if left.has_protocol() || right.has_protocol() => {
             refuse_views(heap, left, right)?;
             begin_compare(heap, op, left, right).and_then(|step| verdict_of(heap, step))
         }
         _ => begin_compare(heap, op, left, right).and_then(|step| verdict_of(heap, step)),
     }
+}
+
+/// The order of two tuples, if ints near their starts decide it, as they do in most heaps and sorts.
+#[inline]
+pub(super) fn order_by_ints(heap: &Heap, left: Id<Seq>, right: Id<Seq>) -> Option<Ordering> {
+    heap.meter.charge_later(1);
+    for pair in heap[left].iter().zip(heap[right].iter()).take(4) {
+        match pair {
+            (Val::Int(a), Val::Int(b)) if a == b => {}
+            (Val::Int(a), Val::Int(b)) => return Some(a.cmp(b)),
+            _ => break,
+        }
+    }
+    None
 }
 
 #[inline]
@@ -123,6 +140,9 @@ enum Verdict {
 }
 
 fn equal(heap: &mut Heap, left: Val, right: Val) -> Result<bool> {
+    if let Some(is_equal) = probe::at_a_glance(heap, &left, &right) {
+        return heap.meter.charge(1).map(|()| is_equal);
+    }
     match glance(heap, left, right)? {
         Verdict::Known(equal) => Ok(equal),
         Verdict::DependsOn(pair) => {
@@ -271,7 +291,7 @@ fn first_difference(heap: &mut Heap, left: Id<Seq>, right: Id<Seq>) -> Result<Op
     let mut index = 0;
     while let Some((&a, &b)) = heap[left].get(index).zip(heap[right].get(index)) {
         heap.meter.charge(1)?;
-        if !same(heap, a, b)? {
+        if !probe::at_a_glance(heap, &a, &b).map_or_else(|| same(heap, a, b), Ok)? {
             return Ok(Some((a, b)));
         }
         index += 1;

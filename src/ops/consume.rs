@@ -83,15 +83,22 @@ impl<C: Consumer> Task for Consumption<C> {
     }
 
     #[inline]
-    fn absorb(&mut self, heap: &mut Heap, item: Val) -> Result<bool> {
-        Ok(matches!(self.source, Val::Generator(_)) && self.consumer.absorb(heap, item)?)
+    fn absorb(&mut self, heap: &mut Heap, item: &Val) -> Result<bool> {
+        Ok(matches!(self.source, Val::Generator(_)) && self.consumer.absorb(heap, item.copied())?)
     }
 }
 
 /// A new list of an iterable's items.
 pub(crate) fn gather(heap: &mut Heap, iterable: Val) -> Result<Step> {
     if let Some(items) = iterable.as_seq() {
-        return heap.new_list(Seq::copied(&heap.meter, &heap[items])?).map(Step::Value);
+        let mut copy = heap.new_seq(heap[items].len())?;
+        copy.extend(&heap.meter, &heap[items])?;
+        return heap.new_list(copy).map(Step::Value);
+    }
+    if let Some(set) = iterable.as_set() {
+        let mut members = heap.new_seq(heap[set].len())?;
+        heap[set].members(&heap.meter)?.for_each(|member| _ = members.push_if_room(member.key));
+        return heap.new_list(members).map(Step::Value);
     }
     let expected = match iterable {
         Val::Object(_) => length(heap, iterable)?,

@@ -3,6 +3,7 @@
 use super::compare::same;
 use super::consume::{Consumer, consume_iterator};
 use super::iterate::iterate;
+use super::probe::at_a_glance;
 use super::protocols::truth;
 use super::special::{Handler, handler, invoke, settle};
 use super::{dict, format, set};
@@ -27,21 +28,27 @@ pub(crate) fn begin_contains(heap: &mut Heap, container: Val, item: Val) -> Resu
         Handler::Inline(plain) => plain,
         Handler::Missing => container,
     };
-    let found = match plain {
-        Val::Dict(id) => dict::get(heap, id, item)?.is_some(),
-        Val::Set(id) | Val::FrozenSet(id) => set::find(heap, id, item)?.is_some(),
-        Val::List(id) | Val::Tuple(id) => position(heap, id, 0..usize::MAX, item)?.is_some(),
-        Val::Str(_) | Val::Bytes(_) => format::contains(heap, plain, heap.plain(item))?,
-        _ => {
-            return match iterate(heap, container) {
-                Err(fault) if heap.is_raised(&fault, Exception::TypeError) => Err(Fault::type_error(
-                    format!("argument of type '{}' is not iterable", heap.type_name(container)),
-                )),
-                source => consume_iterator(heap, source?, Wanted(item)),
-            };
-        }
-    };
-    Ok(found.into())
+    if let Some(found) = inline_contains(heap, &plain, &item)? {
+        return Ok(found.into());
+    }
+    match iterate(heap, container) {
+        Err(fault) if heap.is_raised(&fault, Exception::TypeError) => Err(Fault::type_error(format!(
+            "argument of type '{}' is not iterable",
+            heap.type_name(container)
+        ))),
+        source => consume_iterator(heap, source?, Wanted(item)),
+    }
+}
+
+/// `item in container`, if that is a core container.
+pub(crate) fn inline_contains(heap: &mut Heap, container: &Val, item: &Val) -> Result<Option<bool>> {
+    Ok(Some(match *container {
+        Val::Dict(id) => dict::position_of(heap, id, item)?.is_some(),
+        Val::Set(id) | Val::FrozenSet(id) => set::find(heap, id, item.copied())?.is_some(),
+        Val::List(id) | Val::Tuple(id) => position(heap, id, 0..usize::MAX, item.copied())?.is_some(),
+        Val::Str(_) | Val::Bytes(_) => format::contains(heap, *container, heap.plain(*item))?,
+        _ => return Ok(None),
+    }))
 }
 
 /// The first index in `among` whose item is the same as `item`. A comparison may change the list.
@@ -54,7 +61,7 @@ pub(crate) fn position(
     for index in among {
         heap.meter.charge(1)?;
         let Some(&candidate) = heap[items].get(index) else { break };
-        if same(heap, candidate, item)? {
+        if at_a_glance(heap, &candidate, &item).map_or_else(|| same(heap, candidate, item), Ok)? {
             return Ok(Some(index));
         }
     }

@@ -17,6 +17,19 @@ pub(crate) fn hashed(heap: &mut Heap, key: Val) -> Result<Hashed> {
     Ok(Hashed { hash: hash(heap, key)?, key })
 }
 
+/// For the VM, which keeps its values in place and the search out of its loop.
+#[inline(never)]
+pub(crate) fn position_of(heap: &mut Heap, dict: Id<Dict>, key: &Val) -> Result<Option<usize>> {
+    let wanted = hashed(heap, key.copied())?;
+    probe::in_dict(heap, dict, wanted, same)
+}
+
+/// `dict[key] = value`, for the VM.
+#[inline(never)]
+pub(crate) fn assign(heap: &mut Heap, dict: Id<Dict>, key: &Val, value: &Val) -> Result<()> {
+    insert(heap, dict, key.copied(), value.copied())
+}
+
 #[inline]
 pub(crate) fn get(heap: &mut Heap, dict: Id<Dict>, key: Val) -> Result<Option<Val>> {
     let wanted = hashed(heap, key)?;

@@ -1,13 +1,13 @@
 //! Hashes. Those of numbers, `None`, tuples and frozensets are CPython's, since they decide a set's order.
 
 use super::number;
+use super::probe::SHORT_TUPLE;
 use super::special::{Handler, handler, invoke, is_default, settle};
 use super::walk::MAX_DATA_DEPTH;
 use crate::buffer::{Buffer, weighs};
 use crate::fault::{Cause, Fault, Result};
-use crate::heap::{Heap, Id, Role, Seq, Set, Val, hash_bytes, mix_hash};
+use crate::heap::{Heap, Id, Role, Seq, Val, hash_bytes, mix_hash};
 use crate::lang::Special;
-use crate::meter::Meter;
 
 const NONE_HASH: u64 = 0xFCA8_6420;
 /// Ints of smaller magnitude are their own hash, apart from -1.
@@ -37,6 +37,7 @@ pub(crate) fn hash(heap: &mut Heap, value: Val) -> Result<u64> {
 fn hash_object(heap: &mut Heap, value: Val) -> Result<u64> {
     heap.meter.charge(2)?;
     Ok(match value {
+        Val::Tuple(items) if let Some(hash) = hash_flat_tuple(heap, &heap[items]) => hash,
         Val::Tuple(items) | Val::Slice(items) => {
             let mut outer = Buffer::default();
             let hash = hash_tuple(heap, items, &mut outer);
@@ -48,12 +49,7 @@ fn hash_object(heap: &mut Heap, value: Val) -> Result<u64> {
         }
         Val::Str(id) => heap.hash_str(id)?.into(),
         Val::Bytes(id) => hash_bytes(&heap.meter, &heap[id])?.into(),
-        Val::FrozenSet(id) => {
-            if heap[id].hash.get() == 0 {
-                heap[id].hash.set(hash_members(&heap.meter, &heap[id])?);
-            }
-            heap[id].hash.get()
-        }
+        Val::FrozenSet(id) => heap[id].frozen_hash(&heap.meter)?,
         Val::List(_) | Val::Dict(_) | Val::Set(_) => return Err(unhashable(heap, value)),
         Val::Class(_) | Val::Instance(_) | Val::Object(_) => ask_hash(heap, value)?,
         Val::Bound(id) => {
@@ -114,6 +110,27 @@ fn unhashable(heap: &Heap, value: Val) -> Fault {
     Fault::type_error(format!("unhashable type: '{}'", heap.type_name(value)))
 }
 
+/// The hash of a short tuple of small ints and strings, which is the usual key.
+#[inline]
+fn hash_flat_tuple(heap: &Heap, items: &[Val]) -> Option<u64> {
+    if items.len() > SHORT_TUPLE {
+        return None;
+    }
+    heap.meter.charge_later(items.len() as u64 / 2);
+    let state = items.iter().try_fold(XX_PRIME_5, |state, item| match *item {
+        Val::Int(-1) => Some(mix_hash(state, -2_i64 as u64)),
+        Val::Int(value) if value.unsigned_abs() < INT_MODULUS => Some(mix_hash(state, value as u64)),
+        Val::Str(id) => Some(mix_hash(state, heap.hash_str(id).ok()?.into())),
+        _ => None,
+    });
+    Some(finish_tuple(state?, items.len() as u32))
+}
+
+fn finish_tuple(state: u64, len: u32) -> u64 {
+    let whole = state.wrapping_add(u64::from(len) ^ XX_PRIME_5 ^ 3_527_539);
+    if whole == u64::MAX { 1_546_275_796 } else { whole }
+}
+
 fn hash_tuple(heap: &mut Heap, items: Id<Seq>, outer: &mut Buffer<PartialHash>) -> Result<u64> {
     let begin = |items| PartialHash { items, position: 0, state: XX_PRIME_5 };
     let mut current = begin(items);
@@ -131,8 +148,7 @@ fn hash_tuple(heap: &mut Heap, items: Id<Seq>, outer: &mut Buffer<PartialHash>) 
                 _ => hash(heap, item)?,
             },
             None => {
-                let whole = current.state.wrapping_add(u64::from(current.position) ^ XX_PRIME_5 ^ 3_527_539);
-                let whole = if whole == u64::MAX { 1_546_275_796 } else { whole };
+                let whole = finish_tuple(current.state, current.position);
                 let Some(enclosing) = outer.pop() else { return Ok(whole) };
                 current = enclosing;
                 whole
@@ -141,13 +157,4 @@ fn hash_tuple(heap: &mut Heap, items: Id<Seq>, outer: &mut Buffer<PartialHash>) 
         current.state = mix_hash(current.state, item_hash);
         current.position += 1;
     }
-}
-
-pub(super) fn hash_members(meter: &Meter, set: &Set) -> Result<u64> {
-    let shuffle = |hash: u64| (hash ^ 89_869_747 ^ (hash << 16)).wrapping_mul(3_644_798_167);
-    let mut hash = set.members(meter)?.fold(0, |state, member| state ^ shuffle(member.hash));
-    hash ^= (set.len() as u64 + 1).wrapping_mul(1_927_868_237);
-    hash ^= (hash >> 11) ^ (hash >> 25);
-    hash = hash.wrapping_mul(69_069).wrapping_add(907_133_923);
-    Ok(if hash == u64::MAX { 590_923_713 } else { hash })
 }

@@ -5,8 +5,8 @@ use super::special::{Handler, MAX_SHORTCUTS, call_special, handler, invoke, sett
 use crate::buffer::weighs;
 use crate::fault::{Fault, Result};
 use crate::heap::{
-    Dict, Entry, Heap, Id, Iter, IterState, Marker, NativeClass, Object, Part, Reply, Step, Task, Val, Want,
-    classes,
+    Dict, Entry, Heap, Id, Iter, IterState, Marker, NativeClass, Object, Part, Reply, Step, Str, Task, Val,
+    Want, classes,
 };
 use crate::lang::{Exception, Special};
 
@@ -23,6 +23,7 @@ pub(crate) fn is_iterable(heap: &mut Heap, value: Val) -> Result<bool> {
         | Val::Set(_)
         | Val::FrozenSet(_) => true,
         Val::Iterator(_) | Val::Generator(_) => true,
+        Val::Object(id) if heap[id].class.next.is_some() => true,
         _ => {
             value.has_protocol()
                 && (special(heap, value, Special::Iter)?.is_some()
@@ -132,10 +133,15 @@ pub(crate) fn iterate_dict(heap: &mut Heap, dict: Id<Dict>, part: Part, reversed
 }
 
 /// An iterator's next item.
-#[inline]
 pub(crate) fn next(heap: &mut Heap, iterator: Val) -> Result<Step> {
     match iterator {
-        Val::Iterator(id) => Ok(advance(heap, id)?.map_or(Step::END, Step::Value)),
+        Val::Iterator(id) => {
+            let mut step = Step::END;
+            match advance_inline(heap, id, |item| step = Step::Value(item.copied())) {
+                Some(_) => heap.meter.charge(1).map(|()| step),
+                None => Ok(advance(heap, id)?.map_or(Step::END, Step::Value)),
+            }
+        }
         _ if heap.shortcuts >= MAX_SHORTCUTS || matches!(iterator, Val::Generator(_)) => {
             Ok(Step::Next(iterator))
         }
@@ -148,16 +154,83 @@ pub(crate) fn next(heap: &mut Heap, iterator: Val) -> Result<Step> {
     }
 }
 
-/// The next pair of an iterator that has halves.
-#[inline]
-pub(crate) fn advance_halves(heap: &mut Heap, mut halves: [Val; 2]) -> Result<Option<[Val; 2]>> {
-    for half in &mut halves {
-        if let Val::Iterator(source) = *half {
-            let Some(item) = advance(heap, source)? else { return Ok(None) };
-            *half = item;
-        }
+/// Gives `take` the next item of a core iterator, if that needs no allocation, and says whether there was one.
+#[inline(always)]
+pub(crate) fn advance_inline(heap: &mut Heap, iterator: Id<Iter>, take: impl FnOnce(&Val)) -> Option<bool> {
+    // Each kind has a test of its own, which is quicker than a jump through a table.
+    let state = &mut heap[iterator].state;
+    if let IterState::Count { next, step, left } = state {
+        let Some(rest) = left.checked_sub(1) else { return Some(false) };
+        take(&Val::Int(*next));
+        (*next, *left) = (next.wrapping_add(*step), rest);
+    } else if let IterState::Seq { seq, next } = state {
+        let (seq, index) = (*seq, std::mem::replace(next, *next + 1));
+        let Some(item) = heap[seq].get(index as usize) else {
+            heap[iterator].state = IterState::Finished;
+            return Some(false);
+        };
+        take(item);
+    } else {
+        take(&Val::Str(next_known_char(heap, iterator)?));
     }
-    Ok(Some(halves))
+    Some(true)
+}
+
+#[inline(never)]
+fn next_known_char(heap: &mut Heap, iterator: Id<Iter>) -> Option<Id<Str>> {
+    let IterState::Str { text, start, end, reversed: false } = heap[iterator].state else { return None };
+    let character = heap.known_char(text, start as usize).filter(|_| start < end)?;
+    if let IterState::Str { start, .. } = &mut heap[iterator].state {
+        *start += 1;
+    }
+    heap.meter.charge_later(2);
+    Some(character)
+}
+
+/// Takes the next pair without making a tuple, if the iterator allows that, and says whether there was one.
+#[inline(never)]
+pub(crate) fn advance_pair(heap: &mut Heap, iterator: Val, parts: [&mut Val; 2]) -> Result<Option<bool>> {
+    match iterator {
+        Val::Object(id)
+            if let Some(halves) = heap[id].class.halves.and_then(|halves| halves(heap, iterator)) =>
+        {
+            heap.meter.charge(2)?;
+            for (half, part) in halves.iter().zip(parts) {
+                let Val::Iterator(source) = *half else {
+                    *part = half.copied();
+                    continue;
+                };
+                let has_item = match advance_inline(heap, source, |item| *part = item.copied()) {
+                    Some(has_item) => has_item,
+                    None => advance(heap, source)?.map(|item| *part = item).is_some(),
+                };
+                if !has_item {
+                    return Ok(Some(false));
+                }
+            }
+        }
+        Val::Iterator(id)
+            if let IterState::Dict {
+                dict,
+                part: part @ Part::Items,
+                position,
+                size,
+                left: left @ 1..,
+                reversed: false,
+            } = heap[id].state
+                && heap[dict].len() == size as usize
+                && let Some(&Entry { key, value, .. }) = heap[dict].positions().get(position as usize)
+                && !key.is_unbound() =>
+        {
+            heap.meter.charge(1)?;
+            heap[id].state =
+                IterState::Dict { dict, part, position: position + 1, size, left: left - 1, reversed: false };
+            let [first, second] = parts;
+            (*first, *second) = (key, value);
+        }
+        _ => return Ok(None),
+    }
+    Ok(Some(true))
 }
 
 /// An iterator's next item, for a native that waits for it.
@@ -183,11 +256,14 @@ pub(crate) fn skip_ahead(heap: &mut Heap, iterator: Val) -> Result<Step> {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn pull(heap: &mut Heap, iterator: Val) -> Result<Step> {
-    heap.meter.charge(4)?;
+    heap.meter.charge(3)?;
     let step = match iterator {
-        Val::Object(id) if let Some(next) = heap[id].class.next => next(heap, iterator),
+        Val::Object(id) if let Some(next) = heap[id].class.next => match next(heap, iterator) {
+            Ok(Step::Value(ref item)) => return Ok(Step::Value(item.copied())),
+            other => other,
+        },
         _ => call_special(heap, iterator, Special::Next, &[])
             .and_then(|step| step.ok_or_else(|| is_not(heap, iterator, "an iterator"))),
     };

@@ -51,10 +51,11 @@ pub(crate) use arithmetic::{begin_binary, begin_div_mod, begin_in_place, begin_u
 pub(crate) use arithmetic::{inline_binary, inline_in_place};
 pub(crate) use compare::{are_comparable, begin_compare, holds, identity, same};
 pub(crate) use consume::{Consumer, consume, extend, gather, items};
-pub(crate) use contains::{begin_contains, contains, position};
+pub(crate) use contains::{begin_contains, contains, inline_contains, position};
 pub(crate) use hash::{hash, hash_identity};
 pub(crate) use iterate::{
-    advance, advance_halves, is_iterable, is_iterator, iterate, iterate_dict, next, next_now, reversed,
+    advance, advance_inline, advance_pair, is_iterable, is_iterator, iterate, iterate_dict, next, next_now,
+    reversed,
 };
 pub(crate) use iterate::{guarded, skip_ahead, until_stopped};
 pub(crate) use mapping::as_dict;
@@ -70,5 +71,5 @@ pub(crate) use special::{
     bind, call, call_now, call_special, call_with, invoke, is_callable, settle, special,
 };
 pub(crate) use subscript::{
-    begin_delete_subscript, begin_store_subscript, begin_subscript, slice, subscript,
+    begin_delete_subscript, begin_store_subscript, begin_subscript, plain_slice, slice, subscript,
 };

@@ -3,7 +3,6 @@
 use super::compare::same;
 use super::consume::{Consumer, consume, items};
 use super::dict::{self, hashed};
-use super::hash::hash_members;
 use super::probe;
 use crate::fault::Result;
 use crate::heap::{Dict, Hashed, Heap, Id, Marker, Probe, Seq, Set, Step, Val};
@@ -105,7 +104,7 @@ pub(crate) fn take_out(heap: &mut Heap, set: Id<Set>, member: Hashed) -> Result<
 #[inline]
 pub(crate) fn find(heap: &mut Heap, set: Id<Set>, key: Val) -> Result<Option<usize>> {
     let wanted = match key {
-        Val::Set(id) => Hashed { hash: hash_members(&heap.meter, &heap[id])?, key },
+        Val::Set(id) => Hashed { hash: heap[id].hash_members(&heap.meter)?, key },
         _ => hashed(heap, key)?,
     };
     Ok(if let Probe::Found(place) = locate(heap, set, wanted)? { Some(place) } else { None })

@@ -17,7 +17,9 @@ impl Selection {
     pub fn bounds(heap: &mut Heap, [start, stop, step]: [Val; 3]) -> Result<[Option<i128>; 3]> {
         heap.meter.charge(4)?;
         let far = 4 * Progression::BOUND;
-        let mut bound = |given| match to_index(heap, given)? {
+        let mut bound = |given: Val| match if given.has_protocol() { to_index(heap, given)? } else { given } {
+            Val::None => Ok(None),
+            Val::Int(bound) => Ok(Some(bound.into())),
             Val::BigInt(id) if let Ok(wide) = i128::try_from(&heap[id]) => Ok(Some(wide.clamp(-far, far))),
             Val::BigInt(id) => Ok(Some(if heap[id] < num_bigint::BigInt::ZERO { -far } else { far })),
             other => slice_bound(heap, other).map(|bound| bound.map(i128::from)),
@@ -54,12 +56,27 @@ impl Selection {
     }
 
     pub fn pick<T: Weighed + Copy>(self, meter: &Meter, items: &[T]) -> Result<Buffer<T>> {
+        self.pick_into(meter, items, Buffer::with_capacity(meter, self.len() as u64)?)
+    }
+
+    #[inline]
+    pub fn pick_items(self, heap: &mut Heap, items: Id<Seq>) -> Result<Id<Seq>> {
+        let picked = heap.new_seq(self.len())?;
+        heap.add_inline(self.pick_into(&heap.meter, &heap[items], picked)?)
+    }
+
+    #[inline(always)]
+    fn pick_into<T: Weighed + Copy>(
+        self,
+        meter: &Meter,
+        items: &[T],
+        mut picked: Buffer<T>,
+    ) -> Result<Buffer<T>> {
         if let Some(run) = self.run() {
-            return Buffer::copied(meter, &items[run]);
+            return picked.extend(meter, &items[run]).map(|()| picked);
         }
-        let mut picked = Buffer::with_capacity(meter, self.len() as u64)?;
         meter.charge(self.len() as u64)?;
-        self.indexes().try_for_each(|index| picked.push(meter, items[index]))?;
+        self.indexes().for_each(|index| _ = picked.push_if_room(items[index]));
         Ok(picked)
     }
 
@@ -70,13 +87,11 @@ impl Selection {
         }
         let mut short = [0; 24];
         if let (Some(short), true) = (short.get_mut(..self.len()), heap.is_ascii(text)) {
-            short
-                .iter_mut()
-                .zip(self.indexes())
-                .for_each(|(byte, index)| *byte = heap.str(text).as_bytes()[index]);
+            let whole = heap.str(text).as_bytes();
+            short.iter_mut().zip(self.indexes()).for_each(|(byte, index)| *byte = whole[index]);
             return heap
                 .meter
-                .charge(short.len() as u64)
+                .charge(short.len() as u64 / 2)
                 .and_then(|()| heap.str_of(std::str::from_utf8(short).unwrap_or_default()));
         }
         let mut picked = Text::with_capacity(&heap.meter, self.len() as u64)?;
@@ -99,6 +114,8 @@ impl Selection {
         match self.run() {
             Some(run) => list.splice(meter, run, source)?,
             None if source.len() == self.len() => {
+                meter
+                    .charge(source.len() as u64 * self.0.step.unsigned_abs().min(4) as u64 * T::BYTES / 32)?;
                 self.indexes().zip(source.iter()).for_each(|(index, &item)| list[index] = item)
             }
             None => {

@@ -4,7 +4,7 @@
 
 use std::cmp::Ordering;
 
-use super::compare::{Order, find_order};
+use super::compare::{Order, find_order, order_by_ints};
 use super::protocols::truth;
 use super::special::settle;
 use crate::buffer::{Buffer, weighs};
@@ -74,6 +74,9 @@ impl Sorter<'_> {
         match (&self.keys[a as usize], &self.keys[b as usize]) {
             (Val::Int(a), Val::Int(b)) => Ok(a < b),
             (Val::Float(a), Val::Float(b)) if a.partial_cmp(b).is_some() => Ok(a < b),
+            (&Val::Tuple(a), &Val::Tuple(b)) if let Some(order) = order_by_ints(self.heap, a, b) => {
+                Ok(order.is_lt())
+            }
             (&a, &b) => self.less_in_general(a, b),
         }
     }

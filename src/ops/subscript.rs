@@ -92,14 +92,39 @@ pub(crate) fn slice(heap: &mut Heap, container: Val, bounds: [Val; 3]) -> Result
         return begin_subscript(heap, container, Val::Slice(key));
     }
     let selection = select(heap, container, bounds)?;
-    let part = match container {
-        Val::List(id) => heap.new_list(selection.pick(&heap.meter, &heap[id])?),
-        Val::Tuple(id) => heap.new_tuple(selection.pick(&heap.meter, &heap[id])?),
+    pick(heap, &container, selection).map(Step::Value)
+}
+
+/// The same, for a list, a tuple or a string, and bounds that are small ints or `None`.
+#[inline(never)]
+pub(crate) fn plain_slice(heap: &mut Heap, container: &Val, bounds: &[Val]) -> Result<Option<Val>> {
+    let bound = |index: usize| match bounds[index] {
+        Val::None => Some(None),
+        Val::Int(bound) => Some(Some(i128::from(bound))),
+        _ => None,
+    };
+    let len = match *container {
+        Val::List(id) | Val::Tuple(id) => heap[id].len(),
+        Val::Str(id) => heap.char_count(id),
+        _ => return Ok(None),
+    };
+    let (Some(start), Some(stop), Some(step @ (None | Some(..=-1 | 1..)))) = (bound(0), bound(1), bound(2))
+    else {
+        return Ok(None);
+    };
+    heap.meter.charge(2)?;
+    pick(heap, container, Selection::fit([start, stop, step], len as i128)).map(Some)
+}
+
+#[inline(always)]
+fn pick(heap: &mut Heap, container: &Val, selection: Selection) -> Result<Val> {
+    match *container {
+        Val::List(id) => selection.pick_items(heap, id).map(Val::List),
+        Val::Tuple(id) => selection.pick_items(heap, id).map(Val::Tuple),
         Val::Bytes(id) => heap.new_bytes(selection.pick(&heap.meter, &heap[id])?),
         Val::Str(id) => selection.pick_chars(heap, id),
-        _ => Ok(container),
-    };
-    part.map(Step::Value)
+        other => Ok(other),
+    }
 }
 
 pub(crate) fn begin_store_subscript(heap: &mut Heap, container: Val, key: Val, value: Val) -> Result<Step> {
@@ -121,6 +146,16 @@ pub(crate) fn begin_store_subscript(heap: &mut Heap, container: Val, key: Val, v
             select(heap, plain, bounds(heap, id))?;
             if !is_iterable(heap, value)? {
                 return Err(Fault::type_error("must assign iterable to extended slice"));
+            }
+            if let (Val::List(list), Some(source)) = (plain, value.as_seq())
+                && list != source
+                && !bounds(heap, id).iter().any(|bound| bound.has_protocol())
+            {
+                let (selection, mut items) =
+                    (select(heap, plain, bounds(heap, id))?, std::mem::take(&mut heap[list]));
+                let replaced = selection.replace(&heap.meter, &mut items, &heap[source]);
+                heap[list] = items;
+                return replaced.map(Step::from);
             }
             return gather(heap, value)?.then(heap, [plain, key], replace_slice);
         }

@@ -56,6 +56,12 @@ impl Vm {
     #[inline(never)]
     pub(super) fn attribute(&self, heap: &mut Heap, unit: &Unit, index: u32, object: Val) -> Result<Step> {
         match (self.look_up(heap, unit, index, object)?, object) {
+            (Val::Int(field), Val::Instance(id))
+                if let Some(&value) =
+                    heap[id].fields.get(field as usize).filter(|value| !value.is_unbound()) =>
+            {
+                Ok(value.into())
+            }
             (Val::Unbound | Val::Int(_), _) => {
                 let step =
                     self.symbol(heap, unit, index).and_then(|name| attribute::get(heap, object, name))?;

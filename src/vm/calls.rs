@@ -14,7 +14,14 @@ use crate::ops;
 /// Fuel for entering a frame, beyond the instruction's own unit.
 #[inline]
 pub(super) fn frame_fuel(registers: u32) -> u64 {
-    2 + u64::from(registers) / 4
+    2 + u64::from(registers) / 8
+}
+
+/// Gives the parameters after the first `count` their defaults, which [`Code::is_entered_with`] says they have.
+#[inline]
+pub(super) fn fill_defaults(registers: &mut [Val], code: &Code, closure: &[Val], count: usize) {
+    let lacking = &mut registers[count..code.parameters.len()];
+    lacking.iter_mut().rev().zip(closure.iter().rev()).for_each(|(register, &default)| *register = default);
 }
 
 /// Sets up the registers after a function's parameters.
@@ -36,7 +43,7 @@ impl Vm {
         first_default: Reg,
     ) -> Result<Val> {
         let defaults = first_default..first_default + code.defaults.len() as Reg;
-        let mut closure = Seq::with_capacity(&heap.meter, (code.captures.len() + defaults.len()) as u64)?;
+        let mut closure = heap.new_seq(code.captures.len() + defaults.len())?;
         heap.meter.charge(closure.capacity() as u64)?;
         code.captures
             .iter()
@@ -270,6 +277,8 @@ impl Vm {
     /// Goes back to the caller, and returns the frame that ended. A generator's frame ends it for good.
     pub(super) fn pop_frame(&mut self, heap: &mut Heap) -> Frame {
         if let Some(generator) = self.running_generator() {
+            let registers = std::mem::take(&mut heap[generator].registers);
+            heap.discard_seq(registers);
             heap[generator].finish();
         }
         let caller = self.callers.pop().unwrap_or_else(Frame::root);

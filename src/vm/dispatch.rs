@@ -1,33 +1,30 @@
-//! The dispatch loop. Each instruction's usual case is here, and the rest is a call out of line.
+//! The dispatch loop. It runs the usual case of each instruction, and leaves the rest to [`Vm::step`].
 
-use super::calls::{fill_locals, frame_fuel};
-use super::displays::{self, would_fold};
-use super::generators::raise_again;
-use super::operators::{compare, on_floats, on_ints, position};
-use super::{Destination, Frame, FrameKind, Vm, unwind, variables};
+use super::calls::{fill_defaults, fill_locals, frame_fuel};
+use super::operators::{on_floats, on_ints, order, position};
+use super::{Destination, Frame, FrameKind, Vm, displays};
 use crate::fault::Result;
-use crate::heap::{Heap, IterState, Member, Resumption, Role, Scope, Step, Val};
-use crate::lang::bytecode::{Address, Instruction, NO_REG, Reg, Unit};
-use crate::lang::{BinaryOp, CompareOp, Exception, UnaryOp};
+use crate::heap::{Heap, Member, Role, Scope, Step, Val};
+use crate::lang::BinaryOp;
+use crate::lang::bytecode::{Address, NO_REG, Reg, Shape, Unit};
+use crate::lang::quick::{Quick, WINDOW};
 use crate::limits::Limit;
 use crate::{call, ops};
 
-/// Copies a value by the parts that it was written in, which spares the processor a stall.
-#[inline(always)]
-fn store(to: &mut Val, from: &Val) {
-    match *from {
-        Val::Int(value) => *to = Val::Int(value),
-        Val::Float(value) => *to = Val::Float(value),
-        other => *to = other,
-    }
-}
+/// The simplest instructions cost a tick, which is this share of a unit of fuel.
+const TICKS_PER_UNIT: i64 = 3;
+/// The loop buys this much fuel at a time, ahead of spending it.
+const PURCHASE: i64 = 48;
+/// A VM that has looped or called this often sets up the quick instructions. One formula never does.
+const WARM: u32 = 8;
 
+/// [`Val::copy_to`], between two registers.
 #[inline(always)]
-fn copy(registers: &mut [Val], to: Reg, from: Reg) {
-    match registers[from as usize] {
-        Val::Int(value) => registers[to as usize] = Val::Int(value),
-        Val::Float(value) => registers[to as usize] = Val::Float(value),
-        other => registers[to as usize] = other,
+fn copy(registers: &mut [Val], to: usize, from: usize) {
+    match registers[from] {
+        Val::Int(value) => registers[to] = Val::Int(value.rotate_left(0)),
+        Val::Float(value) => registers[to] = Val::Float(f64::from_bits(value.to_bits().rotate_left(0))),
+        other => registers[to] = other,
     }
 }
 
@@ -44,511 +41,477 @@ impl Vm {
             if self.frame.linked != linked {
                 return Ok(());
             }
-            // Slices in place of offsets leave the processor fewer values to keep at hand for each instruction.
-            let mut fuel = heap.meter.allowance();
-            let mut instructions = &unit.codes[self.frame.code as usize].instructions[..];
-            let mut ahead = instructions[self.frame.next as usize..].iter();
-            let mut locals = &mut self.registers[self.frame.base as usize..];
+            if self.heat < WARM {
+                let address = self.frame.next;
+                self.step(heap, scope, unit)?;
+                self.heat += u32::from(address == 0 || self.frame.next <= address);
+                continue;
+            }
+            if self.ticks < 0 {
+                let units = PURCHASE - self.ticks / TICKS_PER_UNIT;
+                heap.meter.charge(units as u64)?;
+                self.ticks += units * TICKS_PER_UNIT;
+            }
+            let Some(mut locals) = self.registers[self.frame.base as usize..].first_chunk_mut::<WINDOW>()
+            else {
+                self.reserve_registers(heap, self.frame.base + WINDOW as u32)?;
+                continue;
+            };
+            let mut code = unit.codes[self.frame.code as usize].quick();
+            let mut next = self.frame.next as usize;
+            // The address at which the ticks would run out. Going straight on spends them with no counting, and
+            // is bounded by the length of the code, so only a jump has to look.
+            let mut horizon = self.ticks + next as i64;
 
+            // In the loop, `continue` means that the instruction is done, and reaching the end of its arm means
+            // that nothing has been done.
             macro_rules! at {
                 ($register:expr) => {
-                    locals[$register as usize]
+                    locals[usize::from($register)]
                 };
             }
-            macro_rules! optional {
-                ($register:expr) => {
-                    ($register != NO_REG).then(|| self.get($register))
-                };
+            macro_rules! done {
+                ($to:expr, $value:expr) => {{
+                    at!($to) = $value;
+                    continue;
+                }};
+            }
+            macro_rules! done_with_copy {
+                ($to:expr, $value:expr) => {{
+                    Val::copy_to($value, &mut at!($to));
+                    continue;
+                }};
             }
             macro_rules! go_to {
-                ($address:expr) => {
-                    ahead = instructions[$address as usize..].iter()
+                ($target:expr) => {{
+                    let target = $target as usize;
+                    (horizon, next) = (horizon + target as i64 - next as i64, target);
+                    if horizon < next as i64 {
+                        std::hint::cold_path();
+                        (self.frame.next, self.ticks) = (next as Address, horizon - next as i64);
+                        continue 'frame;
+                    }
+                    continue;
+                }};
+            }
+            /// Passes over the second instruction of a pair, at no cost.
+            macro_rules! skip {
+                () => {
+                    (next, horizon) = (next + 1, horizon + 1)
                 };
             }
-            macro_rules! next_address {
-                () => {
-                    (instructions.len() - ahead.len()) as Address
-                };
-            }
-            /// Writes back what the loop keeps in local variables. This is a safe point.
-            macro_rules! pause {
-                () => {
-                    self.frame.next = next_address!();
-                    heap.meter.set_allowance(fuel);
-                    if heap.safe_point(scope) {
-                        self.collect(heap, scope)?;
+            macro_rules! divides {
+                ($to:expr, $left:expr, $divisor:expr, $when:expr, $target:expr) => {
+                    if let Val::Int(left) = at!($left) {
+                        let remainder = left.rem_euclid($divisor);
+                        (at!($to), next) = (Val::Int(remainder), next + 1);
+                        horizon -= 1;
+                        branch!((remainder == 0) == $when, $target)
                     }
                 };
             }
-            /// Does something that can fail or allocate, and stays in this frame.
-            macro_rules! paused {
-                ($work:expr) => {{
-                    pause!();
-                    let done = $work?;
-                    fuel = heap.meter.allowance();
-                    locals = &mut self.registers[self.frame.base as usize..];
-                    done
+            macro_rules! branch {
+                ($is_taken:expr, $target:expr) => {{
+                    if $is_taken {
+                        go_to!($target)
+                    }
+                    continue;
                 }};
             }
             /// Does something that may enter or leave a frame.
             macro_rules! leave {
                 ($work:expr) => {{
-                    pause!();
-                    heap.meter.charge(2)?;
+                    (self.frame.next, self.ticks) =
+                        (next as Address, horizon - next as i64 - 2 * TICKS_PER_UNIT);
                     $work?;
                     continue 'frame;
                 }};
             }
-            /// The value of a step that has one at once. Any other goes to `$destination` later.
-            macro_rules! value_of {
-                ($step:expr, $destination:expr) => {
-                    match paused!($step) {
-                        Step::Value(value) => value,
-                        pending => {
-                            self.start(heap, pending, $destination)?;
-                            continue 'frame;
+            macro_rules! or_raise {
+                ($work:expr) => {
+                    match $work {
+                        Ok(outcome) => outcome,
+                        Err(fault) => {
+                            (self.frame.next, self.ticks) = (next as Address, horizon - next as i64);
+                            return Err(fault);
                         }
                     }
                 };
             }
+            /// Comes before anything that may allocate. The general step does the collecting.
+            macro_rules! safe_point {
+                () => {
+                    // What follows is a call anyway. Saying so keeps the loop's variables in registers elsewhere.
+                    std::hint::cold_path();
+                    horizon -= 1;
+                    if heap.safe_point(scope) {
+                        break;
+                    }
+                };
+            }
             macro_rules! assign {
-                ($to:expr, $step:expr) => {{
-                    let value = value_of!($step, Destination::Register($to));
-                    store(&mut at!($to), &value);
-                }};
+                ($to:expr, $step:expr) => {
+                    match or_raise!($step) {
+                        Step::Value(ref value) => done_with_copy!($to, value),
+                        pending => leave!(self.start(heap, pending, Destination::Register($to.into()))),
+                    }
+                };
             }
             macro_rules! arithmetic {
-                ($op:expr, $in_place:expr, $to:expr, $left:expr, $right:expr) => {{
-                    match (&at!($left), &$right) {
-                        (&Val::Int(a), &Val::Int(b)) if $op != BinaryOp::Div => {
-                            if let Some(result) = on_ints($op, a, b) {
-                                at!($to) = Val::Int(result);
-                                continue;
-                            }
+                ($op:expr, $to:expr, $left:expr, $right:expr) => {
+                    if let (&Val::Int(a), &Val::Int(b), false) = (&at!($left), &$right, $op == BinaryOp::Div)
+                    {
+                        if let Some(result) = on_ints($op, a, b) {
+                            done!($to, Val::Int(result))
                         }
-                        (&Val::Int(a), &Val::Bool(b)) if $op == BinaryOp::Add && a < i64::MAX => {
-                            at!($to) = Val::Int(a + i64::from(b));
-                            continue;
-                        }
-                        (left, right) => {
-                            if let Some(result) = on_floats($op, left, right) {
-                                at!($to) = Val::Float(result);
-                                continue;
-                            }
-                        }
+                    } else if let Some(result) = on_floats($op, &at!($left), &$right) {
+                        horizon -= 1;
+                        done!($to, Val::Float(result))
+                    } else if let (&Val::Int(a), &Val::Bool(b), BinaryOp::Add) = (&at!($left), &$right, $op)
+                        && let Some(sum) = a.checked_add(b.into())
+                    {
+                        done!($to, Val::Int(sum))
                     }
-                    let (right, begin) =
-                        ($right, if $in_place { ops::begin_in_place } else { ops::begin_binary });
-                    assign!($to, heap.meter.charge(1).and_then(|()| begin(heap, $op, self.get($left), right)))
-                }};
+                };
             }
-            macro_rules! compare_and_branch {
-                ($op:expr, $when:expr, $left:expr, $right:expr, $target:expr) => {{
-                    let holds = match compare(heap, $op, &at!($left), &$right) {
-                        Some(holds) => holds,
-                        None => {
-                            let (right, destination) =
-                                ($right, Destination::Branch { when: $when, target: $target });
-                            let answer =
-                                value_of!(ops::begin_compare(heap, $op, self.get($left), right), destination);
-                            if let Val::Bool(holds) = answer {
-                                holds
-                            } else {
-                                leave!(self.start(heap, answer.into(), destination))
-                            }
-                        }
-                    };
-                    if holds == $when {
-                        go_to!($target);
+            macro_rules! on_int {
+                ($to:expr, $left:expr, $ticks:expr, $work:expr) => {
+                    if let Val::Int(left) = at!($left) {
+                        horizon -= $ticks;
+                        done!($to, Val::Int($work(left)))
                     }
-                }};
+                };
             }
-            /// Calls with `$count` arguments from `$first` on.
-            macro_rules! call {
-                ($to:expr, $callee:expr, $first:expr, $count:expr) => {{
-                    let (first, count): (Reg, u32) = ($first, $count);
-                    macro_rules! arguments {
-                        () => {
-                            &self.registers[(self.frame.base + first) as usize..][..count as usize]
-                        };
+            macro_rules! item_of_seq {
+                ($to:expr, $container:expr, $index:expr) => {
+                    if let Val::List(id) | Val::Tuple(id) = at!($container)
+                        && let items = &heap[id]
+                        && let Some(index) = position($index, items.len())
+                    {
+                        horizon -= 1;
+                        heap.charge_offset(id, index * 16);
+                        done_with_copy!($to, &items[index])
                     }
-                    match at!($callee) {
-                        Val::Function(id)
-                            if let function = &heap[id]
-                                && function.linked == linked
-                                && let code = &unit.codes[function.code as usize]
-                                && code.arity == Some(count)
-                                && !code.is_generator
-                                && (first + code.registers) as usize <= locals.len()
-                                && (self.callers.len() as u64) < heap.meter.limit(Limit::CallDepth)
-                                && fuel >= frame_fuel(code.registers)
-                                && self.callers.len() < self.callers.capacity() =>
-                        {
-                            self.callers.push_if_room(Frame { next: next_address!(), ..self.frame });
-                            fuel -= frame_fuel(code.registers);
-                            locals = &mut locals[first as usize..];
-                            if code.variables != count || !code.captures.is_empty() {
-                                fill_locals(locals, code, &heap[function.closure]);
-                            }
-                            (self.frame.code, self.frame.base) = (function.code, self.frame.base + first);
-                            (self.frame.kind, self.frame.destination) =
-                                (FrameKind::Function, Destination::Register($to));
-                            instructions = &code.instructions;
-                            go_to!(0);
-                        }
-                        Val::Native(member) => {
-                            assign!($to, call::call_member(heap, member, arguments!(), &[]))
-                        }
-                        class @ Val::NativeClass(_) => {
-                            assign!($to, call::enter(heap, class, arguments!(), &[]))
-                        }
-                        _ => {
-                            let base = self.frame.base;
-                            leave!(self.call(
-                                heap,
-                                base + $callee,
-                                base + first,
-                                count,
-                                &[],
-                                Destination::Register($to)
-                            ))
-                        }
-                    }
-                }};
+                };
             }
 
             loop {
-                let Some(instruction) = ahead.next() else { return Ok(()) };
-                if fuel == 0 {
-                    // One unit paid through the meter is what looks at the limit and the cancellation.
-                    std::hint::cold_path();
-                    paused!(heap.meter.charge(1));
-                } else {
-                    fuel -= 1;
-                }
-                match *instruction {
-                    Instruction::Move { to, from } => copy(locals, to, from),
-                    Instruction::Clear { to } => at!(to) = Val::Unbound,
-                    Instruction::LoadNone { to } => at!(to) = Val::None,
-                    Instruction::LoadBool { to, value } => at!(to) = Val::Bool(value),
-                    Instruction::LoadInt { to, value } => at!(to) = Val::Int(value),
-                    Instruction::LoadFloat { to, value } => at!(to) = Val::Float(value),
-                    Instruction::LoadConstant { to, constant } => {
-                        at!(to) = match heap[linked].constants[constant as usize] {
-                            Val::Unbound => paused!(heap.constant(linked, constant)),
-                            value => value,
+                let Some(quick) = code.get(next) else { return Ok(()) };
+                next += 1;
+                match *quick {
+                    Quick::General => {}
+                    Quick::Move { to, from } => {
+                        copy(locals, to.into(), from.into());
+                        continue;
+                    }
+                    Quick::MoveTwo { to, from } => {
+                        copy(locals, to[0].into(), from[0].into());
+                        copy(locals, to[1].into(), from[1].into());
+                        skip!();
+                        continue;
+                    }
+                    Quick::Clear { to } => done!(to, Val::Unbound),
+                    Quick::LoadNone { to } => done!(to, Val::None),
+                    Quick::LoadBool { to, value } => done!(to, Val::Bool(value)),
+                    Quick::LoadInt { to, value } => done!(to, Val::Int(value)),
+                    Quick::LoadPower { to, value } => {
+                        skip!();
+                        done!(to, Val::Int(value))
+                    }
+                    Quick::LoadFloat { to, value } => done!(to, Val::Float(value)),
+                    Quick::LoadConstant { to, constant } => {
+                        match &heap[linked].constants[constant as usize] {
+                            Val::Unbound => {}
+                            value => done!(to, *value),
                         }
                     }
-                    Instruction::LoadMember { to, member } => {
-                        at!(to) = paused!(variables::member(heap, member))
-                    }
-                    Instruction::Import { to, module } => {
-                        assign!(to, call::import(heap, heap.registry.modules[usize::from(module.0)]))
-                    }
-
-                    Instruction::Check { register, variable } => {
-                        if at!(register).is_unbound() {
-                            leave!(Err(variables::unbound(heap, &unit.variables[variable as usize], false)))
-                        }
-                    }
-                    Instruction::LoadGlobal { to, global } => match &heap.slots(globals)[global as usize] {
-                        Val::Unbound => at!(to) = paused!(self.predefined(heap, unit, global)),
-                        value => store(&mut at!(to), value),
+                    Quick::Check { register } if !at!(register).is_unbound() => continue,
+                    Quick::Check { .. } => {}
+                    Quick::LoadGlobal { to, global } => match &heap.slots(globals)[global as usize] {
+                        Val::Unbound => {}
+                        value => done_with_copy!(to, value),
                     },
-                    Instruction::StoreGlobal { global, from } => {
-                        store(&mut heap.slots_mut(globals)[global as usize], &at!(from))
-                    }
-                    Instruction::DeleteGlobal { global } => {
-                        if std::mem::take(&mut heap[globals][global as usize]).is_unbound() {
-                            leave!(Err(variables::unbound(heap, unit.global(global), false)))
+                    Quick::LoadGlobalAndMove { to, global, then_to, from } => {
+                        match &heap.slots(globals)[global as usize] {
+                            Val::Unbound => {}
+                            value => {
+                                value.copy_to(&mut at!(to));
+                                copy(locals, then_to.into(), from.into());
+                                skip!();
+                                continue;
+                            }
                         }
                     }
-                    Instruction::MakeCell { register } => {
-                        at!(register) = Val::Cell(paused!(heap.add(self.get(register))))
+                    Quick::StoreGlobal { global, from } => {
+                        at!(from).copy_to(&mut heap.slots_mut(globals)[global as usize]);
+                        continue;
                     }
-                    Instruction::LoadCell { to, cell, variable, is_free } => match at!(cell) {
-                        Val::Cell(id) if !heap[id].is_unbound() => store(&mut at!(to), &heap[id]),
-                        _ => {
-                            leave!(Err(variables::unbound(heap, &unit.variables[variable as usize], is_free)))
+                    Quick::LoadCell { to, cell } => {
+                        if let Val::Cell(id) = at!(cell)
+                            && let value = &heap[id]
+                            && !value.is_unbound()
+                        {
+                            done_with_copy!(to, value)
                         }
-                    },
-                    Instruction::StoreCell { cell, from } => {
+                    }
+                    Quick::StoreCell { cell, from } => {
                         if let Val::Cell(id) = at!(cell) {
-                            store(&mut heap[id], locals.get(from as usize).unwrap_or(&Val::Unbound));
+                            at!(from).copy_to(&mut heap[id]);
+                            continue;
                         }
                     }
 
-                    Instruction::Unary { op, to, operand } => match (op, at!(operand)) {
-                        (UnaryOp::Minus, Val::Int(value)) if value != i64::MIN => at!(to) = Val::Int(-value),
-                        (UnaryOp::Minus, Val::Float(value)) if !value.is_nan() => {
-                            at!(to) = Val::Float(-value)
-                        }
-                        (_, operand) => assign!(to, ops::begin_unary(heap, op, operand)),
+                    Quick::Negate { to, operand } => match at!(operand) {
+                        Val::Int(value) if value != i64::MIN => done!(to, Val::Int(-value)),
+                        Val::Float(value) if !value.is_nan() => done!(to, Val::Float(-value)),
+                        _ => {}
                     },
-                    Instruction::Binary { op, in_place, to, left, right } => {
-                        arithmetic!(op, in_place, to, left, at!(right))
+                    Quick::Add { to, left, right } => arithmetic!(BinaryOp::Add, to, left, at!(right)),
+                    Quick::Sub { to, left, right } => arithmetic!(BinaryOp::Sub, to, left, at!(right)),
+                    Quick::Mul { to, left, right } => arithmetic!(BinaryOp::Mul, to, left, at!(right)),
+                    Quick::Mod { to, left, right } => {
+                        horizon -= 2;
+                        arithmetic!(BinaryOp::Mod, to, left, at!(right))
                     }
-                    Instruction::BinaryInt { op, in_place, to, left, right } => {
-                        arithmetic!(op, in_place, to, left, Val::Int(right.into()))
+                    Quick::Binary { op, to, left, right } => {
+                        horizon -= 2;
+                        arithmetic!(op, to, left, at!(right))
                     }
-                    Instruction::Compare { op, to, left, right } => {
-                        match (compare(heap, op, &at!(left), &at!(right)), op) {
-                            (Some(holds), _) => at!(to) = Val::Bool(holds),
-                            (None, CompareOp::In) => {
-                                assign!(to, ops::begin_contains(heap, self.get(right), self.get(left)))
-                            }
-                            (None, CompareOp::NotIn) => {
-                                let found = value_of!(
-                                    ops::begin_contains(heap, self.get(right), self.get(left)),
-                                    Destination::Negation(to)
-                                );
-                                at!(to) = Val::Bool(matches!(found, Val::Bool(false)));
-                            }
-                            (None, CompareOp::Is | CompareOp::IsNot) => {
-                                at!(to) = Val::Bool(
-                                    paused!(ops::identity(heap, self.get(left), self.get(right)))
-                                        == (op == CompareOp::Is),
-                                );
-                            }
-                            (None, _) => {
-                                assign!(to, ops::begin_compare(heap, op, self.get(left), self.get(right)))
-                            }
+                    Quick::AddInt { to, left, right } => {
+                        arithmetic!(BinaryOp::Add, to, left, Val::Int(right.into()))
+                    }
+                    Quick::MulInt { to, left, right } => {
+                        arithmetic!(BinaryOp::Mul, to, left, Val::Int(right.into()))
+                    }
+                    Quick::FloorDivInt { to, left, right } => {
+                        on_int!(to, left, 2, |left: i64| left.div_euclid(right.into()))
+                    }
+                    Quick::ModInt { to, left, right } => {
+                        on_int!(to, left, 2, |left: i64| left.rem_euclid(right.into()))
+                    }
+                    Quick::ShiftInt { to, left, right } => on_int!(to, left, 0, |left| left >> right),
+                    Quick::MaskInt { to, left, right } => {
+                        on_int!(to, left, 0, |left| left & i64::from(right))
+                    }
+                    Quick::BinaryInt { op, to, left, right } => {
+                        horizon -= 2;
+                        arithmetic!(op, to, left, Val::Int(right.into()))
+                    }
+                    Quick::Compare { orders, to, left, right } => {
+                        if let Some(order) = order(heap, &at!(left), &at!(right)) {
+                            done!(to, Val::Bool(orders.has(order)))
                         }
                     }
-                    Instruction::Attribute { to, object, attribute } => {
-                        match (heap.cached_attribute(linked, attribute, at!(object)), at!(object)) {
-                            (Some(Val::Int(field)), Val::Instance(id))
-                                if let Some(value) = heap[id]
-                                    .fields
-                                    .get(field as usize)
-                                    .filter(|value| !value.is_unbound()) =>
+                    Quick::Contains { is_negated, to, item, container, branch } => {
+                        safe_point!();
+                        if let Some(is_found) =
+                            or_raise!(ops::inline_contains(heap, &at!(container), &at!(item)))
+                        {
+                            at!(to) = Val::Bool(is_found != is_negated);
+                            let Some((when, target)) = branch else { continue };
+                            skip!();
+                            branch!((is_found != is_negated) == when, target)
+                        }
+                    }
+                    Quick::Is { is_negated, to, left, right } => {
+                        if let Val::None = at!(right) {
+                            done!(to, Val::Bool(matches!(at!(left), Val::None) != is_negated))
+                        }
+                    }
+
+                    Quick::Attribute { to, object, attribute } => {
+                        if let Val::Instance(id) = at!(object)
+                            && let Some(Val::Int(field)) =
+                                heap.cached_attribute(linked, attribute, Val::Instance(id))
+                            && let Some(value) = heap[id].fields.get(field as usize)
+                            && !value.is_unbound()
+                        {
+                            horizon -= 2;
+                            done_with_copy!(to, value)
+                        }
+                    }
+                    Quick::StoreAttribute { object, attribute, from } => {
+                        if let Val::Instance(id) = at!(object)
+                            && let Some(Val::Int(field)) =
+                                heap.cached_attribute(linked, attribute, Val::Instance(id))
+                            && heap[id].try_set_field(field as usize, at!(from))
+                        {
+                            horizon -= 2;
+                            continue;
+                        }
+                    }
+                    Quick::SubscriptInt { to, container, key, index } => {
+                        at!(key) = Val::Int(index.into());
+                        next += 1;
+                        item_of_seq!(to, container, index.into());
+                        next -= 1;
+                        continue;
+                    }
+                    Quick::SubscriptConstant { to, container, key, constant } => {
+                        let value = heap[linked].constants[constant as usize];
+                        if value.is_unbound() {
+                            break;
+                        }
+                        at!(key) = value;
+                        if let (&Val::Dict(id), Val::Str(name)) = (&at!(container), value)
+                            && let Some(value) = heap.value_of_name(id, name)
+                        {
+                            (next, horizon) = (next + 1, horizon - 2);
+                            done_with_copy!(to, value)
+                        }
+                        continue;
+                    }
+                    Quick::Subscript { to, container, key } => {
+                        if let Val::Int(index) = at!(key) {
+                            item_of_seq!(to, container, index);
+                            if let Val::Str(id) = at!(container)
+                                && let Some(character) = heap.known_char_at(id, index)
                             {
-                                store(&mut at!(to), value);
-                            }
-                            (_, object) => assign!(to, self.attribute(heap, unit, attribute, object)),
-                        }
-                    }
-                    Instruction::StoreAttribute { object, attribute, from } => {
-                        match (heap.cached_attribute(linked, attribute, at!(object)), at!(object)) {
-                            (Some(Val::Int(field)), Val::Instance(id))
-                                if heap[id].try_set_field(field as usize, at!(from)) => {}
-                            (_, object) => {
-                                _ = value_of!(
-                                    self.store_attribute(heap, unit, attribute, object, Some(self.get(from))),
-                                    Destination::Nowhere
-                                )
+                                horizon -= 3;
+                                done!(to, Val::Str(character))
                             }
                         }
-                    }
-                    Instruction::DeleteAttribute { object, attribute } => {
-                        value_of!(
-                            self.store_attribute(heap, unit, attribute, self.get(object), None),
-                            Destination::Nowhere
-                        );
-                    }
-                    Instruction::Subscript { to, container, key } => match (&at!(container), &at!(key)) {
-                        (&(Val::List(id) | Val::Tuple(id)), &Val::Int(index))
-                            if let Some(index) = position(index, heap[id].len()) =>
+                        if let (&Val::Dict(id), &Val::Str(name)) = (&at!(container), &at!(key))
+                            && let Some(value) = heap.value_of_name(id, name)
                         {
-                            at!(to) = heap.item(id, index);
+                            horizon -= 3;
+                            done_with_copy!(to, value)
                         }
-                        (&Val::Str(id), &Val::Int(index))
-                            if heap.is_ascii(id)
-                                && let Some(index) = position(index, heap.char_count(id))
-                                && let Some(character) = heap.known_char(id, index) =>
-                        {
-                            heap.charge_offset(id, index);
-                            at!(to) = Val::Str(character);
+                        safe_point!();
+                        if let Val::Dict(id) = at!(container) {
+                            let found = or_raise!(ops::dict::position_of(heap, id, &at!(key)));
+                            let found = or_raise!(found.ok_or_else(|| heap.key_error(at!(key))));
+                            done_with_copy!(to, &heap[id].positions()[found].value)
                         }
-                        (&Val::Dict(id), _) => {
-                            let found = paused!(ops::dict::get(heap, id, self.get(key)));
-                            let Some(value) = &found else { return Err(heap.key_error(at!(key))) };
-                            store(&mut at!(to), value);
-                        }
-                        (&container, &key) => assign!(to, ops::begin_subscript(heap, container, key)),
-                    },
-                    Instruction::Slice { to, container, bounds } => {
-                        assign!(
-                            to,
-                            ops::slice(
-                                heap,
-                                self.get(container),
-                                [0, 1, 2].map(|index| self.get(bounds + index))
-                            )
-                        );
+                        assign!(to, ops::begin_subscript(heap, at!(container), at!(key)))
                     }
-                    Instruction::StoreSubscript { container, key, from } => {
+                    Quick::StoreSubscript { container, key, from } => {
                         if let (&Val::List(id), &Val::Int(index)) = (&at!(container), &at!(key))
                             && let (list, meter) = heap.edit(id)
                             && let Some(index) = position(index, list.len())
                         {
+                            horizon -= 1;
                             meter.charge_write();
-                            store(&mut list[index], &at!(from));
-                        } else if let Val::Dict(id) = at!(container) {
-                            paused!(ops::dict::insert(heap, id, self.get(key), self.get(from)));
-                        } else {
-                            value_of!(
-                                ops::begin_store_subscript(
-                                    heap,
-                                    self.get(container),
-                                    self.get(key),
-                                    self.get(from)
-                                ),
-                                Destination::Nowhere
-                            );
-                        }
-                    }
-                    Instruction::DeleteSubscript { container, key } => {
-                        value_of!(
-                            ops::begin_delete_subscript(heap, self.get(container), self.get(key)),
-                            Destination::Nowhere
-                        );
-                    }
-                    Instruction::Format { to, value, spec, conversion } => {
-                        assign!(
-                            to,
-                            ops::format::field(
-                                heap,
-                                self.get(value),
-                                conversion,
-                                optional!(spec).and_then(Val::as_str)
-                            )
-                        );
-                    }
-
-                    Instruction::Build { shape, to, first, count } => {
-                        at!(to) = paused!(displays::build(
-                            heap,
-                            shape,
-                            &self.registers[(self.frame.base + first) as usize..][..count as usize]
-                        ));
-                    }
-                    Instruction::Append { container, item } => match at!(container) {
-                        Val::List(id) if heap[id].push_if_room(at!(item)) => {}
-                        container => paused!(displays::append(heap, container, self.get(item))),
-                    },
-                    Instruction::Spread { container, source } => {
-                        value_of!(
-                            displays::spread(heap, self.get(container), self.get(source)),
-                            Destination::Nowhere
-                        );
-                    }
-                    Instruction::ListToTuple { register } => {
-                        if let Val::List(items) = at!(register) {
-                            at!(register) = Val::Tuple(items);
-                        }
-                    }
-                    Instruction::NoteFolding { op, flag, left, right } => {
-                        at!(flag) = Val::Bool(
-                            matches!(at!(flag), Val::Bool(true))
-                                && would_fold(heap, op, at!(left), at!(right)),
-                        );
-                    }
-                    Instruction::ConstantSet { flag, frozen } => {
-                        at!(flag) = paused!(displays::constant_set(
-                            heap,
-                            self.get(flag + 1),
-                            matches!(self.get(flag), Val::Bool(true)),
-                            frozen
-                        ));
-                    }
-                    Instruction::Unpack { register, count, star } => match at!(register) {
-                        Val::Tuple(id) | Val::List(id)
-                            if star == NO_REG && count <= 4 && heap[id].len() == count as usize =>
-                        {
-                            heap[id]
-                                .iter()
-                                .rev()
-                                .zip(register..)
-                                .for_each(|(item, to)| store(&mut at!(to), item));
-                        }
-                        source => leave!(self.unpack(heap, source, register, count, star)),
-                    },
-
-                    Instruction::Jump { target } => go_to!(target),
-                    Instruction::Branch { test, when, target } => {
-                        let truth = match at!(test) {
-                            Val::Bool(truth) => truth,
-                            Val::Int(number) => number != 0,
-                            other if let Some(truth) = ops::inline_truth(heap, other) => truth,
-                            _ => paused!(ops::truth(heap, self.get(test))),
-                        };
-                        if truth == when {
-                            go_to!(target);
-                        }
-                    }
-                    Instruction::CompareBranch { op, when, left, right, target } => {
-                        compare_and_branch!(op, when, left, at!(right), target)
-                    }
-                    Instruction::CompareIntBranch { op, when, left, right, target } => {
-                        compare_and_branch!(op, when, left, Val::Int(right.into()), target);
-                    }
-                    Instruction::Iterate { to, iterable } => {
-                        at!(to) = paused!(ops::iterate(heap, self.get(iterable)))
-                    }
-                    Instruction::Next { to, iterator, target } => {
-                        if let Val::Iterator(id) = at!(iterator) {
-                            if let IterState::Count { next: item, step, left: left @ 1.. } =
-                                &mut heap[id].state
-                            {
-                                at!(to) = Val::Int(*item);
-                                (*item, *left) = (item.wrapping_add(*step), *left - 1);
-                                go_to!(target);
-                                continue;
-                            }
-                            match heap[id].state {
-                                IterState::Seq { seq, next: index } => {
-                                    let Some(item) = heap[seq].get(index as usize) else {
-                                        heap[id].state = IterState::Finished;
-                                        continue;
-                                    };
-                                    store(&mut at!(to), item);
-                                    heap[id].state = IterState::Seq { seq, next: index + 1 };
-                                }
-                                IterState::Str { text, start, end, reversed: false }
-                                    if let Some(character) = heap.known_char(text, start as usize) =>
-                                {
-                                    at!(to) = Val::Str(character);
-                                    heap[id].state =
-                                        IterState::Str { text, start: start + 1, end, reversed: false };
-                                }
-                                _ => {
-                                    let Some(item) = paused!(ops::advance(heap, id)) else { continue };
-                                    store(&mut at!(to), &item);
-                                }
-                            }
-                        } else if let Val::Object(id) = at!(iterator)
-                            && let Some(halves) = heap[id].class.halves
-                            && let Instruction::Unpack { register, count: 2, star: NO_REG } =
-                                instructions[target as usize]
-                            && register == to
-                            && let Some(halves) = halves(heap, at!(iterator))
-                        {
-                            if let Some([first, second]) = &paused!(ops::advance_halves(heap, halves)) {
-                                store(&mut at!(to), second);
-                                store(&mut at!(to + 1), first);
-                                go_to!(target + 1);
-                            }
+                            at!(from).copy_to(&mut list[index]);
                             continue;
-                        } else {
-                            let item = value_of!(
-                                ops::next(heap, self.get(iterator)),
-                                Destination::Loop { to, target }
-                            );
-                            store(&mut at!(to), &item);
                         }
-                        go_to!(target);
+                        if let Val::Dict(id) = at!(container) {
+                            safe_point!();
+                            or_raise!(ops::dict::assign(heap, id, &at!(key), &at!(from)));
+                            continue;
+                        }
+                    }
+                    Quick::Slice { to, container, bounds } => {
+                        safe_point!();
+                        let bounds = &locals[bounds.into()..][..3];
+                        if let Some(part) = or_raise!(ops::plain_slice(heap, &at!(container), bounds)) {
+                            done!(to, part)
+                        }
+                    }
+                    Quick::Build { shape, to, first, count } => {
+                        safe_point!();
+                        let parts = &locals[first.into()..][..count.into()];
+                        match shape {
+                            Shape::Tuple => done!(to, Val::Tuple(or_raise!(heap.add_seq_of(parts)))),
+                            Shape::List => done!(to, Val::List(or_raise!(heap.add_seq_of(parts)))),
+                            _ => done!(to, or_raise!(displays::build(heap, shape, parts))),
+                        }
+                    }
+                    Quick::Append { container, item } => {
+                        if let Val::List(id) = at!(container)
+                            && heap[id].push_if_room(at!(item).copied())
+                        {
+                            horizon -= 2;
+                            continue;
+                        }
+                    }
+                    Quick::Unpack { register, count } => {
+                        if let Val::Tuple(id) | Val::List(id) = at!(register)
+                            && let items = &heap[id]
+                            && items.len() == usize::from(count)
+                        {
+                            horizon -= i64::from(count);
+                            let targets = &mut locals[register.into()..][..count.into()];
+                            targets
+                                .iter_mut()
+                                .zip(items.iter().rev())
+                                .for_each(|(to, item)| item.copy_to(to));
+                            continue;
+                        }
                     }
 
-                    Instruction::MakeFunction { to, code, first } => {
-                        at!(to) = paused!(self.make_function(heap, code, &unit.codes[code as usize], first));
+                    Quick::Jump { target } => go_to!(target),
+                    Quick::Branch { test, when, target } => match at!(test) {
+                        Val::Bool(truth) => branch!(truth == when, target),
+                        Val::Int(number) => branch!((number != 0) == when, target),
+                        other if let Some(truth) = ops::inline_truth(heap, other) => {
+                            branch!(truth == when, target)
+                        }
+                        _ => {}
+                    },
+                    Quick::CompareBranch { orders, left, right, target } => {
+                        if let (Val::Int(a), Val::Int(b)) = (&at!(left), &at!(right)) {
+                            branch!(orders.has(Some(a.cmp(b))), target)
+                        } else if let Some(order) = order(heap, &at!(left), &at!(right)) {
+                            branch!(orders.has(order), target)
+                        }
                     }
-                    Instruction::MakeGenerator { to, code, iterator } => {
-                        at!(to) =
-                            paused!(self.make_generator(heap, code, &unit.codes[code as usize], iterator));
+                    Quick::CompareIntBranch { orders, left, right, target } => match at!(left) {
+                        Val::Int(left) => branch!(orders.has(Some(left.cmp(&right.into()))), target),
+                        Val::Float(left) => branch!(orders.has(left.partial_cmp(&right.into())), target),
+                        _ => {}
+                    },
+                    Quick::CompareLink { orders, to, left, right, target } => {
+                        if let Some(order) = order(heap, &at!(left), &at!(right)) {
+                            (at!(to), next) = (Val::Bool(orders.has(order)), next + 1);
+                            branch!(!orders.has(order), target)
+                        }
                     }
-                    Instruction::LoadMethod { callee, object, attribute } => {
-                        match (heap.cached_attribute(linked, attribute, at!(object)), at!(object)) {
+                    Quick::DividesBranch { to, left, right, when, target } => {
+                        if let Val::Int(divisor @ 1..) = at!(right) {
+                            divides!(to, left, divisor, when, target)
+                        }
+                    }
+                    Quick::DividesIntBranch { to, left, right, when, target } => {
+                        divides!(to, left, right.into(), when, target)
+                    }
+                    Quick::Iterate { to, iterable } => {
+                        safe_point!();
+                        done!(to, or_raise!(ops::iterate(heap, at!(iterable))))
+                    }
+                    Quick::Next { to, iterator, is_pair, target } => {
+                        if let Val::Iterator(id) = at!(iterator)
+                            && let Some(has_item) =
+                                ops::advance_inline(heap, id, |item| item.copy_to(&mut at!(to)))
+                        {
+                            horizon -= 1;
+                            branch!(has_item, target)
+                        }
+                        safe_point!();
+                        if is_pair
+                            && let (iterator, Some([second, first])) =
+                                (at!(iterator), locals[to.into()..].first_chunk_mut())
+                            && let Some(has_pair) =
+                                or_raise!(ops::advance_pair(heap, iterator, [first, second]))
+                        {
+                            branch!(has_pair, target + 1)
+                        }
+                        match or_raise!(ops::next(heap, at!(iterator))) {
+                            Step::Value(ref item) => {
+                                item.copy_to(&mut at!(to));
+                                go_to!(target)
+                            }
+                            Step::Exhausted(_) => continue,
+                            pending => {
+                                leave!(self.start(heap, pending, Destination::Loop { to: to.into(), target }))
+                            }
+                        }
+                    }
+
+                    Quick::LoadMethod { callee, object, attribute } => {
+                        let (object, receiver) = (at!(object), callee.wrapping_add(1));
+                        horizon -= 2;
+                        match (heap.cached_attribute(linked, attribute, object), object) {
                             (
                                 Some(
                                     function @ (Val::Function(_)
@@ -557,99 +520,115 @@ impl Vm {
                                 ),
                                 Val::Module(_),
                             ) => {
-                                (at!(callee), at!(callee + 1)) = (function, Val::Unbound);
+                                at!(callee) = function;
+                                done!(receiver, Val::Unbound)
                             }
                             (
                                 Some(
                                     method @ (Val::Function(_)
                                     | Val::Native(Member { role: Role::Method, .. })),
                                 ),
-                                object,
+                                _,
                             ) => {
-                                (at!(callee), at!(callee + 1)) = (method, object);
+                                at!(callee) = method;
+                                done!(receiver, object)
                             }
-                            (_, object) => leave!(self.load_method(heap, unit, attribute, object, callee)),
+                            _ => {}
                         }
                     }
-                    Instruction::Call { to, callee, count } => call!(to, callee, callee + 1, count),
-                    Instruction::CallMethod { to, callee, count } => {
-                        let receivers = u32::from(!at!(callee + 1).is_unbound());
-                        call!(to, callee, callee + 2 - receivers, count + receivers);
-                    }
-                    Instruction::CallWithKeywords { is_method, callee, count, keywords } => {
-                        leave!(self.call_with_keywords(heap, callee, is_method, count, keywords))
-                    }
-                    Instruction::GatherArguments { callee } => leave!(self.gather_arguments(heap, callee)),
-                    Instruction::CallPacked { callee } => leave!(self.call_packed(heap, callee)),
-                    Instruction::SpreadKeywords { callee, source } => {
-                        paused!(self.spread_keywords(heap, callee, self.get(source)))
-                    }
-                    Instruction::Return { value } => {
-                        match (self.frame.kind, self.frame.destination, self.callers.last()) {
-                            (FrameKind::Function, Destination::Register(to), Some(&caller))
-                                if caller.linked == linked =>
+                    Quick::Call { to, callee, count, is_method, is_looped } => {
+                        let (mut first, mut count) = (usize::from(callee) + 1, usize::from(count));
+                        match is_method {
+                            true if at!(callee.wrapping_add(1)).is_unbound() => first += 1,
+                            true => count += 1,
+                            false => {}
+                        }
+                        if let Val::Function(id) = at!(callee) {
+                            let base = self.frame.base + first as Reg;
+                            let function = &heap[id];
+                            if function.linked != linked {
+                                break;
+                            }
+                            let inner = &unit.codes[function.code as usize];
+                            if !inner.is_entered_with(count as u32)
+                                || self.registers.len() < base as usize + WINDOW.max(inner.registers as usize)
+                                || self.callers.len() as u64 >= heap.meter.limit(Limit::CallDepth)
+                                || !self.callers.push_if_room(Frame { next: next as Address, ..self.frame })
                             {
-                                self.callers.pop();
-                                copy(&mut self.registers, caller.base + to, self.frame.base + value);
-                                self.frame = caller;
-                                locals = &mut self.registers[caller.base as usize..];
-                                instructions = &unit.codes[caller.code as usize].instructions;
-                                go_to!(caller.next);
+                                break;
                             }
-                            _ => leave!(self.leave_frame(heap, self.get(value))),
+                            horizon -= TICKS_PER_UNIT * frame_fuel(inner.registers) as i64;
+                            let registers = &mut self.registers[base as usize..];
+                            if inner.variables as usize != count || !inner.captures.is_empty() {
+                                let closure = &heap[function.closure];
+                                fill_defaults(registers, inner, closure, count);
+                                fill_locals(registers, inner, closure);
+                            }
+                            (self.frame.code, self.frame.base, self.frame.next) = (function.code, base, 0);
+                            (self.frame.kind, self.frame.destination) =
+                                (FrameKind::Function, Destination::Register(to.into()));
+                            let window = registers.first_chunk_mut().expect("its length was checked");
+                            (locals, code) = (window, inner.quick());
+                            go_to!(0)
                         }
-                    }
-                    Instruction::Yield { to, value } => {
-                        let item = at!(value);
-                        if self.frame.destination != Destination::Task
-                            || !paused!(
-                                self.tasks
-                                    .last_mut()
-                                    .map_or(Ok(false), |waiting| waiting.task.absorb(heap, item))
-                            )
+                        safe_point!();
+                        let (called, arguments) = (&at!(callee), &locals[first..][..count]);
+                        if let (true, &Val::NativeClass(class)) = (is_looped, called)
+                            && let Some(iterator) = class.looped.and_then(|looped| looped(heap, arguments))
                         {
-                            leave!(self.suspend(heap, item, to))
-                        } else if to != NO_REG {
-                            at!(to) = Val::None;
+                            next += 1;
+                            done!(to, iterator)
+                        }
+                        if let Some(ref value) = call::take_shortcut(heap, called, arguments) {
+                            horizon -= 3;
+                            done_with_copy!(to, value)
+                        }
+                        match *called {
+                            Val::Native(member) => {
+                                assign!(to, call::call_member(heap, member, arguments, &[]))
+                            }
+                            Val::NativeClass(_) => assign!(to, call::enter(heap, *called, arguments, &[])),
+                            _ => break,
                         }
                     }
-                    Instruction::Delegate { is_throw, iterator, value, target } => {
-                        let resumption = if is_throw {
-                            Resumption::Throw(at!(value))
-                        } else {
-                            Resumption::Send(at!(value))
-                        };
-                        leave!(self.delegate(
-                            heap,
-                            self.get(iterator),
-                            resumption,
-                            Destination::Delegation { to: value, target }
-                        ))
-                    }
-
-                    Instruction::Raise { exception, cause } => {
-                        leave!(Err(self.raise(heap, optional!(exception), optional!(cause))?))
-                    }
-                    Instruction::Reraise { exception } => leave!(Err(raise_again(heap, self.get(exception)))),
-                    Instruction::FailAssertion { message } => {
-                        leave!(Err(heap.throw(Exception::AssertionError, optional!(message).as_slice())))
-                    }
-                    Instruction::MatchException { exception, class, target } => {
-                        if !paused!(unwind::matches(heap, self.get(exception), self.get(class))) {
-                            go_to!(target);
+                    Quick::Return { value } => {
+                        if let (FrameKind::Function, Destination::Register(to), Some(&caller)) =
+                            (self.frame.kind, self.frame.destination, self.callers.last())
+                            && caller.linked == linked
+                        {
+                            self.callers.pop();
+                            let value = self.frame.base as usize + usize::from(value);
+                            copy(&mut self.registers, (caller.base + to) as usize, value);
+                            self.frame = caller;
+                            let Some(window) = self.registers[caller.base as usize..].first_chunk_mut()
+                            else {
+                                unreachable!("the callee's window ends after it")
+                            };
+                            (locals, code) = (window, unit.codes[caller.code as usize].quick());
+                            go_to!(caller.next)
                         }
+                        safe_point!();
+                        let value = at!(value);
+                        leave!(self.leave_frame(heap, value))
                     }
-                    Instruction::EnterFinally { link, target } => {
-                        at!(link) = Val::Int(next_address!().into());
-                        go_to!(target);
-                    }
-                    Instruction::LeaveFinally { link } => {
-                        if let Val::Int(address) = at!(link) {
-                            go_to!(address);
+                    Quick::Yield { value } => {
+                        safe_point!();
+                        if let (Destination::Task, Some(waiting)) =
+                            (self.frame.destination, self.tasks.last_mut())
+                            && or_raise!(waiting.task.absorb(heap, &at!(value)))
+                        {
+                            horizon -= 1;
+                            continue;
                         }
+                        let item = at!(value);
+                        leave!(self.suspend(heap, item, NO_REG))
                     }
                 }
+                std::hint::cold_path();
+                break;
             }
+            (self.frame.next, self.ticks) = (next as Address - 1, horizon - next as i64 - TICKS_PER_UNIT);
+            self.step(heap, scope, unit)?;
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::{Destination, Vm};
 use crate::buffer::Text;
 use crate::fault::{Fault, Result};
-use crate::heap::{Dict, Heap, Id, Marker, Seq, Set, Step, Val};
+use crate::heap::{Dict, Heap, INLINE_BYTES, Id, Marker, Seq, Set, Step, Val};
 use crate::lang::BinaryOp;
 use crate::lang::bytecode::{NO_REG, Reg, Shape};
 use crate::ops::set::Source;
@@ -16,7 +16,7 @@ const FOLDED_ITEMS: u64 = 256;
 #[inline(never)]
 pub(super) fn build(heap: &mut Heap, shape: Shape, parts: &[Val]) -> Result<Val> {
     match shape {
-        Shape::List => heap.new_list(Seq::copied(&heap.meter, parts)?),
+        Shape::List => heap.add_seq_of(parts).map(Val::List),
         Shape::Tuple => heap.tuple_of(parts),
         Shape::Slice => heap.add(Seq::copied(&heap.meter, parts)?).map(Val::Slice),
         Shape::Set => {
@@ -38,7 +38,12 @@ pub(super) fn build(heap: &mut Heap, shape: Shape, parts: &[Val]) -> Result<Val>
                     .iter()
                     .filter_map(|&part| if let Val::Str(id) = part { Some(heap.str(id)) } else { None })
             };
-            let mut joined = Text::with_capacity(&heap.meter, texts().map(|text| text.len() as u64).sum())?;
+            let bytes = texts().map(|text| text.len() as u64).sum();
+            if bytes <= INLINE_BYTES as u64 {
+                heap.meter.charge(parts.len() as u64)?;
+                return heap.new_short_str(texts().collect());
+            }
+            let mut joined = Text::with_capacity(&heap.meter, bytes)?;
             texts().try_for_each(|text| joined.push_str(&heap.meter, text))?;
             heap.new_str(joined)
         }
@@ -144,7 +149,8 @@ impl Vm {
             let list = match star {
                 // Only one item too many is taken from an iterator.
                 NO_REG => heap
-                    .add(Seq::default())
+                    .new_seq((count as usize + 1).min(8))
+                    .and_then(|room| heap.add(room))
                     .and_then(|list| ops::consume(heap, source, First { list, count: count as usize + 1 }))?,
                 _ => ops::gather(heap, source)?,
             };

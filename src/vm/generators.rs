@@ -23,7 +23,7 @@ impl Vm {
         code: &Code,
         iterator: Reg,
     ) -> Result<Val> {
-        let mut registers = Seq::with_capacity(&heap.meter, code.registers.into())?;
+        let mut registers = heap.new_seq(code.registers as usize)?;
         registers.push_repeated(&heap.meter, Val::Unbound, code.variables.into())?;
         code.captures
             .iter()

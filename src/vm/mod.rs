@@ -9,9 +9,11 @@ mod dispatch;
 mod displays;
 mod generators;
 mod host;
+mod numbers;
 mod operators;
 mod parameters;
 mod report;
+mod step;
 #[cfg(test)]
 mod stress;
 mod tasks;
@@ -23,6 +25,7 @@ use crate::buffer::{Buffer, weighs};
 use crate::fault::{Cause, Result};
 use crate::heap::{Heap, Id, Linked, Marker, Reply, Scope, Step, Val};
 use crate::lang::bytecode::{Address, Code, Reg, Site};
+pub(crate) use numbers::compute;
 pub(crate) use report::{Failure, report_inputs};
 use tasks::{Destination, Waiting};
 pub(crate) use top_level::{Answered, Ended, run, run_async};
@@ -92,6 +95,17 @@ struct Vm {
     tasks: Buffer<Waiting>,
     /// What reached `Destination::Host`.
     answer: Option<Reply>,
+    /// How often it has looped or called, until that is enough.
+    heat: u32,
+    /// What is left of the fuel that the loop has bought.
+    ticks: i64,
+}
+
+fn starts_warm() -> bool {
+    #[cfg(test)]
+    return stress::STARTS_WARM.get();
+    #[cfg(not(test))]
+    false
 }
 
 /// Runs a step to its end, for a native that waits for it.
@@ -123,6 +137,8 @@ impl Vm {
             callers: Buffer::default(),
             tasks: Buffer::default(),
             answer: None,
+            heat: if starts_warm() { u32::MAX } else { 0 },
+            ticks: 0,
         }
     }
 

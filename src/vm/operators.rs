@@ -1,9 +1,9 @@
-//! The cases of operators that cannot fail and allocate nothing. `None` sends the loop to `ops`.
+//! The cases of operators that cannot fail and allocate nothing. `None` sends the VM to `ops`.
 
 use std::cmp::Ordering;
 
-use crate::heap::{Heap, Val};
-use crate::lang::{BinaryOp, CompareOp};
+use crate::heap::{Heap, Id, Str, Val};
+use crate::lang::BinaryOp;
 
 /// Ints up to this size convert to floats exactly.
 const EXACT_IN_FLOAT: u64 = 1 << 53;
@@ -23,6 +23,8 @@ pub(super) fn on_ints(op: BinaryOp, a: i64, b: i64) -> Option<i64> {
         BinaryOp::FloorDiv if b > 0 => Some(a.div_euclid(b)),
         BinaryOp::Mod if b > 0 => Some(a.rem_euclid(b)),
         BinaryOp::Pow if b == 2 => a.checked_mul(a),
+        BinaryOp::Pow if b == 3 => a.checked_mul(a)?.checked_mul(a),
+        BinaryOp::LShift if (0..64).contains(&b) => Some(a << b).filter(|shifted| shifted >> b == a),
         BinaryOp::RShift if (0..64).contains(&b) => Some(a >> b),
         BinaryOp::BitAnd => Some(a & b),
         BinaryOp::BitOr => Some(a | b),
@@ -40,7 +42,7 @@ fn exact_float(value: &Val) -> Option<f64> {
     }
 }
 
-/// At least one operand is a float, or the operator is `/`.
+/// At least one operand is a float, or the operator is `/`. A NaN is left out, as it needs an identity.
 #[inline(always)]
 pub(super) fn on_floats(op: BinaryOp, left: &Val, right: &Val) -> Option<f64> {
     let (a, b) = (exact_float(left)?, exact_float(right)?);
@@ -48,33 +50,45 @@ pub(super) fn on_floats(op: BinaryOp, left: &Val, right: &Val) -> Option<f64> {
         BinaryOp::Add => a + b,
         BinaryOp::Sub => a - b,
         BinaryOp::Mul => a * b,
-        BinaryOp::Div => a / b,
-        BinaryOp::Pow if b == 2.0 => a * a,
+        BinaryOp::Div if b != 0.0 => a / b,
+        BinaryOp::Pow if b == 2.0 && (a * a).is_finite() => a * a,
         _ => return None,
     };
-    // That leaves out division by zero, and a NaN, which needs an identity.
-    result.is_finite().then_some(result)
+    (!result.is_nan()).then_some(result)
 }
 
 #[inline(always)]
-pub(super) fn compare(heap: &Heap, op: CompareOp, left: &Val, right: &Val) -> Option<bool> {
-    let order: Option<Ordering> = match (left, right) {
-        (_, Val::None) if matches!(op, CompareOp::Is | CompareOp::IsNot) => {
-            return Some(matches!(left, Val::None) == (op == CompareOp::Is));
-        }
-        _ if !op.is_rich() => return None,
-        (Val::Int(a), Val::Int(b)) => return Some(op.holds_for(Some(a.cmp(b)))),
-        (&Val::Str(a), &Val::Str(b)) => Some(order_short(heap.str(a).as_bytes(), heap.str(b).as_bytes())?),
-        _ => exact_float(left)?.partial_cmp(&exact_float(right)?),
-    };
-    Some(op.holds_for(order))
+pub(super) fn on_numbers(op: BinaryOp, left: &Val, right: &Val) -> Option<Val> {
+    match (left, right) {
+        (&Val::Int(a), &Val::Int(b)) if op != BinaryOp::Div => on_ints(op, a, b).map(Val::Int),
+        _ => on_floats(op, left, right).map(Val::Float),
+    }
+}
+
+#[inline(always)]
+pub(super) fn order_numbers(left: &Val, right: &Val) -> Option<Option<Ordering>> {
+    match (left, right) {
+        (Val::Int(a), Val::Int(b)) => Some(Some(a.cmp(b))),
+        _ => Some(exact_float(left)?.partial_cmp(&exact_float(right)?)),
+    }
+}
+
+/// How two numbers or two short strings are ordered.
+#[inline(always)]
+pub(super) fn order(heap: &Heap, left: &Val, right: &Val) -> Option<Option<Ordering>> {
+    match (left, right) {
+        (&Val::Str(a), &Val::Str(b)) if a == b => Some(Some(Ordering::Equal)),
+        (&Val::Str(a), &Val::Str(b)) => order_short(heap, a, b).map(Some),
+        _ => order_numbers(left, right),
+    }
 }
 
 /// Most differ in their first byte, which spares a call.
-#[inline(always)]
-fn order_short(left: &[u8], right: &[u8]) -> Option<Ordering> {
+#[inline(never)]
+fn order_short(heap: &Heap, left: Id<Str>, right: Id<Str>) -> Option<Ordering> {
+    let (left, right) = (heap.str(left).as_bytes(), heap.str(right).as_bytes());
+    heap.meter.charge_later(1);
     match left.first().cmp(&right.first()) {
-        Ordering::Equal if left.len() == 1 => Some(1.cmp(&right.len())),
         Ordering::Equal => (left.len() < 64).then(|| left.cmp(right)),
         decided => Some(decided),
     }

@@ -1,5 +1,7 @@
-//! Runs the case files with a collection at every safe point, which exposes a missing root.
+//! Runs the case files with a collection at every safe point, which exposes a missing root; and on the quick
+//! instructions from the start, which most cases are too short to reach.
 
+use std::cell::Cell;
 use std::fs;
 use std::io::read_to_string;
 use std::path::Path;
@@ -12,6 +14,8 @@ use crate::heap::stress::IS_ON;
 
 /// Each collection traces the whole heap, so a long case would take quadratic time.
 const LONGEST_CASE_FUEL: u64 = 30_000;
+
+thread_local!(pub(super) static STARTS_WARM: Cell<bool> = const { Cell::new(false) });
 
 fn case_lines() -> Vec<String> {
     let read = |path: &Path| match path.extension() {
@@ -52,4 +56,23 @@ fn a_collection_at_every_safe_point_changes_no_answer() {
         }
     }
     assert!(compared > 10_000, "only {compared} cases ran");
+}
+
+#[test]
+fn the_quick_instructions_give_the_same_answers() {
+    let mut compared = 0;
+    for line in case_lines() {
+        let Ok(Json::Object(mut case)) = serde_json::from_str(&line) else { continue };
+        case.remove("expect");
+        let case = Json::Object(case);
+        let [cold, warm] = [false, true].map(|is_warm| {
+            STARTS_WARM.set(is_warm);
+            answer(&case, LONGEST_CASE_FUEL, false)
+        });
+        if ![&cold, &warm].iter().any(|response| response["error"]["diagnostics"][0]["code"] == "fuel") {
+            assert_eq!(cold, warm, "{line}");
+            compared += usize::from(cold["ok"] == true);
+        }
+    }
+    assert!(compared > 10_000, "{compared}");
 }

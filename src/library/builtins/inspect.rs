@@ -14,7 +14,10 @@ pub(super) static BUILTINS: Table = natives![in "";
     function "hash(value, /)" => |heap, args| ops::hash(heap, args[0]).map(|hash| hash as i64);
     function "isinstance(value, classes, /)" in Calc => |heap, args| is_among(heap, args[0], args[1], Special::InstanceCheck);
     function "issubclass(class, classes, /)" => |heap, args| is_among(heap, args[0], args[1], Special::SubclassCheck);
-    function "len(value, /)" in Calc => len;
+    function "len(value, /)" in Calc => len, usually |heap, arguments| match *arguments {
+        [value] => ops::inline_length(heap, value).map(Val::count),
+        _ => None,
+    };
     function "repr(value, /)" in Calc => |heap, args| ops::begin_repr(heap, args[0]);
     function "setattr(object, name, value, /)" => |heap, args| set_attribute(heap, args, Some(args[2]));
 ];

@@ -82,7 +82,7 @@ impl Object for Lazy {
 
 #[inline]
 fn lazy(heap: &Heap, iterator: Val) -> Lazy {
-    heap.downcast::<Lazy>(iterator).map_or(Lazy { detail: Val::None, source: Val::None }, |this| heap[this])
+    heap.peek(iterator).copied().unwrap_or(Lazy { detail: Val::None, source: Val::None })
 }
 
 fn set_detail(heap: &mut Heap, iterator: Val, detail: Val) {
@@ -137,7 +137,7 @@ fn next_call(heap: &mut Heap, this: Val) -> Result<Step> {
 static ENUMERATE: NativeClass = NativeClass {
     name: "enumerate",
     next: Some(next_numbered),
-    halves: Some(|heap, this| match heap.downcast::<Lazy>(this).map(|this| &mut heap[this])? {
+    halves: Some(|heap, this| match heap.peek_mut::<Lazy>(this)? {
         // A core iterator that has ended or failed stays so, which makes it harmless to count first.
         Lazy { detail: Val::Int(count), source: source @ Val::Iterator(_) } if *count < i64::MAX => {
             Some([Val::Int(std::mem::replace(count, *count + 1)), *source])
@@ -219,7 +219,14 @@ fn next_kept(heap: &mut Heap, this: Val) -> Result<Step> {
 static MAP: NativeClass = NativeClass {
     name: "map",
     next: Some(next_mapped),
-    tables: &[natives![of &MAP; constructor "__new__(*arguments)" in Calc => map;]],
+    tables: &[
+        natives![of &MAP; constructor "__new__(*arguments)" in Calc => map, usually |heap, arguments| match *arguments {
+        [detail, items @ (Val::List(_) | Val::Tuple(_) | Val::Str(_))] => {
+            ops::iterate(heap, items).and_then(|source| heap.new_object(&MAP, Lazy { detail, source })).ok()
+        }
+        _ => None,
+    };],
+    ],
     ..NativeClass::PLAIN
 };
 
@@ -235,6 +242,12 @@ fn map(heap: &mut Heap, args: &Args) -> Result<Val> {
 
 fn next_mapped(heap: &mut Heap, this: Val) -> Result<Step> {
     let Lazy { detail: function, source } = lazy(heap, this);
+    let mut item = [Val::Unbound];
+    if let Val::Iterator(id) = source
+        && let Some(has_item) = ops::advance_inline(heap, id, |next| next.copy_to(&mut item[0]))
+    {
+        return if has_item { ops::call(heap, function, &item) } else { Ok(Step::END) };
+    }
     let Val::Tuple(sources) = source else {
         return ops::next(heap, source)?
             .then(heap, [function], |heap, [function], item| ops::call(heap, function, &[item]));
@@ -273,7 +286,7 @@ fn zip(heap: &mut Heap, args: &Args) -> Result<Val> {
 
 /// A tuple of one item from each source.
 fn next_row(heap: &mut Heap, sources: Id<Seq>, is_strict: bool) -> Result<Step> {
-    let row = heap.new_tuple(Seq::with_capacity(&heap.meter, heap[sources].len() as u64)?)?;
+    let row = heap.new_seq(heap[sources].len()).and_then(|row| heap.new_tuple(row))?;
     fill_row(heap, [Val::Tuple(sources), row, Val::Bool(is_strict)], None)
 }
 

@@ -16,8 +16,14 @@ pub(super) static BUILTINS: Table = natives![in "";
 
 pub(super) static LIST_MEMBERS: &[Table] = &[
     natives![of &LIST;
-        method "append(item, /)" in Script => |heap, args| heap.append(this(args), args[0]);
-        method "pop(index: index=, /)" in Script => pop;
+        method "append(item, /)" in Script => |heap, args| heap.append(this(args), args[0]), usually |heap, arguments| match arguments {
+            [Val::List(list), item] => heap.append(*list, item.copied()).ok().map(|()| Val::None),
+            _ => None,
+        };
+        method "pop(index: index=, /)" in Script => pop, usually |heap, arguments| match *arguments {
+            [Val::List(list)] => heap[list].pop(),
+            _ => None,
+        };
         method "sort(*, key=, reverse=)" in Script => |heap, args| sorting::sort(heap, this(args), args, Val::None);
         method "extend(iterable, /)" in Script => |heap, args| ops::extend(heap, this(args), args[0], Val::None);
         method "insert(index: index, item, /)" in Script => insert;

@@ -15,6 +15,7 @@ pub(super) static BUILTINS: Table = natives![in ""; class "range" in Calc => &RA
 pub(in crate::library) static RANGE: NativeClass = NativeClass {
     name: "range",
     tables: &[MEMBERS],
+    looped: Some(count),
     is_final: true,
     kind: Some(Collection::Sequence),
     ..NativeClass::PLAIN
@@ -86,6 +87,16 @@ fn new(heap: &mut Heap, args: &Args) -> Result<Val> {
         return Err(Fault::value_error("range() arg 3 must not be zero"));
     }
     heap.new_object(&RANGE, range)
+}
+
+fn count(heap: &mut Heap, arguments: &[Val]) -> Option<Val> {
+    let [start, stop, step] = match *arguments {
+        [Val::Int(stop)] => [0, stop, 1],
+        [Val::Int(start), Val::Int(stop)] => [start, stop, 1],
+        [Val::Int(start), Val::Int(stop), Val::Int(step)] if step != 0 => [start, stop, step],
+        _ => return None,
+    };
+    iterate(heap, Progression { start: start.into(), stop: stop.into(), step: step.into() }).ok()
 }
 
 fn bounded(field: Option<i128>) -> Result<i128> {

@@ -1,5 +1,7 @@
 //! `any`, `all`, `min` and `max`.
 
+use std::cmp::Ordering;
+
 use crate::call::arguments;
 use crate::fault::{Fault, Result};
 use crate::heap::{Args, Heap, Marker, Reply, Signature, Step, Table, Task, Val, Want, natives};
@@ -9,8 +11,8 @@ use crate::ops::{self, Consumer};
 pub(super) static BUILTINS: Table = natives![in "";
     function "all(iterable, /)" in Calc => |heap, args| ops::consume(heap, args[0], Truth(false));
     function "any(iterable, /)" in Calc => |heap, args| ops::consume(heap, args[0], Truth(true));
-    function "max(*values, **keywords)" in Calc => |heap, args| extreme(heap, args, CompareOp::Gt);
-    function "min(*values, **keywords)" in Calc => |heap, args| extreme(heap, args, CompareOp::Lt);
+    function "max(*values, **keywords)" in Calc => |heap, args| extreme(heap, args, CompareOp::Gt), usually |_, values| of_few(values, Ordering::Greater);
+    function "min(*values, **keywords)" in Calc => |heap, args| extreme(heap, args, CompareOp::Lt), usually |_, values| of_few(values, Ordering::Less);
 ];
 
 /// Answers with this truth at the first item that has it.
@@ -29,6 +31,23 @@ impl Consumer for Truth {
 
     fn absorb(&mut self, heap: &mut Heap, item: Val) -> Result<bool> {
         Ok(ops::inline_truth(heap, item) == Some(!self.0))
+    }
+}
+
+/// The first of two or three numbers that no later one beats.
+#[inline(always)]
+fn of_few(values: &[Val], better: Ordering) -> Option<Val> {
+    let real = |value: &Val| match *value {
+        Val::Float(value) => Some(value),
+        Val::Int(value) if value.unsigned_abs() <= 1 << 53 => Some(value as f64),
+        _ => None,
+    };
+    let pick = |best: i64, next: i64| if better.is_lt() { best.min(next) } else { best.max(next) };
+    match *values {
+        [Val::Int(a), Val::Int(b)] => Some(Val::Int(pick(a, b))),
+        [Val::Int(a), Val::Int(b), Val::Int(c)] => Some(Val::Int(pick(pick(a, b), c))),
+        [ref a, ref b] => Some(if real(b)?.partial_cmp(&real(a)?) == Some(better) { b } else { a }.copied()),
+        _ => None,
     }
 }
 

@@ -13,6 +13,8 @@ pub(super) static BUILTINS: Table = natives![in "";
 #[derive(Clone, Copy)]
 enum Sum {
     Int(i64),
+    /// Past 64 bits, where CPython adds objects, and so does not compensate if floats follow.
+    Wide(i128),
     /// Neumaier's summation.
     Float {
         total: f64,
@@ -34,17 +36,22 @@ fn sum(heap: &mut Heap, args: &Args) -> Result<Step> {
     };
     // Adding inline numbers makes no garbage, so it need not stop for the collector.
     if let Val::List(items) | Val::Tuple(items) = iterable
-        && heap
-            .meter
-            .charge(heap[items].len() as u64)
-            .map(|()| heap[items].iter().all(|item| matches!(item, Val::Int(_) | Val::Float(_))))?
+        && heap.meter.charge(heap[items].len() as u64).map(|()| {
+            heap[items].iter().all(|item| matches!(item, Val::Int(_) | Val::Bool(_) | Val::Float(_)))
+        })?
     {
         // The `__add__` of a start may change the list.
         let mut index = 0;
+        if let Sum::Int(total) = &mut sum {
+            let mut add = |item: &Val| {
+                item.small_int().and_then(|item| total.checked_add(item)).map(|sum| *total = sum)
+            };
+            index = heap[items].iter().map_while(&mut add).count();
+        }
         while let Some(&item) = heap[items].get(index) {
             (sum, index) = (sum.plus(heap, item)?, index + 1);
         }
-        return Ok(sum.total(heap).into());
+        return sum.total(heap).map(Step::Value);
     }
     ops::consume(heap, iterable, sum)
 }
@@ -58,6 +65,10 @@ impl Sum {
     fn plus(self, heap: &mut Heap, item: Val) -> Result<Sum> {
         Ok(match (self, item, item.small_int()) {
             (Sum::Int(total), _, Some(item)) if let Some(total) = total.checked_add(item) => Sum::Int(total),
+            (Sum::Int(total), _, Some(item)) => Sum::Wide(i128::from(total) + i128::from(item)),
+            (Sum::Wide(total), _, Some(item)) if let Some(total) = total.checked_add(item.into()) => {
+                Sum::Wide(total)
+            }
             (Sum::Float { total, lost }, Val::Float(item), _) => {
                 let next = total + item;
                 let error =
@@ -66,20 +77,22 @@ impl Sum {
             }
             (Sum::Float { total, lost }, _, Some(item)) => Sum::Float { total: total + item as f64, lost },
             _ => {
-                let total = ops::binary(heap, BinaryOp::Add, self.total(heap), item)?;
+                let total =
+                    self.total(heap).and_then(|total| ops::binary(heap, BinaryOp::Add, total, item))?;
                 if let Sum::Int(_) = self { Sum::leaving_ints(total) } else { Sum::Any(total) }
             }
         })
     }
 
-    fn total(self, heap: &Heap) -> Val {
-        match self {
+    fn total(self, heap: &mut Heap) -> Result<Val> {
+        Ok(match self {
             Sum::Int(total) => Val::Int(total),
+            Sum::Wide(total) => heap.new_i128(total)?,
             Sum::Float { total, lost } => {
                 heap.new_float(if lost != 0.0 && lost.is_finite() { total + lost } else { total })
             }
             Sum::Any(total) => total,
-        }
+        })
     }
 }
 
@@ -90,7 +103,7 @@ impl Consumer for Sum {
     }
 
     fn finish(&mut self, heap: &mut Heap) -> Result<Step> {
-        Ok(self.total(heap).into())
+        self.total(heap).map(Step::Value)
     }
 
     fn trace(&self, marker: &mut Marker) {
@@ -102,6 +115,12 @@ impl Consumer for Sum {
     /// Ints and floats, which can neither raise nor run code.
     #[inline]
     fn absorb(&mut self, heap: &mut Heap, item: Val) -> Result<bool> {
+        if let (Sum::Int(total), Some(item)) = (&mut *self, item.small_int())
+            && let Some(sum) = total.checked_add(item)
+        {
+            *total = sum;
+            return Ok(true);
+        }
         let is_plain =
             !matches!(self, Sum::Any(_)) && matches!(item, Val::Int(_) | Val::Bool(_) | Val::Float(_));
         if is_plain { self.take(heap, item).map(|_| true) } else { Ok(false) }

@@ -63,6 +63,18 @@ pub(super) fn gcd(heap: &mut Heap, values: &[Val]) -> Result<Val> {
     fold(heap, values, BigInt::ZERO, int::gcd)
 }
 
+pub(super) fn small_isqrt(heap: &mut Heap, arguments: &[Val]) -> Option<Val> {
+    let [Val::Int(n @ 0..)] = *arguments else { return None };
+    heap.meter.charge(2).ok().map(|()| Val::Int(n.isqrt()))
+}
+
+pub(super) fn small_gcd(heap: &mut Heap, arguments: &[Val]) -> Option<Val> {
+    let [Val::Int(a), Val::Int(b)] = *arguments else { return None };
+    let (a, b) = (a.unsigned_abs(), b.unsigned_abs());
+    heap.meter.charge(2 + u64::from((a | b | 1).ilog2()) / 2).ok()?;
+    int::gcd_of_words(a, b).try_into().ok().map(Val::Int)
+}
+
 pub(super) fn lcm(heap: &mut Heap, values: &[Val]) -> Result<Val> {
     fold(heap, values, BigInt::ONE, int::lcm)
 }

@@ -45,13 +45,13 @@ static MEMBERS: Table = natives![in "math";
     function "frexp(x: real, /)" in Calc => |heap, args| floats::frexp(heap, real(heap, args[0])?);
     function "fsum(terms, /)" in Calc => |heap, args| vectors::fsum(heap, args[0]);
     function "gamma(x: real, /)" in Calc => |heap, args| floats::unary(heap, args, gamma::gamma, 3 * SLOW_FUEL, Overflow);
-    function "gcd(*integers: index)" in Calc => |heap, args| integers::gcd(heap, args.rest);
+    function "gcd(*integers: index)" in Calc => |heap, args| integers::gcd(heap, args.rest), usually integers::small_gcd;
     function "hypot(*coordinates: real)" in Calc => |heap, args| vectors::hypot(heap, args.rest);
     function "isclose(a: real, b: real, *, rel_tol: real=, abs_tol: real=)" in Calc => |heap, args| floats::isclose(heap, args);
     function "isfinite(x: real, /)" in Calc => |heap, args| Ok(Val::Bool(real(heap, args[0])?.is_finite()));
     function "isinf(x: real, /)" in Calc => |heap, args| Ok(Val::Bool(real(heap, args[0])?.is_infinite()));
     function "isnan(x: real, /)" in Calc => |heap, args| Ok(Val::Bool(real(heap, args[0])?.is_nan()));
-    function "isqrt(n: index, /)" in Calc => |heap, args| integers::isqrt(heap, args[0]);
+    function "isqrt(n: index, /)" in Calc => |heap, args| integers::isqrt(heap, args[0]), usually integers::small_isqrt;
     function "lcm(*integers: index)" in Calc => |heap, args| integers::lcm(heap, args.rest);
     function "ldexp(x: real, i: plain, /)" in Calc => |heap, args| floats::ldexp(heap, [args[0], args[1]]);
     function "lgamma(x: real, /)" in Calc => |heap, args| floats::unary(heap, args, gamma::lgamma, 3 * SLOW_FUEL, Overflow);
@@ -68,7 +68,11 @@ static MEMBERS: Table = natives![in "math";
     function "remainder(x: real, y: real, /)" in Calc => |heap, args| floats::binary(heap, args, float::remainder);
     function "sin(x: real, /)" in Calc => |heap, args| floats::unary(heap, args, pxfm::f_sin, QUICK_FUEL, Pole);
     function "sinh(x: real, /)" in Calc => |heap, args| floats::unary(heap, args, elementary::sinh, QUICK_FUEL, Overflow);
-    function "sqrt(x: real, /)" in Calc => |heap, args| floats::unary(heap, args, f64::sqrt, 1, Pole);
+    function "sqrt(x: real, /)" in Calc => |heap, args| floats::unary(heap, args, f64::sqrt, 1, Pole), usually |_, arguments| match *arguments {
+        [Val::Float(x)] if x >= 0.0 => Some(Val::Float(x.sqrt())),
+        [Val::Int(x @ 0..)] => Some(Val::Float((x as f64).sqrt())),
+        _ => None,
+    };
     function "sumprod(p: items, q: items, /)" in Calc => |heap, args| vectors::sumprod(heap, [args[0], args[1]]);
     function "tan(x: real, /)" in Calc => |heap, args| floats::unary(heap, args, pxfm::f_tan, QUICK_FUEL, Pole);
     function "tanh(x: real, /)" in Calc => |heap, args| floats::unary(heap, args, pxfm::f_tanh, QUICK_FUEL, Pole);

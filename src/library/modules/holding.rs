@@ -98,5 +98,6 @@ pub(super) fn keyword_list(heap: &Heap, dict: Val) -> Result<Buffer<Keyword>> {
 
 /// The builtin function of this name.
 pub(super) fn builtin(heap: &Heap, name: &str) -> Val {
+    heap.meter.charge_later(12);
     names::builtin(name).map_or(Val::None, |(id, _)| Val::Native(heap.registry.member(id)))
 }

@@ -1,7 +1,6 @@
 //! Euclid's algorithm. The library's own `gcd` removes one bit a pass and cannot be metered as it goes.
 
 use num_bigint::BigInt;
-use num_integer::Integer;
 use num_traits::{One, ToPrimitive, Zero};
 
 use super::cost::{Cost, words};
@@ -18,7 +17,7 @@ const BATCH_FUEL: u64 = 60;
 pub(crate) fn gcd(meter: &Meter, left: &BigInt, right: &BigInt) -> Result<BigInt> {
     if let Some((left, right)) = left.magnitude().to_u64().zip(right.magnitude().to_u64()) {
         meter.charge(4 + u64::from((left | right | 1).ilog2()) / 2)?;
-        return Ok(left.gcd(&right).into());
+        return Ok(gcd_of_words(left, right).into());
     }
     Cost::loop_state(words(left).max(words(right))).pay(meter)?;
     let mut pair = [abs(meter, left)?, abs(meter, right)?];
@@ -34,6 +33,20 @@ pub(crate) fn gcd(meter: &Meter, left: &BigInt, right: &BigInt) -> Result<BigInt
     }
     let [divisor, _] = pair;
     Ok(divisor)
+}
+
+/// Stein's algorithm, with no branch inside its loop, as none could be predicted.
+pub(crate) fn gcd_of_words(left: u64, right: u64) -> u64 {
+    if left == 0 || right == 0 {
+        return left | right;
+    }
+    let twos = (left | right).trailing_zeros();
+    let (mut a, mut b) = (left >> left.trailing_zeros(), right >> right.trailing_zeros());
+    while a != b {
+        let gap = a.abs_diff(b);
+        (a, b) = (a.min(b), gap >> gap.trailing_zeros());
+    }
+    a << twos
 }
 
 pub(crate) fn lcm(meter: &Meter, left: &BigInt, right: &BigInt) -> Result<BigInt> {

@@ -16,6 +16,6 @@ pub(crate) use arithmetic::{
 pub(crate) use bytes::{from_bytes, to_bytes};
 pub(crate) use counting::{comb, perm};
 pub(crate) use digits::{charge_decimal, parse_decimal, parse_digits, push_int_digits};
-pub(crate) use divisors::{gcd, lcm};
+pub(crate) use divisors::{gcd, gcd_of_words, lcm};
 pub(crate) use floats::{frexp, from_float, order_float, ratio, ratio_i64, to_float};
 pub(crate) use power::{isqrt, pow, pow_mod};

@@ -44,6 +44,13 @@ pub(crate) fn field(
     conversion: Option<Conversion>,
     spec: Option<Id<Str>>,
 ) -> Result<Step> {
+    // Times and dates are full of `{minutes:02d}`.
+    if let (Val::Int(number @ 0..100), None, Some("02d" | "02")) =
+        (value, conversion, spec.map(|id| heap.str(id)))
+    {
+        let digits = [number / 10, number % 10].map(|digit| char::from(b'0' + digit as u8));
+        return heap.new_short_str(digits.into_iter().collect()).map(Step::Value);
+    }
     let spec = spec.map(|id| SpecText(id, 0..heap.str(id).len())).filter(|spec| !spec.1.is_empty());
     match (conversion, &spec) {
         (None, _) if let Handler::Method(method) = handler(heap, value, Special::Format)? => {

@@ -22,7 +22,59 @@ pub(super) fn binary(heap: &mut Heap, op: BinaryOp, left: Val, right: Val) -> Re
             return Ok(Some(if is_logical { Val::Bool(result != 0) } else { Val::Int(result) }));
         }
     }
-    big_binary(heap, op, left, right)
+    match on_wide_ints(heap, op, &left, &right)? {
+        None => big_binary(heap, op, left, right),
+        result => Ok(result),
+    }
+}
+
+/// `left op right`, for ints other than bools, if they and the result fit 128 bits.
+#[inline]
+pub(crate) fn on_wide_ints(heap: &mut Heap, op: BinaryOp, left: &Val, right: &Val) -> Result<Option<Val>> {
+    let Some(result) = wide(heap, left).and_then(|left| wide_binary(op, left, wide(heap, right)?)) else {
+        return Ok(None);
+    };
+    heap.meter.charge(4)?;
+    heap.new_i128(result).map(Some)
+}
+
+#[inline(always)]
+fn wide(heap: &Heap, int: &Val) -> Option<i128> {
+    match *int {
+        Val::Int(small) => Some(small.into()),
+        Val::BigInt(id) => {
+            let mut words = heap[id].iter_u64_digits();
+            let size = (words.len() <= 2)
+                .then(|| [words.next(), words.next()].map(|word| u128::from(word.unwrap_or(0))))?;
+            i128::try_from(size[0] | size[1] << 64)
+                .ok()
+                .map(|size| if heap[id].is_negative() { -size } else { size })
+        }
+        _ => None,
+    }
+}
+
+/// The result, where it is an int that fits 128 bits and is quick to find.
+#[inline(always)]
+fn wide_binary(op: BinaryOp, left: i128, right: i128) -> Option<i128> {
+    match op {
+        BinaryOp::Add => left.checked_add(right),
+        BinaryOp::Sub => left.checked_sub(right),
+        BinaryOp::Mul => left.checked_mul(right),
+        BinaryOp::FloorDiv if right > 0 => Some(left.div_euclid(right)),
+        BinaryOp::Mod if right > 0 && right.count_ones() == 1 => Some(left & (right - 1)),
+        BinaryOp::Mod if right > 0 => Some(left.rem_euclid(right)),
+        BinaryOp::Pow if left == 2 && (0..127).contains(&right) => Some(1 << right),
+        BinaryOp::Pow if (0..64).contains(&right) => left.checked_pow(right as u32),
+        BinaryOp::LShift if (0..128).contains(&right) => {
+            Some(left << right).filter(|shifted| shifted >> right == left)
+        }
+        BinaryOp::RShift if right >= 0 => Some(left >> right.min(127)),
+        BinaryOp::BitAnd => Some(left & right),
+        BinaryOp::BitOr => Some(left | right),
+        BinaryOp::BitXor => Some(left ^ right),
+        _ => None,
+    }
 }
 
 /// The result, where it is an int that fits 64 bits.

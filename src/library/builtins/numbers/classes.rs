@@ -39,6 +39,22 @@ pub(super) fn int(heap: &mut Heap, args: &Args) -> Result<Val> {
     }
 }
 
+pub(super) fn usual_int(heap: &mut Heap, arguments: &[Val]) -> Option<Val> {
+    match *arguments {
+        [Val::Int(value)] => Some(value),
+        [Val::Float(value)] if value.abs() < 1e18 => Some(value as i64),
+        [Val::Str(id)]
+            if let digits @ ([_] | [_, _] | [_, _, _] | [_, _, _, _]) = heap.str(id).as_bytes() =>
+        {
+            digits
+                .iter()
+                .try_fold(0, |value, digit| Some(value * 10 + i64::from(char::from(*digit).to_digit(10)?)))
+        }
+        _ => None,
+    }
+    .map(Val::Int)
+}
+
 /// What an instance's special methods say that it is, as an int.
 fn ask_int(heap: &mut Heap, value: Val) -> Result<Val> {
     let Some(step) = ops::call_special(heap, value, Special::Int, &[])? else {

@@ -12,7 +12,7 @@ const HEX_FUEL: u64 = 40;
 
 pub(in crate::library) static INT_MEMBERS: &[Table] = &[
     natives![of &INT;
-        constructor "__new__(*arguments, **keywords)" in Calc => classes::int;
+        constructor "__new__(*arguments, **keywords)" in Calc => classes::int, usually classes::usual_int;
         method "as_integer_ratio()" in Calc => |heap, args| heap.tuple_of(&[without_bool(args.this), Val::Int(1)]);
         method "bit_count()" in Calc => |heap, args| Ok(int::bit_count(&heap.meter, &*integer(heap, args.this)?)? as i64);
         method "bit_length()" in Calc => |heap, args| Ok(integer(heap, args.this)?.bits() as i64);

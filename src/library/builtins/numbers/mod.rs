@@ -22,7 +22,11 @@ pub(super) static BUILTINS: Table = natives![in "";
     class "complex" in Calc => &COMPLEX;
     class "float" in Calc => &FLOAT;
     class "int" in Calc => &INT;
-    function "abs(number, /)" in Calc => |heap, args| abs_of(heap, args[0]);
+    function "abs(number, /)" in Calc => |heap, args| abs_of(heap, args[0]), usually |_, arguments| match *arguments {
+        [Val::Int(value)] => value.checked_abs().map(Val::Int),
+        [Val::Float(value)] if !value.is_nan() => Some(Val::Float(value.abs())),
+        _ => None,
+    };
     function "bin(number: index, /)" in Calc => |heap, args| functions::in_radix(heap, args[0], 2, "0b");
     function "oct(number: index, /)" in Calc => |heap, args| functions::in_radix(heap, args[0], 8, "0o");
     function "hex(number: index, /)" in Calc => |heap, args| functions::in_radix(heap, args[0], 16, "0x");

@@ -11,7 +11,7 @@ mod translate;
 
 use super::forward::forwards;
 use crate::heap::classes::{BYTES, STR};
-use crate::heap::{Args, Heap, Id, Table, natives};
+use crate::heap::{Args, Heap, Id, Table, Val, natives};
 use crate::ops::format::{Fields, Textual, fill_template};
 use crate::text::Direction::{Backward, Forward};
 use crate::text::{Align, Case, Casing, Class};
@@ -57,7 +57,7 @@ macro_rules! shared_members {
             method "rpartition(separator: plain, /)" in Calc => |heap, args| on::<$text>(heap, args).partition(Backward);
             method "rsplit(sep: plain=, maxsplit: index=)" in Calc => |heap, args| on::<$text>(heap, args).split(Backward);
             method "rstrip(characters: plain=, /)" in Calc => |heap, args| on::<$text>(heap, args).strip(&[Backward]);
-            method "split(sep: plain=, maxsplit: index=)" in Calc => |heap, args| on::<$text>(heap, args).split(Forward);
+            method "split(sep: plain=, maxsplit: index=)" in Calc => |heap, args| on::<$text>(heap, args).split(Forward), usually split::at_character;
             method "splitlines(keepends=)" in Calc => |heap, args| on::<$text>(heap, args).split_lines();
             method "startswith(part: plain, start: index=, end: index=, /)" in Calc => |heap, args| on::<$text>(heap, args).has_affix(Forward);
             method "strip(characters: plain=, /)" in Calc => |heap, args| on::<$text>(heap, args).strip(&[Forward, Backward]);
@@ -72,7 +72,10 @@ macro_rules! shared_members {
 pub(super) static STR_MEMBERS: &[Table] = &[
     shared_members!(&STR, str),
     natives![of &STR;
-        constructor "__new__(*arguments, **keywords)" in Calc => functions::str;
+        constructor "__new__(*arguments, **keywords)" in Calc => functions::str, usually |heap, arguments| match *arguments {
+            [Val::Int(value)] => heap.meter.charge(2).and_then(|()| heap.str_of_int(value)).ok(),
+            _ => None,
+        };
         method "casefold()" in Calc => |heap, args| on::<str>(heap, args).recase(Casing::All(Case::Folded));
         method "isdecimal()" in Calc => |heap, args| on::<str>(heap, args).is(Class::Decimal);
         method "isidentifier()" in Calc => |heap, args| on::<str>(heap, args).is(Class::Identifier);

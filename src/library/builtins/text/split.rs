@@ -2,10 +2,27 @@
 
 use super::TextMethod;
 use crate::fault::{Fault, Result};
-use crate::heap::{Seq, Val};
+use crate::heap::{Heap, Val};
 use crate::ops;
 use crate::ops::format::Textual;
 use crate::text::{self, Direction, Pieces};
+
+/// `text.split(':')`, for a short text.
+pub(super) fn at_character(heap: &mut Heap, arguments: &[Val]) -> Option<Val> {
+    let [Val::Str(text), Val::Str(separator)] = *arguments else { return None };
+    let (bytes @ ..=63, &[separator]) = (heap.str(text).len(), heap.str(separator).as_bytes()) else {
+        return None;
+    };
+    let cuts = heap.str(text).bytes().rfold(1_u64, |cuts, byte| cuts << 1 | u64::from(byte == separator));
+    heap.meter.charge(2 + bytes as u64 / 4 + 2 * u64::from(cuts.count_ones())).ok()?;
+    let (mut parts, mut start) = (heap.new_seq(cuts.count_ones() as usize).ok()?, 0);
+    while start <= bytes {
+        let end = start + (cuts >> start).trailing_zeros() as usize;
+        parts.push_if_room(heap.substring(text, start..end).ok()?);
+        start = end + 1;
+    }
+    heap.add_inline(parts).ok().map(Val::List)
+}
 
 impl<T: Textual + ?Sized> TextMethod<'_, T> {
     pub fn split(self, from: Direction) -> Result<Val> {
@@ -74,7 +91,7 @@ impl<T: Textual + ?Sized> TextMethod<'_, T> {
 
     fn list_of(self, pieces: Pieces) -> Result<Val> {
         self.heap.meter.charge(8 + 4 * pieces.len() as u64)?;
-        let mut parts = Seq::with_capacity(&self.heap.meter, pieces.len() as u64)?;
+        let mut parts = self.heap.new_seq(pieces.len())?;
         for piece in pieces.iter() {
             let part = T::part(self.heap, self.id, piece.clone())?;
             parts.push(&self.heap.meter, part)?;

@@ -87,7 +87,9 @@ impl Choices {
 }
 
 fn next(heap: &mut Heap, this: Val) -> Result<Step> {
-    let (choices, meter) = heap.edit_object(state::<Choices>(heap, this)?);
+    let this = state::<Choices>(heap, this)?;
+    let mut tuple = heap.new_seq(heap[this].width)?;
+    let (choices, meter) = heap.edit_object(this);
     let Some(advance) = choices.advance else { return Ok(Step::END) };
     meter.charge(2 + choices.width as u64 / 2)?;
     if std::mem::replace(&mut choices.has_started, true) {
@@ -98,11 +100,10 @@ fn next(heap: &mut Heap, this: Val) -> Result<Step> {
         // Moving n indexes comes only after n tuples, so paying afterwards lets little run unpaid.
         meter.charge(moved as u64 / 16)?;
     }
-    let mut tuple = Seq::with_capacity(meter, choices.width as u64)?;
     for &index in &choices.indexes[..choices.width] {
         tuple.push_if_room(choices.pool[index as usize]);
     }
-    heap.new_tuple(tuple).map(Step::Value)
+    heap.add_inline(tuple).map(|tuple| Val::Tuple(tuple).into())
 }
 
 fn numbers(heap: &Heap, count: u64, number: impl Fn(usize) -> u32) -> Result<Buffer<u32>> {

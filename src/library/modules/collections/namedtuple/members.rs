@@ -45,6 +45,7 @@ pub(super) fn field_getter(heap: &mut Heap, index: usize) -> Result<Val> {
 }
 
 fn get(heap: &mut Heap, args: &Args) -> Result<Val> {
+    heap.meter.charge(10)?;
     let index = heap[args.object::<Field>(heap)?].index;
     match heap.plain(args[0]) {
         Val::Tuple(items) => {
