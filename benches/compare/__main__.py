@@ -5,11 +5,14 @@ import platform
 import sys
 from pathlib import Path
 
-from . import report
+from . import long_programs, report
 from .contests import Contests
 from .engines import engines
 
-CONTESTS = ("expressions", "programs", "loops", "formula", "literal", "batch", "startup", "library")
+CONTESTS = (
+    *("busy", "expressions", "programs", "loops", "library", "formula", "rows", "literal"),
+    *("agents", "sandbox", "batch", "startup", "jail"),
+)
 
 
 def main() -> None:
@@ -24,13 +27,21 @@ def main() -> None:
         default=[],
         help="case files to time too; exec runs them, so trust them",
     )
+    parser.add_argument(
+        "--real",
+        nargs="+",
+        type=Path,
+        default=[],
+        help="case files of real programs with `cpython_seconds`, for the headline; exec runs them too",
+    )
     parser.add_argument("--rounds", type=int, default=15, help="each engine's best round counts")
     parser.add_argument("--chart", type=Path, help="where to write an SVG chart")
     args = parser.parse_args()
 
     with engines() as started:
         contests = Contests(started, args.command, args.static_command, args.rounds)
-        rows = [row for name in args.only for row in getattr(contests, name)()]
+        rows = [*long_programs.real(args.real)] if args.real else []
+        rows += [row for name in args.only for row in getattr(contests, name)()]
         rows += [row for path in args.corpus for row in contests.corpus(path)]
     print(f"CPython {platform.python_version()} on {platform.machine()}", file=sys.stderr)
     print(report.table(rows))

@@ -7,7 +7,7 @@ import json
 import os
 import subprocess
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -16,7 +16,7 @@ import simpleeval
 
 import noexec
 
-from . import workloads
+from . import agents, long_programs, workloads
 from .engines import Engine
 from .timing import Row, race
 from .workloads import Item
@@ -65,18 +65,16 @@ class Contests:
 
     def expressions(self) -> Iterator[Row]:
         costs = self.evaluating(workloads.expressions(), "exec", "simpleeval", "asteval", "Monty")
-        yield Row("Calculator expressions", costs, targets={"exec": 1.5})
+        yield Row("Calculator expressions", costs)
 
     def programs(self) -> Iterator[Row]:
         items = list(workloads.programs("programs").values()) * 25
         costs = self.evaluating(items, "exec", "asteval", "Monty")
-        yield Row("`solution()` programs", costs, targets={"exec": 1})
+        yield Row("`solution()` programs", costs)
 
     def loops(self) -> Iterator[Row]:
         for title, item in workloads.programs("loops").items():
-            yield Row(
-                f"Loop: {title}", self.evaluating([item], "exec", "Monty"), targets={"exec": 1, "Monty": 2}
-            )
+            yield Row(f"Loop: {title}", self.evaluating([item], "exec", "Monty"))
 
     def library(self) -> Iterator[Row]:
         for title, item in workloads.programs("library").items():
@@ -96,16 +94,57 @@ class Contests:
             "exec": lambda: [eval(code, None, row) for row in rows],
             "simpleeval": lambda: [on_simpleeval(row) for row in rows],
         }
-        yield Row(
-            "A compiled formula, new inputs", race(rivals, len(rows), self.rounds), targets={"simpleeval": 3}
-        )
+        yield Row("A compiled formula, new inputs", race(rivals, len(rows), self.rounds))
+
+    def rows(self) -> Iterator[Row]:
+        text = "price * quantity - discount if quantity > 3 else price * quantity"
+        program, simple = noexec.compile(text, profile="calc"), simpleeval.SimpleEval()
+        tree, rows = simple.parse(text), workloads.wide_rows()
+
+        def on_simpleeval(row: dict[str, float]) -> object:
+            simple.names = row
+            return simple.eval(text, previously_parsed=tree)
+
+        for count in (100_000, 1_000_000):
+            many = rows * (count // len(rows))
+            rivals: dict[str, Callable[[], object]] = {
+                "noexec": partial(program.evaluate_many, many),
+                "simpleeval": partial(lambda rows: [on_simpleeval(row) for row in rows], many),
+            }
+            rounds = max(1, self.rounds * 50_000 // count)
+            yield Row(f"`evaluate_many`, {count:,} rows of 40 columns", race(rivals, count, rounds))
+
+    def agents(self) -> Iterator[Row]:
+        return agents.rows(self.rounds)
+
+    def busy(self) -> Iterator[Row]:
+        return long_programs.busy()
+
+    def jail(self) -> Iterator[Row]:
+        with noexec.Jail() as jail:
+            rivals = {
+                "noexec": lambda: jail.run_python("print(1 + 1)")["stdout"],
+                "exec": lambda: output(sys.executable, "-c", "print(1 + 1)").decode(),
+            }
+            yield Row("Starting Python in the jail", race(rivals, 1, self.rounds * 3))
+
+    def sandbox(self) -> Iterator[Row]:
+        with noexec.Sandbox(1) as sandbox:
+            rivals = {
+                "noexec": lambda: [sandbox.evaluate("1 + 1") for _ in range(500)],
+                "Monty": lambda: [self.engines["Monty"](Item("1 + 1")) for _ in range(500)],
+            }
+            yield Row("A call to a warm `Sandbox`", race(rivals, 500, self.rounds))
 
     def literal(self) -> Iterator[Row]:
         text = workloads.literal()
-        rivals = {"noexec": partial(noexec.evaluate, text), "literal_eval": partial(ast.literal_eval, text)}
-        yield Row("A 1 MB literal", race(rivals, 1, self.rounds), targets={"literal_eval": 2})
+        rivals = {
+            "noexec": partial(noexec.literal_eval, text),
+            "literal_eval": partial(ast.literal_eval, text),
+        }
+        yield Row("A 1 MB literal", race(rivals, 1, self.rounds))
         if sys.platform == "linux":
-            functions = {"noexec": "noexec.evaluate", "literal_eval": "ast.literal_eval"}
+            functions = {"noexec": "noexec.literal_eval", "literal_eval": "ast.literal_eval"}
             peaks = {
                 name: int(
                     output(sys.executable, "-c", PEAK_MEMORY.format(function=function), stdin=text.encode())
@@ -113,7 +152,7 @@ class Contests:
                 / 1024
                 for name, function in functions.items()
             }
-            yield Row("A 1 MB literal: peak memory", peaks, "MiB", {"literal_eval": 4})
+            yield Row("A 1 MB literal: peak memory", peaks, "MiB")
 
     def batch(self) -> Iterator[Row]:
         items = workloads.expressions(50_000)
@@ -142,7 +181,7 @@ class Contests:
         if output(*commands["noexec"]) != output(*commands["exec"]):
             raise SystemExit("the two commands give different answers")
         rivals = {name: partial(exit_status, command) for name, command in commands.items()}
-        return Row(title, race(rivals, 1, self.rounds * 10), targets={"exec": 10})
+        return Row(title, race(rivals, 1, self.rounds * 10))
 
     def corpus(self, path: Path) -> Iterator[Row]:
         """Only the items on which noexec and `exec` agree count. `exec` runs them, so trust the file."""

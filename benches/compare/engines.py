@@ -34,7 +34,7 @@ def with_entry(item: Item) -> str:
 @contextmanager
 def engines() -> Iterator[dict[str, Engine]]:
     """The peers keep one evaluator for all items, which favours them: noexec starts afresh each time."""
-    simple, interpreter = simpleeval.SimpleEval(), asteval.Interpreter()
+    simple, interpreter = simpleeval.SimpleEval(), asteval.Interpreter(use_numpy=False)
     with Monty() as pool, pool.checkout() as session:
         yield {
             "noexec": on_noexec,

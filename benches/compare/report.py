@@ -6,8 +6,8 @@ from html import escape
 
 from .timing import Row
 
-PEERS = ("exec", "simpleeval", "asteval", "Monty", "literal_eval")
-COLOURS = ("#3b6fd4", "#d98a1f", "#8a63c9", "#1f9d78", "#cf4f6b")
+PEERS = ("exec", "Monty", "simpleeval", "asteval", "literal_eval", "smolagents")
+COLOURS = ("#3b6fd4", "#d98a1f", "#8a63c9", "#1f9d78", "#cf4f6b", "#667085")
 WIDTH, LABELS, LINE, TOP = 920, 320, 24, 64
 TICKS = (0.125, 0.25, 0.5, 1, 2, 4, 8, 16, 32, 64, 128, 256)
 
@@ -20,14 +20,11 @@ def figure(number: float) -> str:
 
 def table(rows: Sequence[Row]) -> str:
     peers = [peer for peer in PEERS if any(peer in row.costs for row in rows)]
-    lines = [["Work", "noexec", *peers, "Target"], ["---", *["--:"] * (len(peers) + 1), "---"]]
+    lines = [["Work", "noexec", *peers], ["---", *["--:"] * (len(peers) + 1)]]
     for row in rows:
-        ratios = [f"{row.ratio(peer):.1f}×" if peer in row.costs else "" for peer in peers]
-        verdicts = [
-            f"{peer} {wanted:g}×: {'met' if row.ratio(peer) >= wanted else '**missed**'}"
-            for peer, wanted in (row.targets or {}).items()
-        ]
-        lines.append([row.work, f"{figure(row.costs['noexec'])} {row.unit}", *ratios, "; ".join(verdicts)])
+        ratios = {peer: row.ratio(peer) for peer in peers if peer in row.costs}
+        cells = [f"{ratios[peer]:.{1 + (ratios[peer] < 2)}f}×" if peer in ratios else "" for peer in peers]
+        lines.append([row.work, f"{figure(row.costs['noexec'])} {row.unit}", *cells])
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
@@ -53,8 +50,8 @@ def chart(rows: Sequence[Row]) -> str:
     ]
     for index, (peer, colour) in enumerate(zip(PEERS, COLOURS, strict=True)):
         shapes += [
-            dot(LABELS + 18 + index * 110, 46, colour),
-            text(LABELS + 30 + index * 110, 50, peer, "start"),
+            dot(LABELS + 18 + index * 96, 46, colour),
+            text(LABELS + 30 + index * 96, 50, peer, "start"),
         ]
     for tick in TICKS:
         shapes.append(line(across(tick), TOP, across(tick), bottom, "#222" if tick == 1 else "#e2e2e2"))

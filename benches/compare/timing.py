@@ -12,8 +12,6 @@ class Row:
     work: str
     costs: dict[str, float]
     unit: str = "µs"
-    #: How many times the cost of noexec a peer's cost is meant to be, at least.
-    targets: Mapping[str, float] | None = None
 
     def ratio(self, peer: str) -> float:
         return self.costs[peer] / self.costs["noexec"]

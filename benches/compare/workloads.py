@@ -6,6 +6,7 @@ import random
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 FOLDER = Path(__file__).parent.parent / "workloads"
 
@@ -51,6 +52,12 @@ def formula() -> tuple[str, list[dict[str, float]]]:
     return (FOLDER / "formula.txt").read_text().strip(), rows
 
 
+def wide_rows() -> list[dict[str, float]]:
+    """Records of 40 columns, as a table has."""
+    others = {f"column_{number}": float(number) for number in range(36)}
+    return [{**others, **row} for row in formula()[1]]
+
+
 def literal(size: int = 1_000_000) -> str:
     """A list of records, such as a model returns when it is asked for data."""
     chance = random.Random(3)
@@ -74,12 +81,15 @@ def default_entry(code: str) -> str | None:
     return "result" if re.search(r"^result\s*=(?!=)", code, flags=re.MULTILINE) else None
 
 
+def cases(path: Path) -> list[dict[str, Any]]:
+    data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+    return [json.loads(line) for line in data.splitlines() if line.strip()]
+
+
 def corpus(path: Path) -> list[Item]:
     """The cases of a case file that end in a value and need no options."""
-    data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
-    cases = [json.loads(line) for line in data.splitlines() if line.strip()]
     return [
         Item(case["code"], case.get("profile", "strict"), case.get("entry") or default_entry(case["code"]))
-        for case in cases
+        for case in cases(path)
         if "repr" in case.get("expect", {"repr": ""}) and not case.keys() & {"inputs", "limits", "markdown"}
     ]
