@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from support import ROOT
+from support import ROOT, needs_jail
 
 BLOCK = re.compile(r"^```python\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
@@ -15,6 +15,8 @@ PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
     "page", [page for page in PAGES if BLOCK.search(page.read_text("utf-8"))], ids=lambda page: page.name
 )
 def test_examples(page):
+    if page.name == "jail.md" and needs_jail.args[0]:
+        pytest.skip(needs_jail.kwargs["reason"])
     text, variables = page.read_text("utf-8"), {"__name__": "__main__"}
     for block in BLOCK.finditer(text):
         line = text.count("\n", 0, block.start(1))

@@ -15,7 +15,7 @@ from unittest import mock
 import pytest
 from mcp import Client, StdioServerParameters
 
-from support import ROOT
+from support import ROOT, needs_jail
 
 PAGE = (ROOT / "docs/guides/frameworks.md").read_text("utf-8")
 WITH_THIS_PYTHON = {"PATH": os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])}
@@ -69,3 +69,16 @@ def test_the_check_of_aflow_finds_each_copy_that_is_left(tmp_path):
         assert check() == sorted(left)
         (tmp_path / left.pop()).write_text("from noexec.hosts.aflow import run_code\n")
     assert check() == []
+
+
+@needs_jail
+def test_the_jails_entry_starts_a_server(tmp_path):
+    (entry,) = re.findall(r"```json\n(.*?)```", (ROOT / "docs/guides/jail.md").read_text("utf-8"), re.DOTALL)
+
+    async def main():
+        server = StdioServerParameters(**json.loads(entry), env=WITH_THIS_PYTHON, cwd=tmp_path)
+        async with Client(server) as client:
+            await client.call_tool("run_python", {"code": "open('note', 'w').write('hi')"})
+
+    asyncio.run(main())
+    assert (tmp_path / "noexec-workspace/note").read_text() == "hi"

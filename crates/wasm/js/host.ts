@@ -1,6 +1,7 @@
 // Drives a run that can call the host's functions, and carries their answers to the engine.
 
 import { reply, type Run } from "./engine.js";
+import { Finish } from "./finish.js";
 import { badRequest, enter, generation } from "./boundary.js";
 import { NoexecError } from "./error.js";
 import { TOO_LARGE, writeInputs } from "./inputs.js";
@@ -8,15 +9,6 @@ import type { Request } from "./request.js";
 import { readResult } from "./result.js";
 import { Tape } from "./tape.js";
 import type { Signal, Value } from "./types.js";
-
-/** Throw it in a host function to end the run with `value`. The program cannot catch it. */
-export class Finish extends Error {
-  override readonly name = "Finish";
-
-  constructor(readonly value?: unknown) {
-    super("a host function ended the run");
-  }
-}
 
 export type Starter = () => Run;
 type Method = "run" | "evaluate";

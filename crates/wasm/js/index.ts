@@ -21,7 +21,7 @@ import type {
 
 export { defaultLimits, init, init as default } from "./boundary.js";
 export { NoexecError } from "./error.js";
-export { Finish } from "./host.js";
+export { Finish } from "./finish.js";
 export { JsonInputs } from "./json-inputs.js";
 export { Complex, Float } from "./numbers.js";
 export { Session } from "./session.js";

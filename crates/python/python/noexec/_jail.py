@@ -63,7 +63,10 @@ class Jail:
             "read": [*map(os.path.abspath, read)],
             "allow": [*allow],
             "timeout": timeout,
-            "memory": memory, "processes": processes, "disk": disk, "output": output,
+            "memory": memory,
+            "processes": processes,
+            "disk": disk,
+            "output": output,
         }
         self._jailer = _native.Jailer(
             self._settings["workspace"],

@@ -1,4 +1,4 @@
-import { compile, evaluate, NoexecError, run, type Diagnostic, type Value } from "noexec";
+import { compile, evaluate, Finish, NoexecError, run, Session, type Diagnostic, type Value } from "noexec";
 import * as strict from "noexec/strict";
 
 interface Order {
@@ -35,3 +35,10 @@ export const read: string = run("input()", {
 export const sum: strict.Value = strict.evaluate("1 + 1", { profile: "strict" });
 // @ts-expect-error This build has one profile.
 strict.evaluate("1", { profile: "calc" });
+
+function done(answer: Value): never {
+  throw new Finish(answer);
+}
+export const cell: Promise<Value> = new Session({ profile: "full", functions: { done } }).evaluateAsync(
+  "done(1)",
+);
