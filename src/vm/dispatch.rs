@@ -49,7 +49,8 @@ impl Vm {
             }
             if self.ticks < 0 {
                 let units = PURCHASE - self.ticks / TICKS_PER_UNIT;
-                heap.meter.charge(units as u64)?;
+                // A run that cannot afford them has used up its fuel.
+                heap.meter.charge(units as u64).inspect_err(|_| heap.meter.charge_later(units as u64))?;
                 self.ticks += units * TICKS_PER_UNIT;
             }
             let Some(mut locals) = self.registers[self.frame.base as usize..].first_chunk_mut::<WINDOW>()

@@ -112,6 +112,7 @@ impl Settings {
     }
 
     /// A server checks its flags once, so that a bad one does not fail every request instead.
+    #[cfg(feature = "mcp")]
     pub fn check(&self) -> Result<(), Error> {
         match noexec::check("", &self.options()) {
             Err(error) if error.kind() == noexec::ErrorKind::Request => Err(error),
