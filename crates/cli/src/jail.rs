@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::Duration;
 
 use noexec::Error;
@@ -27,7 +27,12 @@ pub fn run(args: &args::Jail) -> Result<u8, Error> {
     }
     // Ending by way of the run removes a temporary workspace.
     let signal = Arc::new(AtomicUsize::new(0));
+    // A second signal ends it at once, as a reader that has stalled can hold up the first.
+    let is_ending = Arc::new(AtomicBool::new(false));
     for number in [SIGINT, SIGTERM] {
+        signal_hook::flag::register_conditional_shutdown(number, 128 + number, Arc::clone(&is_ending))
+            .map_err(failure)?;
+        signal_hook::flag::register(number, Arc::clone(&is_ending)).map_err(failure)?;
         signal_hook::flag::register_usize(number, Arc::clone(&signal), number as usize).map_err(failure)?;
     }
     let caps = SharedCaps { timeout: args.timeout, memory: args.memory, output: args.output };

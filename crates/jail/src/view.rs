@@ -55,6 +55,15 @@ impl View {
         for path in &policy.read {
             view.add_read(path, workspace)?;
         }
+        let shows = |root: &Path| {
+            view.items.values().any(|item| matches!(item, Item::Readable(source) if root.starts_with(source)))
+        };
+        if let Some(root) = workspace.siblings().filter(|root| shows(root)) {
+            return Err(Error::Invalid(format!(
+                "every jail can read {}, so it cannot keep conversations apart; put it outside /usr and Python's folders",
+                root.display()
+            )));
+        }
         let is_free = |home: &&str| !view.items.keys().any(|path| path.starts_with(home));
         let taken = || Error::Invalid("paths below both /work and /workspace cannot be readable".into());
         view.home = HOMES.into_iter().find(is_free).ok_or_else(taken)?;
@@ -108,6 +117,8 @@ impl View {
         };
         if [&path, &real].iter().any(is_reserved) {
             return Err(refuse("the jail has its own; name the files that it needs"));
+        } else if fs::canonicalize(&path).ok().as_ref() != Some(&real) {
+            return Err(refuse("it has `..` after a link; write it without"));
         } else if passes_through(&path, workspace.path()) {
             return Err(refuse("it is in the workspace, where a program could swap it for a link"));
         } else if workspace.siblings().is_some_and(|root| root.starts_with(&real) || real.starts_with(root)) {

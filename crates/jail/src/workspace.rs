@@ -43,11 +43,31 @@ pub struct Entry {
     pub size: u64,
 }
 
+/// A program can leave a link in its workspace, and root gives away what a workspace holds.
+#[cfg(target_os = "linux")]
+fn is_led_astray(path: &Path) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    let is_foreign_link =
+        |step: &Path| fs::symlink_metadata(step).is_ok_and(|found| found.is_symlink() && found.uid() != 0);
+    rustix::process::geteuid().is_root()
+        && path.components().collect::<PathBuf>().ancestors().any(is_foreign_link)
+}
+
+#[cfg(not(target_os = "linux"))]
+fn is_led_astray(_: &Path) -> bool {
+    false
+}
+
 impl Workspace {
     /// The folder at `path`, which is made if need be.
     pub fn open(path: &Path) -> Result<Workspace, Error> {
         let refuse =
             |why: &str| Error::Invalid(format!("cannot use {} as a workspace: {why}", path.display()));
+        if path.as_os_str().is_empty() {
+            return Err(refuse("its path is empty"));
+        } else if is_led_astray(path) {
+            return Err(refuse("root would follow a link that another user made; give the real path"));
+        }
         let real = fs::create_dir_all(path).and_then(|()| fs::canonicalize(path));
         let real = real.map_err(|error| refuse(&error.to_string()))?;
         let is_system = SYSTEM_FOLDERS.iter().any(|folder| real == Path::new(folder))

@@ -44,7 +44,6 @@ impl Account {
         let owner = fs::metadata(jail.workspace.path())?;
         let [user, group] = [owner.uid(), owner.gid()].map(|id| if id == 0 { NOBODY } else { id });
         let account = Account { user: Uid::from_raw(user), group: Gid::from_raw(group) };
-        tree::hand_over(jail.workspace.path(), account.user, account.group)?;
         for path in &jail.policy.read {
             if !account.may(&fs::metadata(path)?, 0o4) {
                 return Err(Error::Invalid(format!(
@@ -53,6 +52,7 @@ impl Account {
                 )));
             }
         }
+        tree::hand_over(jail.workspace.path(), account.user, account.group)?;
         Ok(Some(account))
     }
 

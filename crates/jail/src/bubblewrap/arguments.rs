@@ -56,7 +56,17 @@ impl Arguments {
         arguments.add_files(jail)?;
         arguments.add_environment(jail);
         let job = arguments.add_job(jail, program)?;
-        arguments.add(["--remount-ro", "/dev", "--remount-ro", "/", "--chdir", jail.view.home]);
+        // A writable `/proc` would let a program write to the memory of bubblewrap's init, which has no caps.
+        arguments.add([
+            "--remount-ro",
+            "/proc",
+            "--remount-ro",
+            "/dev",
+            "--remount-ro",
+            "/",
+            "--chdir",
+            jail.view.home,
+        ]);
         let options = std::mem::take(&mut arguments.options);
         let (options, processes) =
             (arguments.pass_bytes(&options)?, jail.policy.caps.processes + OWN_PROCESSES + 1);

@@ -91,6 +91,11 @@ impl Backend {
             }
             Ok::<_, Error>((watcher.join().unwrap_or_default(), collector.join().unwrap_or_default()))
         })?;
+        if status.is_none() && gauges.is_blind() {
+            return Err(Error::Unavailable(
+                "the jail was stopped, as the host has no descriptors left to watch it with".into(),
+            ));
+        }
         let limit = reached.get().copied();
         Ok(Report {
             exit_code: status.filter(|&status| status != 0 || limit.is_none()).unwrap_or(KILLED),
@@ -153,7 +158,7 @@ fn watch(
             None => is_late().then_some(Cap::Timeout),
         });
         _ = passed.map(|cap| reached.set(cap));
-        if status.is_some() || passed.is_some() {
+        if status.is_some() || passed.is_some() || gauges.is_blind() {
             return status;
         }
     }

@@ -3,9 +3,11 @@
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io;
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::OwnedFd;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use rustix::fs::{AtFlags, Dir, Mode, OFlags, fstatvfs, open, openat, statat};
+use rustix::io::Errno;
 
 use super::arguments::OWN_PROCESSES;
 use super::tree;
@@ -20,6 +22,7 @@ pub struct Gauges<'a> {
     /// `/tmp` and `/dev/shm`.
     scratch: [OwnedFd; 2],
     workspace_device: u64,
+    is_blind: AtomicBool,
 }
 
 impl<'a> Gauges<'a> {
@@ -34,6 +37,7 @@ impl<'a> Gauges<'a> {
             proc: inside("/proc")?,
             scratch: [inside("/tmp")?, inside("/dev/shm")?],
             workspace_device,
+            is_blind: AtomicBool::new(false),
         })
     }
 
@@ -48,7 +52,7 @@ impl<'a> Gauges<'a> {
                 + (found.f_files - found.f_ffree) * INODE_BYTES;
         }
         let mut residents = Vec::new();
-        for process in numbered(&self.proc, ".") {
+        for process in self.numbered(".") {
             let (task, status) = self.live_task(process);
             threads += field(&status, "Threads").unwrap_or(0);
             residents.push((
@@ -78,9 +82,9 @@ impl<'a> Gauges<'a> {
     /// It counts the files that are deleted and still open too.
     pub fn is_disk_over(&self, most: u64, should_stop: &dyn Fn() -> bool) -> bool {
         let (mut deleted, mut bytes) = (BTreeSet::new(), 0u64);
-        for process in numbered(&self.proc, ".") {
+        for process in self.numbered(".") {
             let folder = format!("{}/fd", self.live_task(process).0);
-            for number in numbered(&self.proc, &folder) {
+            for number in self.numbered(&folder) {
                 if let Ok(file) = statat(&self.proc, format!("{folder}/{number}"), AtFlags::empty())
                     && (file.st_nlink, file.st_dev) == (0, self.workspace_device)
                     && deleted.insert(file.st_ino)
@@ -98,7 +102,7 @@ impl<'a> Gauges<'a> {
         let first = with_status(process.to_string());
         let is_live = |(status, _): &(String, String)| status.contains("\nRssAnon:");
         let other = || {
-            numbered(&self.proc, &format!("{process}/task"))
+            self.numbered(&format!("{process}/task"))
                 .into_iter()
                 .map(|task| with_status(format!("{process}/task/{task}")))
                 .find(is_live)
@@ -110,20 +114,30 @@ impl<'a> Gauges<'a> {
     /// Empty if the process has gone. A process chooses its own name, which need not be UTF-8.
     fn text(&self, path: &str) -> String {
         let mut bytes = Vec::with_capacity(2048);
-        let file = openat(&self.proc, path, OFlags::CLOEXEC, Mode::empty()).map_err(io::Error::from);
+        let file = self.open_in_proc(path, OFlags::empty()).map_err(io::Error::from);
         _ = file.and_then(|file| io::Read::read_to_end(&mut File::from(file), &mut bytes));
         String::from_utf8_lossy(&bytes).into()
     }
-}
 
-fn numbered(parent: impl AsFd, path: &str) -> Vec<u32> {
-    let folder = openat(parent, path, OFlags::DIRECTORY | OFlags::CLOEXEC, Mode::empty()).and_then(Dir::new);
-    folder
-        .into_iter()
-        .flatten()
-        .map_while(Result::ok)
-        .filter_map(|entry| entry.file_name().to_str().ok()?.parse().ok())
-        .collect()
+    fn numbered(&self, path: &str) -> Vec<u32> {
+        let entries = self.open_in_proc(path, OFlags::DIRECTORY).and_then(Dir::new).into_iter().flatten();
+        entries
+            .map_while(Result::ok)
+            .filter_map(|entry| entry.file_name().to_str().ok()?.parse().ok())
+            .collect()
+    }
+
+    fn open_in_proc(&self, path: &str, flags: OFlags) -> Result<OwnedFd, Errno> {
+        openat(&self.proc, path, flags | OFlags::CLOEXEC, Mode::empty()).inspect_err(|&error| {
+            self.is_blind
+                .fetch_or(matches!(error, Errno::MFILE | Errno::NFILE | Errno::NOMEM), Ordering::Relaxed);
+        })
+    }
+
+    /// Whether the host has lacked the means to look, so that a reading may have been too low.
+    pub fn is_blind(&self) -> bool {
+        self.is_blind.load(Ordering::Relaxed)
+    }
 }
 
 fn field(text: &str, name: &str) -> Option<u64> {

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::ErrorKind;
 use std::time::Duration;
 
-use noexec_jail::{Jail, Job, Workspaces};
+use noexec_jail::{Jail, Job, Workspace, Workspaces};
 
 use crate::{jail, jail_with, policy, printed, python, shell};
 
@@ -34,6 +34,23 @@ jailed! {
         printed(shell(&jail, "true"));
         drop(jail);
         assert_eq!((fs::read_to_string(secret).unwrap(), fs::read_dir(&outside).unwrap().count()), ("secret".into(), 1));
+    }
+
+    fn nothing_in_proc_can_be_written() {
+        assert_eq!(printed(shell(&jail(), "(exec 5<>/proc/1/mem) 2>/dev/null || echo refused")), "refused\n");
+    }
+
+    fn a_path_that_hides_where_it_leads_is_refused() {
+        let (jail, outside) = (jail(), tempfile::tempdir().unwrap());
+        fs::create_dir_all(outside.path().join("b/c")).unwrap();
+        std::os::unix::fs::symlink("b/c", outside.path().join("link")).unwrap();
+        let mut dotted = policy();
+        dotted.read.push(outside.path().join("link/.."));
+        assert!(Jail::new(Workspace::temporary().unwrap(), dotted).is_err_and(|error| error.to_string().contains("link")));
+        printed(shell(&jail, &format!("ln -s {:?} planted", outside.path())));
+        let is_root = std::os::unix::fs::MetadataExt::uid(&fs::metadata(&outside).unwrap()) == 0;
+        assert_eq!(Workspace::open(&jail.workspace().path().join("planted")).is_err(), is_root);
+        assert!(Workspace::open("".as_ref()).is_err());
     }
 
     fn a_temporary_workspace_goes_whatever_is_in_it() {

@@ -58,7 +58,7 @@ class Jail:
         folder, conversation = workspace if isinstance(workspace, _Conversation) else (workspace, None)
         # What would make the same jail again. Variables may be secrets, so they are left out.
         self._settings: dict[str, Any] = {
-            "workspace": None if folder is None else os.path.abspath(folder),
+            "workspace": None if folder is None else _folder(folder),
             "python": None if python is None else os.fspath(python),
             "read": [*map(os.path.abspath, read)],
             "allow": [*allow],
@@ -157,7 +157,7 @@ class Workspaces:
     __module__ = "noexec"
 
     def __init__(self, root: AnyPath) -> None:
-        self._root = os.path.abspath(root)
+        self._root = _folder(root)
 
     def jail(self, conversation: str, **options: Any) -> Jail:
         """A `Jail` with these options in the conversation's workspace. Any text can be an id."""
@@ -172,6 +172,12 @@ class Workspaces:
         if not idle >= 0:
             raise make(RequestError, "request", "`idle` must be a number of seconds")
         return _native.expire_workspaces(self._root, idle)
+
+
+def _folder(path: AnyPath) -> str:
+    if not os.fspath(path):
+        raise make(RequestError, "request", "the path of a workspace is empty")
+    return os.path.abspath(path)
 
 
 def _encode(text: str | bytes) -> bytes:
