@@ -65,7 +65,9 @@ impl Options {
         let added: Vec<_> = self.added_modules().collect();
         match &self.modules {
             _ if !added.is_empty() => {
-                text += &format!("\nThese modules are available too: {}.", added.join(" "))
+                let added =
+                    format!("\nThese modules are available too, with no import: {}.", added.join(" "));
+                text.insert_str(text.rfind('\n').unwrap_or(0), &added)
             }
             Some(modules) if self.profile == Profile::Full => {
                 text += &format!("\nHere, only these of the modules are available: {}.", modules.join(" "))

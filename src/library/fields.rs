@@ -26,7 +26,8 @@ fn read(heap: &mut Heap, args: &Args) -> Result<Step> {
     let name = attribute::checked_name(heap, key)?;
     let is_attribute = matches!(args[2], Val::Bool(true)) || matches!(object, Val::Module(_));
     match (object, record) {
-        (Val::Dict(record), _) if heap.find_in_class(heap.class_of(object), name, 0)?.is_none() => {
+        // `order.items` is a missing key, and not a method. Only `get` is often used without being called.
+        (Val::Dict(record), _) if key.as_str().is_none_or(|key| heap.str(key) != "get") => {
             Err(missing_key(heap, record, key)?)
         }
         _ if is_attribute => attribute::get(heap, object, name),

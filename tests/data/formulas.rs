@@ -142,3 +142,22 @@ fn a_request_takes_them_within_its_ceilings() {
     assert!(request.stays_within(&calc().modules(["fractions"])).is_err());
     assert!(request.stays_within(&calc().modules(["fractions"]).fields(true)).is_ok());
 }
+
+#[test]
+fn an_imported_datetime_is_the_class_alone() {
+    let options = calc().modules(["datetime"]);
+    let run = |code| evaluate(&format!("from datetime import datetime\n{code}"), &options, &Inputs::new());
+    assert_eq!(run("datetime.date(datetime(2027, 3, 1, 9))").unwrap().repr(), "datetime.date(2027, 3, 1)");
+    assert_eq!(run("datetime.date(2027, 3, 1)").unwrap_err().exception(), Some("TypeError"));
+}
+
+#[test]
+fn a_missing_field_is_no_method_and_an_undeclared_key_no_builtin() {
+    let (options, row) =
+        (calc().names(["order"]).fields(true), inputs(r#"{"order": {"a": 1.5}, "round": 3}"#));
+    assert_eq!(
+        evaluate("1 if order.items else 0", &options, &row).unwrap_err().exception(),
+        Some("KeyError")
+    );
+    assert_eq!(evaluate("round(order.a)", &options, &row).unwrap().repr(), "2");
+}

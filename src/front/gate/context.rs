@@ -39,6 +39,10 @@ impl Gate<'_> {
         self.notebook.is_some()
     }
 
+    pub fn is_from_earlier_cell(&self, name: &str) -> bool {
+        self.notebook.is_some_and(|notebook| notebook.earlier(name).is_some())
+    }
+
     /// Adds what is known from outside to each global's history.
     pub fn recall(&self, resolved: &mut Resolved) {
         if !self.is_cell() && self.options.functions.is_empty() {

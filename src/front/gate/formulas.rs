@@ -57,6 +57,8 @@ impl Gate<'_> {
             {
                 (variable.predefined, variable.shared, variable.input) = (Some(meaning), true, false);
             }
+            // A record's undeclared key must not take the place of a builtin.
+            variable.is_set_first |= options.names.is_some() && variable.predefined.is_some();
         }
     }
 

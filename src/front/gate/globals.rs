@@ -192,7 +192,13 @@ impl Gate<'_> {
                 ..Finding::new("attribute", format!("`{module}` has no member `{name}`"))
             });
         } else {
-            let unbound = root.filter(|(_, history)| history.first_binding.is_none() && !history.is_given);
+            let unbound = root.filter(|(variable, history)| {
+                let is_added = matches!(
+                    variable.predefined,
+                    Some(Predefined::Export(_) | Predefined::Module(_) | Predefined::Member(_))
+                ) && self.options.added_modules().next().is_some();
+                history.first_binding.is_none() && !history.is_given && !is_added
+            });
             let (root, has_class) = (unbound.map(|(variable, _)| &*variable.name), self.has_class);
             self.refuse(member.span, || {
                 let hint = for_method(name, root, has_class, profile);

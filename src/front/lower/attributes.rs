@@ -56,7 +56,8 @@ impl<'a> Lowering<'a> {
     /// the class stands for the module.
     fn datetime_module(&mut self, attribute: &ast::ExprAttribute, receiver: ExprId) -> Option<ExprId> {
         let name = attribute.value.as_name_expr().filter(|name| name.id.as_str() == "datetime")?;
-        let module = self.gate.added_module(&name.id)?;
+        let is_bare = !self.has_imported_datetime && !self.gate.is_from_earlier_cell(&name.id);
+        let module = self.gate.added_module(&name.id).filter(|_| is_bare)?;
         (library::presence(module, &attribute.attr) == Presence::Present).then_some(())?;
         let span = span_of(name);
         let class = self.add(ExprKind::Member(library::member(module, &name.id)?.0), span);

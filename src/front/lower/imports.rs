@@ -50,6 +50,10 @@ impl<'a> Lowering<'a> {
         let is_relative = import.level.is_some_and(|level| level.to_u32() > 0);
         let module = import.module.as_ref().filter(|_| !is_relative).map_or(".", |module| module);
         let origin = self.gate.import(module, span);
+        self.has_imported_datetime |= module == "datetime"
+            && import.names.iter().any(|alias| {
+                matches!(alias.asname.as_ref().unwrap_or(&alias.name).as_str(), "datetime" | "*")
+            });
         if module == FUTURE && !matches!(origin, Origin::Module(_)) {
             return;
         }

@@ -44,6 +44,8 @@ struct Lowering<'a> {
     large_forms: usize,
     /// Whether the class being lowered has annotations.
     has_annotations: bool,
+    /// Whether the source has imported the class `datetime` under that name.
+    has_imported_datetime: bool,
     /// Whether the source reads `__name__`, and `__doc__`.
     reads_dunders: [bool; 2],
     /// Expressions nest too deeply for recursion, so they are walked with these two stacks.
@@ -69,6 +71,7 @@ pub(super) fn module<'a>(
         supers: Vec::new(),
         large_forms: 0,
         has_annotations: false,
+        has_imported_datetime: false,
         reads_dunders: [false; 2],
         tasks: Vec::new(),
         operands: Vec::new(),
