@@ -97,6 +97,12 @@ impl Meter {
         self.limits.get(limit)
     }
 
+    /// Whether `int_digits` lets any int of 64 bits become text, and come from it.
+    #[inline]
+    pub fn prints_small_ints(&self) -> bool {
+        self.limit(Limit::IntDigits) >= 19
+    }
+
     /// Only for the limits that nothing is counted against: `call_depth` and `int_digits`.
     pub fn set_limit(&mut self, limit: Limit, value: u64) {
         self.limits = self.limits.with(limit, value);

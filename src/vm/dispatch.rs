@@ -49,8 +49,12 @@ impl Vm {
             }
             if self.ticks < 0 {
                 let units = PURCHASE - self.ticks / TICKS_PER_UNIT;
-                // A run that cannot afford them has used up its fuel.
-                heap.meter.charge(units as u64).inspect_err(|_| heap.meter.charge_later(units as u64))?;
+                if let Err(fault) = heap.meter.charge(units as u64) {
+                    // The run has used up its fuel, at the instruction that was to come next.
+                    heap.meter.charge_later(units as u64);
+                    self.frame.next += 1;
+                    return Err(fault);
+                }
                 self.ticks += units * TICKS_PER_UNIT;
             }
             let Some(mut locals) = self.registers[self.frame.base as usize..].first_chunk_mut::<WINDOW>()

@@ -2,7 +2,7 @@
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use noexec::{Error, Limit, Limits, Options, Profile};
+use noexec::{Limit, Limits, Options, Profile};
 
 use super::values::{count, seconds, size};
 
@@ -113,7 +113,7 @@ impl Settings {
 
     /// A server checks its flags once, so that a bad one does not fail every request instead.
     #[cfg(feature = "mcp")]
-    pub fn check(&self) -> Result<(), Error> {
+    pub fn check(&self) -> Result<(), noexec::Error> {
         match noexec::check("", &self.options()) {
             Err(error) if error.kind() == noexec::ErrorKind::Request => Err(error),
             _ => Ok(()),

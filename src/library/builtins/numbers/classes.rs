@@ -44,7 +44,8 @@ pub(super) fn usual_int(heap: &mut Heap, arguments: &[Val]) -> Option<Val> {
         [Val::Int(value)] => Some(value),
         [Val::Float(value)] if value.abs() < 1e18 => Some(value as i64),
         [Val::Str(id)]
-            if let digits @ ([_] | [_, _] | [_, _, _] | [_, _, _, _]) = heap.str(id).as_bytes() =>
+            if heap.meter.prints_small_ints()
+                && let digits @ ([_] | [_, _] | [_, _, _] | [_, _, _, _]) = heap.str(id).as_bytes() =>
         {
             digits
                 .iter()

@@ -27,7 +27,7 @@ pub(super) static BUILTINS: Table = natives![in "";
 
 /// The methods that work alike on str and bytes.
 macro_rules! shared_members {
-    ($class:expr, $text:ty) => {
+    ($class:expr, $text:ty $(, $split:expr)?) => {
         natives![of $class;
             method "capitalize()" in Calc => |heap, args| on::<$text>(heap, args).recase(Casing::Capitalized);
             method "center(width: index, fill: plain=, /)" in Calc => |heap, args| on::<$text>(heap, args).justify(Align::Center);
@@ -57,7 +57,7 @@ macro_rules! shared_members {
             method "rpartition(separator: plain, /)" in Calc => |heap, args| on::<$text>(heap, args).partition(Backward);
             method "rsplit(sep: plain=, maxsplit: index=)" in Calc => |heap, args| on::<$text>(heap, args).split(Backward);
             method "rstrip(characters: plain=, /)" in Calc => |heap, args| on::<$text>(heap, args).strip(&[Backward]);
-            method "split(sep: plain=, maxsplit: index=)" in Calc => |heap, args| on::<$text>(heap, args).split(Forward), usually split::at_character;
+            method "split(sep: plain=, maxsplit: index=)" in Calc => |heap, args| on::<$text>(heap, args).split(Forward) $(, usually $split)?;
             method "splitlines(keepends=)" in Calc => |heap, args| on::<$text>(heap, args).split_lines();
             method "startswith(part: plain, start: index=, end: index=, /)" in Calc => |heap, args| on::<$text>(heap, args).has_affix(Forward);
             method "strip(characters: plain=, /)" in Calc => |heap, args| on::<$text>(heap, args).strip(&[Forward, Backward]);
@@ -70,10 +70,10 @@ macro_rules! shared_members {
 }
 
 pub(super) static STR_MEMBERS: &[Table] = &[
-    shared_members!(&STR, str),
+    shared_members!(&STR, str, split::at_character),
     natives![of &STR;
         constructor "__new__(*arguments, **keywords)" in Calc => functions::str, usually |heap, arguments| match *arguments {
-            [Val::Int(value)] => heap.meter.charge(2).and_then(|()| heap.str_of_int(value)).ok(),
+            [Val::Int(value)] if heap.meter.prints_small_ints() => heap.meter.charge(2).and_then(|()| heap.str_of_int(value)).ok(),
             _ => None,
         };
         method "casefold()" in Calc => |heap, args| on::<str>(heap, args).recase(Casing::All(Case::Folded));
