@@ -41,10 +41,11 @@ impl Vm {
             if self.frame.linked != linked {
                 return Ok(());
             }
-            if self.heat < WARM {
+            // `strict` has no loops, so a build of it alone leaves the rest out.
+            if self.heat < WARM || !cfg!(feature = "script") {
                 let address = self.frame.next;
                 self.step(heap, scope, unit)?;
-                self.heat += u32::from(address == 0 || self.frame.next <= address);
+                self.heat = self.heat.saturating_add(u32::from(address == 0 || self.frame.next <= address));
                 continue;
             }
             if self.ticks < 0 {
