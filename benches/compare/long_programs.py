@@ -5,6 +5,7 @@ import io
 import math
 import statistics
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -40,9 +41,12 @@ def on_noexec(case: Case) -> noexec.Response:
 
 
 def on_exec(case: Case) -> None:
-    scope = {"__name__": "__main__", "math": math}
+    scope, others = {"__name__": "__main__", "math": math}, set(threading.enumerate())
     with contextlib.redirect_stdout(io.StringIO()), mock.patch("sys.stdin", io.StringIO(case.get("stdin"))):
         exec(f"from __future__ import annotations\n{case['code']}\n{case.get('entry', '')}", scope)
+        # Some programs run in a thread, for its larger stack.
+        for thread in set(threading.enumerate()) - others:
+            thread.join()
 
 
 def on_monty(pool: Monty, case: Case) -> bool:
