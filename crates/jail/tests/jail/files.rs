@@ -55,7 +55,7 @@ jailed! {
 
     fn a_temporary_workspace_goes_whatever_is_in_it() {
         let jail = jail();
-        printed(python(&jail, "import os\nfor _ in range(5000): os.mkdir('d'); os.chdir('d')\nopen('f', 'w'); os.chmod('.', 0o500); os.chmod('/work/d', 0)"));
+        printed(python(&jail, "import os\ntop = os.getcwd()\nfor _ in range(5000): os.mkdir('d'); os.chdir('d')\nopen('f', 'w'); os.chmod('.', 0o500); os.chmod(top + '/d', 0)"));
         let path = jail.workspace().path().to_owned();
         drop(jail);
         assert!(!path.exists());
