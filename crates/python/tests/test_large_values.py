@@ -69,10 +69,10 @@ def interrupt_when(condition, work):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends SIGALRM")
 def test_a_signal_stops_the_building_of_one_set():
-    # Each member is one block of CPython's or more, and CPython needs about a second to add them all.
-    code, start = f"{{range(2 + {COLLIDING}) for i in range(8000)}}", sys.getallocatedblocks()
+    # Each member is one block of CPython's or more. The span must outlast several looks for a signal.
+    code, start = f"{{range(2 + {COLLIDING}) for i in range(20_000)}}", sys.getallocatedblocks()
     interrupt_when(
-        lambda: 1000 < sys.getallocatedblocks() - start < 7500,
+        lambda: 1000 < sys.getallocatedblocks() - start < 18_750,
         lambda: noexec.evaluate(code, profile="calc", limits=NO_LIMITS),
     )
 
