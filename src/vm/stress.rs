@@ -30,6 +30,14 @@ fn case_lines() -> Vec<String> {
         .collect()
 }
 
+fn requests() -> impl Iterator<Item = Json> {
+    case_lines().into_iter().filter_map(|line| {
+        let Ok(Json::Object(mut case)) = serde_json::from_str(&line) else { return None };
+        case.remove("expect");
+        Some(Json::Object(case))
+    })
+}
+
 /// The response without the usage, which the extra collections raise.
 fn answer(case: &Json, fuel: u64, is_stressed: bool) -> Json {
     let mut case = case.clone();
@@ -45,13 +53,10 @@ fn answer(case: &Json, fuel: u64, is_stressed: bool) -> Json {
 #[test]
 fn a_collection_at_every_safe_point_changes_no_answer() {
     let mut compared = 0;
-    for line in case_lines() {
-        let Ok(Json::Object(mut case)) = serde_json::from_str(&line) else { continue };
-        case.remove("expect");
-        let case = Json::Object(case);
+    for case in requests() {
         let calm = answer(&case, LONGEST_CASE_FUEL, false);
         if calm["ok"] == true || calm["error"]["kind"] == "runtime" {
-            assert_eq!(answer(&case, 1 << 40, true), calm, "{line}");
+            assert_eq!(answer(&case, 1 << 40, true), calm, "{case}");
             compared += 1;
         }
     }
@@ -61,16 +66,13 @@ fn a_collection_at_every_safe_point_changes_no_answer() {
 #[test]
 fn the_quick_instructions_give_the_same_answers() {
     let mut compared = 0;
-    for line in case_lines() {
-        let Ok(Json::Object(mut case)) = serde_json::from_str(&line) else { continue };
-        case.remove("expect");
-        let case = Json::Object(case);
+    for case in requests() {
         let [cold, warm] = [false, true].map(|is_warm| {
             STARTS_WARM.set(is_warm);
             answer(&case, LONGEST_CASE_FUEL, false)
         });
         if ![&cold, &warm].iter().any(|response| response["error"]["diagnostics"][0]["code"] == "fuel") {
-            assert_eq!(cold, warm, "{line}");
+            assert_eq!(cold, warm, "{case}");
             compared += usize::from(cold["ok"] == true);
         }
     }

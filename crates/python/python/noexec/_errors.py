@@ -4,7 +4,7 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Callable, Iterable
     from typing import Any, ClassVar
 
     from ._types import Diagnostic, Failure, Kind, Response
@@ -192,3 +192,15 @@ def require(value: object, expect: Any) -> None:
         wanted = " or ".join(getattr(each, "__name__", str(each)) for each in classes)
         message = f"the result must be {wanted}, not {type(value).__name__}"
         raise make(EvaluationError, "result-type", message, type="TypeError")
+
+
+def respond(ask: Callable[[], Response], id: object) -> Response:
+    """The response to a request, in which any `Error` but a `SandboxError` is a failure."""
+    try:
+        response = ask()
+    except SandboxError:
+        raise
+    except Error as error:
+        response = as_response(error)
+    response["id"] = id
+    return response

@@ -7,7 +7,7 @@ import weakref
 from typing import TYPE_CHECKING, Any
 
 from . import _native
-from ._errors import Error, RequestError, SandboxError, as_response, make, require
+from ._errors import RequestError, SandboxError, make, require, respond
 from ._native import Cancel
 from ._pool import Pool, is_nested
 from ._session import Session
@@ -64,15 +64,9 @@ class Sandbox:
         self, code: str, *, id: object = None, cancel: Cancel | None = None, **options: Unpack[Options]
     ) -> Response:
         """`noexec.run`, in a worker. The only `noexec.Error` that it raises is `SandboxError`."""
-        response: Response
-        try:
-            response = self._pool.ask(False, _native.encode_request(False, code, **options), cancel)
-        except SandboxError:
-            raise
-        except Error as error:
-            response = as_response(error)
-        response["id"] = id
-        return response
+        return respond(
+            lambda: self._pool.ask(False, _native.encode_request(False, code, **options), cancel), id
+        )
 
     async def evaluate_async(self, code: str, *, expect: Any = None, **options: Unpack[Options]) -> Any:
         """`evaluate`, without blocking the event loop. Cancelling the task kills the worker."""

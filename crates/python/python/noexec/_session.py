@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from . import _native
-from ._errors import Error, RequestError, SandboxError, as_response, make, require
+from ._errors import RequestError, make, require, respond
 from ._threads import in_thread
 
 if TYPE_CHECKING:
@@ -66,15 +66,9 @@ class Session:
         cancel: Cancel | None = None,
     ) -> Response:
         """Runs a cell and returns its response. The only `noexec.Error` that it raises is `SandboxError`."""
-        response: Response
-        try:
-            response = self._turnstile.through(cancel, self._run, False, code, inputs, stdin, now, cancel)
-        except SandboxError:
-            raise
-        except Error as error:
-            response = as_response(error)
-        response["id"] = id
-        return response
+        return respond(
+            lambda: self._turnstile.through(cancel, self._run, False, code, inputs, stdin, now, cancel), id
+        )
 
     async def evaluate_async(self, code: str, *, expect: Any = None, **options: Unpack[CellOptions]) -> Any:
         """`evaluate`, without blocking the event loop. Cancelling the task stops the cell."""
