@@ -20,9 +20,9 @@ pub(crate) use spelling::unexpected_keyword;
 
 /// What `ops::call` does. Natives call one another directly only a few levels deep.
 pub(crate) fn call(heap: &mut Heap, callee: Val, arguments: &[Val], keywords: &[Keyword]) -> Result<Step> {
-    if let Some(value) = keywords.is_empty().then(|| take_shortcut(heap, &callee, arguments)).flatten() {
+    if let Some(value) = keywords.is_empty().then(|| take_shortcut(heap, callee, arguments)).flatten() {
         heap.meter.charge_later(2);
-        return Ok(value.copied().into());
+        return Ok(value.into());
     }
     if heap.shortcuts >= ops::MAX_SHORTCUTS {
         return Ok(Step::task(Invocation::new(heap, callee, None, arguments, keywords)?));
@@ -35,8 +35,8 @@ pub(crate) fn call(heap: &mut Heap, callee: Val, arguments: &[Val], keywords: &[
 
 /// The value of a call to a native or a native class, if these arguments are its usual ones.
 #[inline(always)]
-pub(crate) fn take_shortcut(heap: &mut Heap, callee: &Val, arguments: &[Val]) -> Option<Val> {
-    let member = match *callee {
+pub(crate) fn take_shortcut(heap: &mut Heap, callee: Val, arguments: &[Val]) -> Option<Val> {
+    let member = match callee {
         Val::Native(member) if !matches!(member.role, Role::Constructor) => member,
         Val::NativeClass(class) => class.resolved(heap.registry).specials[Special::New as usize]
             .filter(|new| matches!(new.owner, Owner::Class(owner) if owner.is(class)))?,
@@ -67,12 +67,7 @@ pub(crate) fn enter(heap: &mut Heap, callee: Val, arguments: &[Val], keywords: &
                     .and_then(|step| ops::settle(heap, step))?;
                 return call(heap, bound, arguments, keywords);
             }
-            (None, _) => {
-                return Err(Fault::type_error(format!(
-                    "'{}' object is not callable",
-                    heap.type_name(callee)
-                )));
-            }
+            (None, _) => return Err(not_callable(heap, callee)),
         },
     };
     match function {
@@ -81,6 +76,10 @@ pub(crate) fn enter(heap: &mut Heap, callee: Val, arguments: &[Val], keywords: &
         }
         _ => Ok(Step::task(Invocation::new(heap, function, Some(receiver), arguments, keywords)?)),
     }
+}
+
+pub(crate) fn not_callable(heap: &Heap, callee: Val) -> Fault {
+    Fault::type_error(format!("'{}' object is not callable", heap.type_name(callee)))
 }
 
 /// Gives a module, after running its source if this run has not.

@@ -2,8 +2,9 @@
 
 use super::Compiler;
 use super::assembler::Label;
+use super::consumers::Consuming;
 use super::displays::Display;
-use super::functions::Loop;
+use super::loops::{Loop, Sink};
 use crate::lang::bytecode::{Instruction, NO_REG, Reg};
 use crate::lang::tree::{Call, Class, Comprehension, ExprId, Function, NameId};
 use crate::lang::{BinaryOp, CompareOp};
@@ -13,6 +14,12 @@ use crate::span::Span;
 pub(super) enum Job<'t> {
     /// Pushes an expression's value.
     Evaluate(ExprId),
+    /// The same, for a value that is only searched or looped over.
+    Read(ExprId),
+    /// The same, without asking whether an earlier value will do.
+    Compute(ExprId),
+    /// Keeps the top value in this constant's place.
+    Remember(u32),
     /// Pushes each one's value, in consecutive registers.
     EvaluateAll(&'t [ExprId]),
     /// Emits an expression's own instruction, now that its operands are on the stack.
@@ -46,6 +53,11 @@ pub(super) enum Job<'t> {
         rest: &'t [(CompareOp, ExprId)],
         end: Label,
     },
+    /// A link of a chain of comparisons that is a condition.
+    TestLink {
+        op: CompareOp,
+        failed: Label,
+    },
     Operate {
         op: BinaryOp,
         in_place: bool,
@@ -71,26 +83,28 @@ pub(super) enum Job<'t> {
     LoadMethod(ExprId),
     Function(&'t Function),
     Comprehension(&'t Comprehension),
-    /// Starts the loop of a clause whose iterator is in `iterator`.
+    /// Starts the loop of a clause whose state begins at this register.
     Clause {
         of: &'t Comprehension,
         index: usize,
-        iterator: Reg,
-        result: Reg,
+        state: Reg,
+        sink: Sink,
     },
     EndLoop(Loop),
+    Consume(Consuming<'t>),
     /// Pops a value and yields it. What is sent back is dropped.
     Yield,
     /// Runs a class's body, and adds its namespace to the arguments of the packed call on the stack.
     ClassBody(&'t Class),
     /// Moves the top value down over this many.
-    Sink(usize),
+    Lower(usize),
     EndLambda(&'t Function),
     EndGenerator(&'t Comprehension),
 
     At(Span),
+    /// Pushes the state of a loop over an expression.
     IterateOver(ExprId),
-    Iterate,
+    BeginLoop,
     Own,
     Pick(usize),
     Pop(usize),
@@ -128,6 +142,11 @@ impl<'t> Compiler<'t> {
     fn work(&mut self, job: Job<'t>) {
         match job {
             Job::Evaluate(id) => self.evaluate(id),
+            Job::Read(id) if self.plan_kept(id, true) => {}
+            Job::Read(id) | Job::Compute(id) => self.compute(id),
+            Job::Remember(constant) => self.remember(constant),
+            Job::TestLink { op, failed } => self.test_link(op, failed),
+            Job::Consume(stage) => self.consume(stage),
             Job::EvaluateAll([]) | Job::TestAll { tests: [], .. } | Job::StoreAll([]) => {}
             Job::EvaluateAll([first, rest @ ..]) => {
                 self.plan(&[Job::Evaluate(*first), Job::Own, Job::EvaluateAll(rest)])
@@ -159,16 +178,16 @@ impl<'t> Compiler<'t> {
             Job::LoadMethod(callee) => self.load_method(callee),
             Job::Function(function) => self.function(function),
             Job::ClassBody(class) => self.class_body(class),
-            Job::Sink(count) => self.out.sink(count),
+            Job::Lower(count) => self.out.sink(count),
             Job::Comprehension(comprehension) => self.comprehension(comprehension),
-            Job::Clause { of, index, iterator, result } => self.clause(of, index, iterator, result),
+            Job::Clause { of, index, state, sink } => self.clause(of, index, state, sink),
             Job::EndLoop(cycle) => self.end_loop(cycle),
             Job::Yield => self.out.consume(|[value]| Instruction::Yield { to: NO_REG, value }),
             Job::EndLambda(function) => self.end_function(function),
             Job::EndGenerator(comprehension) => self.end_generator(comprehension),
             Job::At(span) => self.out.span = span,
             Job::IterateOver(iterable) => self.iterate_over(iterable),
-            Job::Iterate => self.out.apply(|to, [iterable]| Instruction::Iterate { to, iterable }),
+            Job::BeginLoop => self.push_loop_state(),
             Job::Own => self.out.own(),
             Job::Pick(depth) => self.out.pick(depth),
             Job::Pop(count) => self.out.pop(count),

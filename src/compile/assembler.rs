@@ -143,6 +143,21 @@ impl Assembler {
         Some(value)
     }
 
+    pub fn int_below_top(&self) -> Option<i32> {
+        if let [.., Operand::Int(value), _] = self.operands[..] { Some(value) } else { None }
+    }
+
+    /// Like sinking by one place, but an operand that is used where it is stays there.
+    pub fn drop_below_top(&mut self) {
+        match self.operands[self.operands.len() - 1] {
+            Operand::Register(register) if register == self.slot(0) => self.sink(1),
+            elsewhere => {
+                self.pop(2);
+                self.push(elsewhere);
+            }
+        }
+    }
+
     /// Puts the top operand in its own register.
     pub fn own(&mut self) {
         self.own_at(0);

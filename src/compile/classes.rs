@@ -88,14 +88,14 @@ impl<'t> Compiler<'t> {
         self.bind(missing);
         // The error is worded as for the global.
         self.out.produce(0, |to, _| Instruction::Clear { to });
-        self.out.consume(|[register]| Instruction::Check { register, variable: global });
+        self.out.consume(|[register]| Instruction::Check { register, variable: global, is_free: false });
         self.bind(end);
     }
 
     pub(super) fn plan_generic(&mut self, generic: &'t Generic) {
         let scope = self.scope(generic.scope);
         self.push_variables(scope);
-        self.plan(&[Evaluate(generic.definition), Job::Sink(scope.variables.len())]);
+        self.plan(&[Evaluate(generic.definition), Job::Lower(scope.variables.len())]);
         for &(name, value) in generic.parameters.iter().rev() {
             self.plan(&[Evaluate(value), Job::StoreName(name)]);
         }

@@ -1,8 +1,7 @@
-//! Expressions, as values and as conditions.
+//! Expressions, as values.
 
 use super::Compiler;
 use super::agenda::Job::{self, At, Bind, Evaluate, EvaluateAll, Finish, Jump, Own, Pop};
-use super::assembler::Label;
 use super::displays::Display;
 use crate::lang::bytecode::{Instruction, NO_REG, Shape};
 use crate::lang::tree::{Constant, Element, Expr, ExprId, ExprKind};
@@ -14,6 +13,13 @@ impl<'t> Compiler<'t> {
     }
 
     pub(super) fn evaluate(&mut self, id: ExprId) {
+        let is_compound = matches!(self.expr(id).kind, ExprKind::Binary(..) | ExprKind::Tuple(_));
+        if !(is_compound && self.plan_kept(id, false)) {
+            self.compute(id);
+        }
+    }
+
+    pub(super) fn compute(&mut self, id: ExprId) {
         let Expr { kind, span } = self.expr(id);
         self.out.span = *span;
         match *kind {
@@ -28,6 +34,11 @@ impl<'t> Compiler<'t> {
                 if let ExprKind::Constant(Constant::Int(value @ 0..)) = self.expr(operand).kind =>
             {
                 self.load_constant(&Constant::Int(-value));
+            }
+            ExprKind::Unary(UnaryOp::Minus, operand)
+                if let ExprKind::Constant(Constant::Float(value)) = self.expr(operand).kind =>
+            {
+                self.load_constant(&Constant::Float(-value));
             }
             ExprKind::Attribute(operand, _) | ExprKind::Unary(_, operand) => {
                 self.plan(&[Evaluate(operand), Finish(id)])
@@ -49,8 +60,13 @@ impl<'t> Compiler<'t> {
                     Bind(end),
                 ]);
             }
-            ExprKind::Compare(left, ref links) if let [(_, right)] = links[..] => {
-                self.plan(&[Evaluate(left), Evaluate(right), Finish(id)]);
+            ExprKind::Compare(left, ref links) if let [(op, right)] = links[..] => {
+                let is_searched = matches!(op, CompareOp::In | CompareOp::NotIn);
+                self.plan(&[
+                    Evaluate(left),
+                    if is_searched { Job::Read(right) } else { Evaluate(right) },
+                    Finish(id),
+                ]);
             }
             ExprKind::Compare(left, ref links) => {
                 let ((op, right), end) = (links[0], self.label());
@@ -82,6 +98,9 @@ impl<'t> Compiler<'t> {
                 self.plan(spec.map(Evaluate).as_slice());
                 self.plan(&[Evaluate(value)]);
             }
+            ExprKind::Call(ref call) if let Some(fed) = self.fed_generator(id, call) => {
+                self.plan_consumption(fed)
+            }
             ExprKind::Call(ref call) => self.plan_call(id, call),
             ExprKind::Function(ref function) => {
                 self.plan(&[At(*span), Job::Function(function)]);
@@ -105,7 +124,7 @@ impl<'t> Compiler<'t> {
                     Element::List(_) => Shape::List,
                     Element::Set(_) => Shape::Set,
                     Element::Dict(..) => Shape::Dict,
-                    Element::Generator(_) => return,
+                    Element::Generator(_) | Element::Fed(..) => return,
                 };
                 self.build(shape, 0);
             }
@@ -141,20 +160,6 @@ impl<'t> Compiler<'t> {
         }
     }
 
-    pub(super) fn load_constant(&mut self, constant: &Constant) {
-        match *constant {
-            Constant::None => self.out.produce(0, |to, _| Instruction::LoadNone { to }),
-            Constant::Bool(value) => self.out.produce(0, |to, _| Instruction::LoadBool { to, value }),
-            Constant::Int(value) if let Ok(small) = i32::try_from(value) => self.out.push_int(small),
-            Constant::Int(value) => self.out.produce(0, |to, _| Instruction::LoadInt { to, value }),
-            Constant::Float(value) => self.out.produce(0, |to, _| Instruction::LoadFloat { to, value }),
-            _ => {
-                let constant = self.constant(constant.clone());
-                self.out.produce(0, |to, _| Instruction::LoadConstant { to, constant });
-            }
-        }
-    }
-
     pub(super) fn operate(&mut self, op: BinaryOp, in_place: bool) {
         if let (Some(flag), BinaryOp::Mul | BinaryOp::Pow | BinaryOp::LShift) = (self.folding, op) {
             let [left, right] = self.out.registers();
@@ -164,72 +169,11 @@ impl<'t> Compiler<'t> {
             Some(right) => {
                 self.out.apply(|to, [left]| Instruction::BinaryInt { op, in_place, to, left, right })
             }
+            None if !in_place && let Some(left) = self.out.int_below_top() => {
+                let right = self.out.register(0);
+                self.out.produce(2, |to, _| Instruction::IntBinary { op, to, left, right })
+            }
             None => self.out.apply(|to, [left, right]| Instruction::Binary { op, in_place, to, left, right }),
-        }
-    }
-
-    pub(super) fn compare(&mut self, op: CompareOp) {
-        self.out.apply(|to, [left, right]| Instruction::Compare { op, to, left, right });
-    }
-
-    pub(super) fn link(&mut self, op: CompareOp, rest: &'t [(CompareOp, ExprId)], end: Label) {
-        let [(next_op, next), rest @ ..] = rest else { return self.compare(op) };
-        let [left, right] = self.out.registers();
-        self.out.emit(Instruction::Compare { op, to: left, left, right });
-        self.out.emit(Instruction::Branch { test: left, when: false, target: end.id });
-        self.out.pop_into(left);
-        self.plan(&[Evaluate(*next), At(self.out.span), Job::Link { op: *next_op, rest, end }]);
-    }
-
-    pub(super) fn short_circuit(&mut self, rest: &'t [ExprId], when: bool, end: Label) {
-        self.out.own();
-        if let [next, rest @ ..] = rest {
-            self.branch(None, when, end);
-            self.plan(&[Evaluate(*next), Job::ShortCircuit { rest, when, end }]);
-        }
-    }
-
-    pub(super) fn test(&mut self, test: ExprId, when: bool, target: Label) {
-        let Expr { kind, span } = self.expr(test);
-        match *kind {
-            ExprKind::Unary(UnaryOp::Not, test) => self.plan(&[Job::Test { test, when: !when, target }]),
-            ExprKind::And(ref tests) | ExprKind::Or(ref tests) if when == matches!(kind, ExprKind::Or(_)) => {
-                self.plan(&[Job::TestAll { tests, when, target }]);
-            }
-            ExprKind::And(ref tests) | ExprKind::Or(ref tests) if let [ref tests @ .., last] = tests[..] => {
-                let skip = self.label();
-                self.plan(&[
-                    Job::TestAll { tests, when: !when, target: skip },
-                    Job::Test { test: last, when, target },
-                    Bind(skip),
-                ]);
-            }
-            ExprKind::Compare(left, ref links)
-                if let [(op, right)] = links[..]
-                    && op.is_rich() =>
-            {
-                self.plan(&[
-                    Evaluate(left),
-                    Evaluate(right),
-                    At(*span),
-                    Job::Branch { op: Some(op), when, target },
-                ]);
-            }
-            _ => self.plan(&[Evaluate(test), Job::Branch { op: None, when, target }]),
-        }
-    }
-
-    pub(super) fn branch(&mut self, op: Option<CompareOp>, when: bool, Label { id: target, .. }: Label) {
-        let Some(op) = op else {
-            return self.out.consume(|[test]| Instruction::Branch { test, when, target });
-        };
-        match self.out.pop_int() {
-            Some(right) => {
-                self.out.consume(|[left]| Instruction::CompareIntBranch { op, when, left, right, target })
-            }
-            None => {
-                self.out.consume(|[left, right]| Instruction::CompareBranch { op, when, left, right, target })
-            }
         }
     }
 }

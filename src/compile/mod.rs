@@ -6,12 +6,16 @@ mod agenda;
 mod assembler;
 mod calls;
 mod classes;
+mod comparisons;
+mod constants;
+mod consumers;
 mod contexts;
 mod displays;
 mod exceptions;
 mod expressions;
 mod functions;
 mod generators;
+mod loops;
 mod patterns;
 mod statements;
 mod targets;
@@ -23,11 +27,9 @@ use crate::library;
 use crate::span::Span;
 use agenda::Job;
 use assembler::Assembler;
+use constants::Constancies;
 use statements::Block;
 use variables::Places;
-
-const SHARED_STRING_BYTES: usize = 32;
-const RECENT_STRINGS: usize = 251;
 
 struct Compiler<'t> {
     tree: &'t Tree,
@@ -45,6 +47,9 @@ struct Compiler<'t> {
     blocks: Vec<Block>,
     /// Inside a set of constants, the register that says whether CPython would have folded them all.
     folding: Option<Reg>,
+    /// How many loops enclose the code being written.
+    loops: u32,
+    constancies: Constancies,
 }
 
 /// A session's cell takes the slots of its globals from `slot_of`, which numbers new names as they come.
@@ -64,6 +69,8 @@ pub(crate) fn compile(tree: Tree, slot_of: Option<&mut dyn FnMut(&str) -> u32>) 
         agenda: Vec::with_capacity(16),
         blocks: Vec::new(),
         folding: None,
+        loops: 0,
+        constancies: Constancies::default(),
     };
     compiler.places.assign(&globals, 0);
     let mut slots = Vec::new();
@@ -84,7 +91,19 @@ pub(crate) fn compile(tree: Tree, slot_of: Option<&mut dyn FnMut(&str) -> u32>) 
         Answer::Last | Answer::Variable(_) | Answer::Call(_) => None,
     };
     let Tree { variables, is_library, .. } = tree;
-    Unit { codes, constants, variables, globals, slots, cell: None, unshared, attributes, result, is_library }
+    Unit {
+        codes,
+        constants,
+        variables,
+        globals,
+        slots,
+        cell: None,
+        unshared,
+        attributes,
+        result,
+        is_library,
+        ..Unit::default()
+    }
 }
 
 impl Compiler<'_> {
@@ -126,22 +145,5 @@ impl Compiler<'_> {
     fn attribute(&mut self, name: &str) -> u32 {
         self.attributes.push(name.into());
         self.attributes.len() as u32 - 1
-    }
-
-    /// Equal short strings mostly become one constant, so that a dict finds such a key without comparing text.
-    fn constant(&mut self, constant: Constant) -> u32 {
-        if let Constant::Str(text) = &constant
-            && text.len() <= SHARED_STRING_BYTES
-        {
-            self.recent_strings.resize(RECENT_STRINGS, u32::MAX);
-            let hash = text.bytes().fold(0_u32, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
-            let recent = &mut self.recent_strings[hash as usize % RECENT_STRINGS];
-            if matches!(self.constants.get(*recent as usize), Some(Constant::Str(known)) if known == text) {
-                return *recent;
-            }
-            *recent = self.constants.len() as u32;
-        }
-        self.constants.push(constant);
-        self.constants.len() as u32 - 1
     }
 }

@@ -3,7 +3,7 @@
 use super::Compiler;
 use super::agenda::Job::{self, At, Evaluate, Pop};
 use super::assembler::Label;
-use crate::lang::bytecode::{Instruction, NO_REG, Reg, Region};
+use crate::lang::bytecode::{Instruction, LOOP_REGISTERS, NO_REG, Reg, Region};
 use crate::lang::tree::{Constant, ExprId, ExprKind, NameId, Stmt, StmtKind};
 
 /// Something that `break`, `continue` or `return` has to leave.
@@ -117,9 +117,11 @@ impl<'t> Compiler<'t> {
         let (start, next, end) = (self.label(), self.label(), self.label());
         self.jump(next);
         self.bind(start);
+        self.loops += 1;
         self.block_within(Block::Loop { next, end }, body);
         self.bind(next);
         self.perform(&[Job::Test { test, when: true, target: start }]);
+        self.loops -= 1;
         self.block(otherwise);
         self.bind(end);
     }
@@ -128,11 +130,11 @@ impl<'t> Compiler<'t> {
     fn for_loop(&mut self, target: ExprId, iterable: ExprId, body: &'t [Stmt], otherwise: &'t [Stmt]) {
         self.perform(&[Job::IterateOver(iterable)]);
         let end = self.label();
-        let (cycle, store) = self.begin_loop(target, iterable, self.out.slot(0));
+        let (cycle, store) = self.begin_loop(target, iterable, self.top_loop_state());
         self.perform(store.as_slice());
         self.block_within(Block::Loop { next: cycle.next, end }, body);
         self.end_loop(cycle);
-        self.out.pop(1);
+        self.out.pop(LOOP_REGISTERS);
         self.block(otherwise);
         self.bind(end);
     }

@@ -96,6 +96,8 @@ impl Compiler<'_> {
     pub(super) fn load_name(&mut self, name: NameId) {
         let (variable, Place { register, is_free, is_known }, storage) = self.locate(name);
         let facts = &self.tree.variables[variable as usize];
+        // To CPython, a generator is a function of its own even where it has no frame here.
+        let is_free = is_free || self.out.region().generator.is_some_and(|generator| facts.scope < generator);
         match storage {
             Storage::Cell => {
                 self.out.produce(0, |to, _| Instruction::LoadCell { to, cell: register, variable, is_free })
@@ -104,7 +106,7 @@ impl Compiler<'_> {
             Storage::Namespace(global) => self.load_class_variable(variable, global),
             Storage::Register if is_known && !facts.volatile => self.out.push_alias(register),
             Storage::Register => {
-                self.out.emit(Instruction::Check { register, variable });
+                self.out.emit(Instruction::Check { register, variable, is_free });
                 self.places.learn(variable);
                 self.out.push_alias(register);
                 if facts.volatile {
@@ -118,7 +120,7 @@ impl Compiler<'_> {
     pub(super) fn load_entry(&mut self, variable: VariableId) {
         let (register, facts) = (self.places.register(variable), &self.tree.variables[variable as usize]);
         if !facts.shared {
-            self.out.emit(Instruction::Check { register, variable });
+            self.out.emit(Instruction::Check { register, variable, is_free: false });
             return self.out.push_alias(register);
         }
         self.out.produce(0, |to, _| Instruction::LoadGlobal { to, global: register });
@@ -165,7 +167,7 @@ impl Compiler<'_> {
             }
             (variable, _, Storage::Namespace(global)) => self.delete_class_variable(variable, global),
             (variable, Place { register, .. }, Storage::Register) => {
-                self.out.emit(Instruction::Check { register, variable });
+                self.out.emit(Instruction::Check { register, variable, is_free: false });
                 self.out.emit(Instruction::Clear { to: register });
             }
         }

@@ -11,17 +11,22 @@ use crate::meter::Meter;
 /// A slot's mark, its era, and its place in the list of slots.
 const BOOKKEEPING_BYTES: u64 = 9;
 
-/// A handle to a heap object. Equal handles are the same object.
-pub(crate) struct Id<T>(u32, PhantomData<fn() -> T>);
+/// A handle to a heap object. Equal handles are the same object. It fits 32 bits, and is a word for `Val`'s sake.
+pub(crate) struct Id<T>(usize, PhantomData<fn() -> T>);
 
 impl<T> Id<T> {
     pub fn slot(self) -> u32 {
-        self.0
+        self.0 as u32
+    }
+
+    #[inline(always)]
+    pub(super) fn word(self) -> u64 {
+        self.0 as u64
     }
 
     /// The inverse of [`Id::slot`], for handles that travel in a `Fault`.
     pub fn from_slot(slot: u32) -> Self {
-        Id(slot, PhantomData)
+        Id(slot as usize, PhantomData)
     }
 }
 
@@ -127,7 +132,7 @@ impl<T: Default + Weighed> Arena<T> {
 
     #[inline(always)]
     pub fn edit(&mut self, id: Id<T>) -> &mut T {
-        if id.0 < self.frozen {
+        if id.slot() < self.frozen {
             std::hint::cold_path();
             self.is_spoilt = true;
         }
@@ -157,7 +162,7 @@ impl<T: Default + Weighed> Arena<T> {
 
     pub fn stamp(&mut self, id: Id<T>, era: u32) {
         self.eras.resize(self.objects.len(), 0);
-        self.eras[id.0 as usize] = era;
+        self.eras[id.0] = era;
     }
 
     pub fn slots(&self) -> u64 {
@@ -181,9 +186,13 @@ impl<T: Default + Weighed> Arena<T> {
 
     #[inline]
     pub fn mark(&mut self, id: Id<T>) {
-        if !std::mem::replace(&mut self.marks[id.0 as usize], true) {
-            self.listed.push(id.0);
+        if !std::mem::replace(&mut self.marks[id.0], true) {
+            self.listed.push(id.slot());
         }
+    }
+
+    pub fn is_marked(&self, id: Id<T>) -> bool {
+        self.marks[id.0]
     }
 
     /// The objects that the sweep will free, and the vacant slots.
@@ -248,13 +257,13 @@ impl<T> Index<Id<T>> for Arena<T> {
 
     #[inline]
     fn index(&self, id: Id<T>) -> &T {
-        &self.objects[id.0 as usize]
+        &self.objects[id.0]
     }
 }
 
 impl<T> IndexMut<Id<T>> for Arena<T> {
     #[inline]
     fn index_mut(&mut self, id: Id<T>) -> &mut T {
-        &mut self.objects[id.0 as usize]
+        &mut self.objects[id.0]
     }
 }

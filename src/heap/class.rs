@@ -79,7 +79,7 @@ pub(crate) struct Instance {
     pub serial: u32,
 }
 
-weighs!(DefinedClass = 96, Instance = 64);
+weighs!(DefinedClass = 144, Instance = 64);
 
 impl Instance {
     /// Assigns a field, unless that needs more room.
@@ -118,7 +118,7 @@ impl Heap {
             Val::None | Val::Unbound => &classes::NONE,
             Val::NotImplemented => &classes::NOT_IMPLEMENTED,
             Val::Ellipsis => &classes::ELLIPSIS,
-            Val::Bool(_) => &classes::BOOL,
+            Val::False | Val::True => &classes::BOOL,
             Val::Int(_) | Val::BigInt(_) => &classes::INT,
             Val::Float(_) => &classes::FLOAT,
             Val::Complex(_) => &classes::COMPLEX,
@@ -193,6 +193,17 @@ impl Heap {
         }
     }
 
+    /// The table of a dict, a `defaultdict`, a `Counter` or an `OrderedDict`. They differ only for a missing key.
+    #[inline(always)]
+    pub fn native_dict(&self, value: Val) -> Option<Id<Dict>> {
+        match value {
+            Val::Instance(id) if let Instance { class: Class::Native(_), base, .. } = self[id] => {
+                base.as_dict()
+            }
+            _ => value.as_dict(),
+        }
+    }
+
     /// The native class whose values a class's instances are, or wrap.
     pub fn layout(&self, class: Class) -> &'static NativeClass {
         match class {
@@ -253,7 +264,7 @@ impl Heap {
             return Err(crate::fault::Fault::type_error(message.into_string()));
         }
         let room = if let Class::Defined(id) = class { self[self[id].fields].len().min(16) } else { 0 };
-        let (fields, serial) = (Seq::with_capacity(&self.meter, room as u64)?, self.new_serial());
+        let (fields, serial) = (self.new_seq(room)?, self.new_serial());
         let id = self.add(Instance { class, base, fields, serial })?;
         if let Val::Exception(raised) = base {
             self[raised].instance = Some(id);

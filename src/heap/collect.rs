@@ -89,7 +89,9 @@ impl Heap {
         let visits = marker.visits;
         if scope.era == 0 {
             self.spares.keep(self.arenas.seqs.unmarked());
+            self.spares.keep_entries(self.arenas.dicts.unmarked());
         }
+        self.recent_strings.retain(|id| self.arenas.strs.is_marked(id));
         let census = self.arenas.sweep(scope.era);
         self.vacant = census.vacant;
         // The one charge that follows its work, which is unknown until done. The memory limit bounds it.
@@ -131,7 +133,7 @@ impl Marker<'_> {
     pub fn mark_all(&mut self, values: &[Val]) {
         for &value in values {
             match value {
-                Val::None | Val::Bool(_) | Val::Int(_) | Val::Float(_) => self.visits += 1,
+                Val::None | Val::False | Val::True | Val::Int(_) | Val::Float(_) => self.visits += 1,
                 _ => self.mark(value),
             }
         }
@@ -158,7 +160,8 @@ impl Marker<'_> {
             Val::Object(id) => self.keep(id),
             Val::Cell(id) => self.keep(id),
             Val::Unbound | Val::None | Val::NotImplemented | Val::Ellipsis => {}
-            Val::Bool(_)
+            Val::False
+            | Val::True
             | Val::Int(_)
             | Val::Float(_)
             | Val::Native(_)

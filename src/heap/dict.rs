@@ -1,7 +1,7 @@
 //! The table behind a dict. It grows and compacts when CPython's does, which iteration can observe.
 
-use super::Val;
 use super::arena::Holding;
+use super::{Heap, Id, Val};
 use crate::buffer::{Buffer, Weighed, weighs};
 use crate::fault::Result;
 use crate::meter::{Access, Meter};
@@ -9,6 +9,7 @@ use crate::meter::{Access, Meter};
 const NEVER_USED: u32 = u32::MAX;
 /// A table of this size has no index: its five entries are searched in turn.
 const SMALL: u64 = 8;
+pub(super) const SMALL_ENTRIES: usize = 5;
 const REMOVED: u32 = u32::MAX - 1;
 
 /// A removed entry has an unbound key.
@@ -22,7 +23,7 @@ pub(crate) struct Entry {
 #[derive(Default)]
 pub(crate) struct Dict {
     /// In insertion order.
-    entries: Buffer<Entry>,
+    pub(super) entries: Buffer<Entry>,
     /// Open addressing over `entries`; its length is a power of two, or zero for a small table.
     index: Buffer<u32>,
     len: u32,
@@ -134,14 +135,28 @@ impl Dict {
         Ok(None)
     }
 
-    /// The entry that a search for this hash would try first, if the table is small enough to cost no wait.
+    /// Looks only where a key most likely is, and only if that costs no wait.
     #[inline(always)]
-    pub fn likeliest(&self, hash: u64) -> Option<&Entry> {
-        match self.index.len() {
-            0 => self.entries.iter().find(|entry| entry.hash == hash),
-            size @ ..=32 => self.entries.get(self.index[hash as usize & (size - 1)] as usize),
-            _ => None,
+    fn spot(
+        &self,
+        meter: &Meter,
+        hash: impl FnOnce() -> u64,
+        is_key: impl Fn(Val) -> bool,
+    ) -> Option<&Entry> {
+        if self.index.is_empty() {
+            return self.entries.iter().find(|entry| is_key(entry.key));
         }
+        if self.index.len() > 32 && !meter.is_cached() {
+            return None;
+        }
+        let mut search = Search::new(hash());
+        for _ in 0..3 {
+            let entry = self.entries.get(self.index[search.next_place(self.index.len())] as usize)?;
+            if is_key(entry.key) {
+                return Some(entry);
+            }
+        }
+        None
     }
 
     /// The position of the entry with this hash whose key `matches`.
@@ -172,7 +187,7 @@ impl Dict {
         if self.usable == 0 {
             self.rebuild(meter)?;
         }
-        self.entries.make_room(meter, if self.entries.is_empty() { SMALL * 2 / 3 } else { 1 })?;
+        self.entries.make_room(meter, if self.entries.is_empty() { SMALL_ENTRIES as u64 } else { 1 })?;
         if !self.index.is_empty() {
             let place = self.find_place(meter, &self.index, entry.hash, |position| position >= REMOVED)?;
             self.index[place] = self.entries.len() as u32;
@@ -237,6 +252,45 @@ impl Dict {
                 return Ok(place);
             }
         }
+    }
+}
+
+impl Heap {
+    /// `dict[key]`, if that int or that very string is found at a glance, as a constant in a record mostly is.
+    #[inline(always)]
+    pub fn spot_value(&self, dict: Id<Dict>, key: Val) -> Option<Val> {
+        let entry = match key {
+            Val::Str(id) => {
+                self[dict].spot(&self.meter, || self[id].known_hash().into(), |key| key.as_str() == Some(id))
+            }
+            Val::Int(int) => {
+                self[dict].spot(&self.meter, || int as u64, |key| matches!(key, Val::Int(key) if key == int))
+            }
+            _ => None,
+        };
+        entry.map(|entry| entry.value)
+    }
+
+    /// A dict of these keys and values in turn, if there are few and the keys are strings that are surely distinct.
+    #[inline]
+    pub fn new_record(&mut self, parts: &[Val]) -> Result<Option<Id<Dict>>> {
+        let (pairs, mut hashes) = (parts.as_chunks::<2>().0, [0; SMALL_ENTRIES]);
+        if !(1..=SMALL_ENTRIES).contains(&pairs.len()) {
+            return Ok(None);
+        }
+        for (index, &[key, _]) in pairs.iter().enumerate() {
+            match key.as_str().map(|id| self.hash_str(id)).transpose()? {
+                Some(hash) if !hashes.contains(&hash) => hashes[index] = hash,
+                _ => return Ok(None),
+            }
+        }
+        self.meter.charge(pairs.len() as u64)?;
+        let (mut entries, len) = (self.new_entries()?, pairs.len() as u32);
+        for (&[key, value], hash) in pairs.iter().zip(hashes) {
+            entries.push_if_room(Entry { hash: hash.into(), key, value });
+        }
+        let (usable, name) = (SMALL_ENTRIES as u32 - len, self.meter.name_array());
+        self.add_inline(Dict { entries, index: Buffer::default(), len, usable, name }).map(Some)
     }
 }
 

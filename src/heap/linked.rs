@@ -5,12 +5,14 @@
 use std::sync::Arc;
 
 use super::arena::Holding;
-use super::{Heap, Id, Module, Seq, Symbol, Val};
+use super::{Class, Heap, Id, Instance, Module, Seq, Symbol, Val, classes};
 use crate::buffer::{Buffer, weighs};
 use crate::fault::Result;
 use crate::lang::bytecode::{Code, Unit};
 use crate::lang::tree::Constant;
 use crate::num::Complex;
+
+const MAX_REMEMBERED_BITS: u64 = 1024;
 
 #[derive(Default)]
 pub(crate) struct Linked {
@@ -36,7 +38,7 @@ pub(crate) struct AttributeCache {
     pub symbol: Option<Symbol>,
 }
 
-weighs!(Linked = 72, AttributeCache = 48);
+weighs!(Linked = 80, AttributeCache = 56);
 
 impl Linked {
     #[inline]
@@ -82,9 +84,9 @@ impl Heap {
             self[linked].constants[index] = match unit.constants[index] {
                 Constant::None => Val::None,
                 Constant::Ellipsis => Val::Ellipsis,
-                Constant::Bool(value) => Val::Bool(value),
+                Constant::Bool(value) => Val::bool(value),
                 Constant::Int(value) => Val::Int(value),
-                Constant::Float(value) => Val::Float(value),
+                Constant::Float(value) => Val::float(value),
                 Constant::BigInt(ref value) => self.copy_int(value)?,
                 Constant::Imaginary(im) => self.new_complex(Complex { re: 0.0, im })?,
                 Constant::Str(ref text) if let [byte] = *text.as_bytes() => self.new_char(byte.into())?,
@@ -93,6 +95,19 @@ impl Heap {
             };
         }
         Ok(self[linked].constants[index])
+    }
+
+    /// Keeps a value in a constant's place. A large int is not worth its memory.
+    pub fn remember(&mut self, linked: Id<Linked>, index: u32, value: Val) {
+        if !matches!(value, Val::BigInt(id) if self[id].bits() > MAX_REMEMBERED_BITS) {
+            self[linked].constants[index as usize] = value;
+        }
+    }
+
+    /// The running unit, which is always in the processor's cache.
+    #[inline(always)]
+    pub fn linked(&self, id: Id<Linked>) -> &Linked {
+        &self.arenas.units[id]
     }
 
     /// The unit of a module whose source has begun to run.
@@ -114,8 +129,17 @@ impl Heap {
     /// What an attribute instruction found last time, if that holds for this object too.
     #[inline(always)]
     pub fn cached_attribute(&self, linked: Id<Linked>, index: u32, object: Val) -> Option<Val> {
-        let cache = &self[linked].caches[index as usize];
+        let cache = &self.linked(linked).caches[index as usize];
         (cache.shape == self.shape(object) && cache.epoch == self.class_epoch).then_some(cache.found)
+    }
+
+    /// The same, if that was a field of an instance.
+    #[inline(always)]
+    pub fn cached_field(&self, linked: Id<Linked>, index: u32, instance: Id<Instance>) -> Option<usize> {
+        let Val::Int(field) = self.cached_attribute(linked, index, Val::Instance(instance))? else {
+            return None;
+        };
+        Some(field as usize)
     }
 
     /// The slots of a unit's globals, which are always in the processor's cache.
@@ -130,16 +154,30 @@ impl Heap {
     }
 
     /// A number that is the same for values whose attributes are found in the same way, or zero.
-    #[inline]
+    #[inline(always)]
     pub fn shape(&self, value: Val) -> u64 {
+        match value {
+            Val::List(_) => shape_of(Class::Native(&classes::LIST)),
+            Val::Instance(id) => shape_of(self[id].class),
+            _ => self.other_shape(value),
+        }
+    }
+
+    #[inline(never)]
+    fn other_shape(&self, value: Val) -> u64 {
         match value {
             Val::Module(module) => std::ptr::from_ref(module).addr() as u64,
             // These hold attributes in other ways.
             Val::NativeClass(_) | Val::Class(_) | Val::Function(_) | Val::Exception(_) => 0,
-            _ => match self.class_of(value) {
-                super::Class::Native(class) => std::ptr::from_ref(class).addr() as u64,
-                super::Class::Defined(id) => 1 << 63 | u64::from(id.slot()),
-            },
+            _ => shape_of(self.class_of(value)),
         }
+    }
+}
+
+#[inline(always)]
+fn shape_of(class: Class) -> u64 {
+    match class {
+        Class::Native(class) => std::ptr::from_ref(class).addr() as u64,
+        Class::Defined(id) => 1 << 63 | u64::from(id.slot()),
     }
 }

@@ -14,6 +14,7 @@ mod native;
 mod object;
 mod objects;
 mod raised;
+mod recent;
 mod set;
 mod shared;
 mod signature;
@@ -28,9 +29,9 @@ use std::any::TypeId;
 use std::cell::Cell;
 use std::ops::{Index, IndexMut};
 
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint, Sign};
 
-use crate::buffer::{Buffer, Weighed};
+use crate::buffer::{Buffer, Weighed, block_bytes};
 use crate::fault::{Cause, Result};
 use crate::meter::{Access, Meter};
 use crate::num::Complex;
@@ -43,7 +44,7 @@ pub(crate) use dict::{Dict, Entry, Search};
 pub(crate) use frozen::Frozen;
 pub(crate) use linked::{AttributeCache, Linked};
 pub(crate) use native::{
-    Args, Boundary, Collection, Keyword, Member, Module, NativeClass, Owner, Registry, Role, Table,
+    Args, Boundary, Collection, Keyword, LoopState, Member, Module, NativeClass, Owner, Registry, Role, Table,
 };
 pub(crate) use native::{is_listed, natives, run_native};
 pub(crate) use object::{Boxed, Handle, Object};
@@ -148,6 +149,7 @@ pub(crate) struct Heap {
     spares: spares::Spares,
     /// The one-character ASCII strings made so far, by code.
     characters: Buffer<Val>,
+    recent_strings: recent::RecentStrings,
     symbols: Dict,
     shared: shared::Shared,
     adopted: Option<Box<frozen::State>>,
@@ -183,6 +185,7 @@ impl Heap {
             arenas: Arenas::default(),
             spares: spares::Spares::default(),
             characters: Buffer::default(),
+            recent_strings: recent::RecentStrings::default(),
             symbols: Dict::default(),
             shared: shared::Shared::default(),
             adopted: None,
@@ -254,6 +257,12 @@ impl Heap {
         self[seq][index]
     }
 
+    /// Whether a loop can read its items by their index alone.
+    #[inline]
+    pub fn is_indexed(&self, value: Val) -> bool {
+        value.as_seq().is_some() || value.as_str().is_some_and(|id| self.is_ascii(id))
+    }
+
     /// Replaces the item that `item` would give.
     #[inline]
     pub fn set_item(&mut self, list: Id<Seq>, index: usize, item: Val) {
@@ -294,14 +303,16 @@ impl Heap {
         self.add(value.clone()).map(Val::BigInt)
     }
 
+    #[inline]
     pub fn new_i128(&mut self, value: i128) -> Result<Val> {
         if let Ok(small) = i64::try_from(value) {
             return Ok(Val::Int(small));
         }
-        let wide = BigInt::from(value);
-        self.meter.reserve(objects::int_bytes(&wide))?;
+        let (size, sign) = (value.unsigned_abs(), if value < 0 { Sign::Minus } else { Sign::Plus });
+        self.meter.reserve(block_bytes(1 + u64::from(size >> 64 != 0), 8))?;
         self.meter.charge(2)?;
-        self.add_inline(wide).map(Val::BigInt)
+        let size = u64::try_from(size).map_or_else(|_| BigUint::from(size), BigUint::from);
+        self.add_inline(BigInt::from_biguint(sign, size)).map(Val::BigInt)
     }
 
     /// A newly computed float. CPython's containers compare by identity first, which only a NaN can
@@ -310,9 +321,9 @@ impl Heap {
     pub fn new_float(&self, value: f64) -> Val {
         if value.is_nan() {
             self.nans.set(self.nans.get() + 1);
-            return Val::Float(f64::from_bits((0x7ff8 << 48) | (self.nans.get() & ((1 << 48) - 1))));
+            return Val::float(f64::from_bits((0x7ff8 << 48) | (self.nans.get() & ((1 << 48) - 1))));
         }
-        Val::Float(value)
+        Val::float(value)
     }
 
     pub fn new_complex(&mut self, value: Complex) -> Result<Val> {

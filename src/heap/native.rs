@@ -18,7 +18,7 @@ use std::sync::{Arc, OnceLock};
 use super::signature::Signature;
 use super::{Handle, Heap, Id, Object, Reply, Step, Str, Val, classes};
 use crate::fault::{Fault, Result};
-use crate::lang::bytecode::Unit;
+use crate::lang::bytecode::{LOOP_REGISTERS, Unit};
 use crate::lang::{Exception, MemberId, Special, is_dunder};
 use crate::profile::Profile;
 use crate::value::{Value, View};
@@ -278,8 +278,8 @@ pub(crate) struct NativeClass {
     pub next: Option<fn(&mut Heap, Val) -> Result<Step>>,
     /// For an iterator of pairs: what `for a, b in …` can read without making a tuple. It may count a step.
     pub halves: Option<fn(&mut Heap, Val) -> Option<Halves>>,
-    /// Gives `iter(class(*arguments))` without making the value, for a loop that needs nothing else of it.
-    pub looped: Option<Shortcut>,
+    /// Begins a loop over `class(*arguments)` without making that value.
+    pub looped: Option<fn(&Heap, &[Val]) -> Option<LoopState>>,
     pub is_final: bool,
     pub kind: Option<Collection>,
     /// The attributes that CPython's class has and this one lacks, between spaces.
@@ -287,6 +287,9 @@ pub(crate) struct NativeClass {
     /// Filled on first use, once for each process.
     pub resolved: ManuallyDrop<OnceLock<Box<Resolved>>>,
 }
+
+/// The registers of a `for` loop, as `vm::loops` describes them.
+pub(crate) type LoopState = [Val; LOOP_REGISTERS];
 
 /// Where the parts of an iterator's next pair come from. Each is a core iterator, or else the part itself.
 pub(crate) type Halves = [Val; 2];

@@ -30,6 +30,11 @@ pub(crate) trait Object: Any + Send {
         None
     }
 
+    /// Its length, if its class has `__len__` and is true when that is not zero.
+    fn length(&self) -> Option<usize> {
+        None
+    }
+
     /// Start, stop and step, if a host gets it as a range.
     fn as_range(&self) -> Option<[i128; 3]> {
         None
@@ -112,6 +117,15 @@ impl Heap {
     pub fn peek_mut<T: Object>(&mut self, value: Val) -> Option<&mut T> {
         let Val::Object(id) = self.plain(value) else { return None };
         (&mut *self[id].object as &mut dyn Any).downcast_mut()
+    }
+
+    /// The length of a native container other than a core one, if that is at hand.
+    #[inline]
+    pub fn native_length(&self, value: Val) -> Option<usize> {
+        match value {
+            Val::Object(id) => self[id].object.length(),
+            _ => self.native_dict(value).map(|id| self[id].len()),
+        }
     }
 
     /// The contents of anything that has CPython's buffer protocol.

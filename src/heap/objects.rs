@@ -12,7 +12,7 @@ pub(crate) type Seq = Buffer<Val>;
 pub(crate) type Bytes = Buffer<u8>;
 
 weighs!(BigInt = 32, Complex = 16, Seq = 24, Bytes = 24);
-weighs!(Iter = 48, Function = 24, Bound = 32, Generator = 48);
+weighs!(Iter = 48, Function = 40, Bound = 32, Generator = 56);
 
 pub(super) fn int_bytes(value: &BigInt) -> u64 {
     block_bytes(value.bits().div_ceil(64), 8)
@@ -73,12 +73,12 @@ pub(crate) enum IterState {
     },
     /// `size` is the dict's when iteration began.
     Dict {
-        dict: Id<Dict>,
         part: Part,
+        reversed: bool,
         position: u32,
+        dict: Id<Dict>,
         size: u32,
         left: u32,
-        reversed: bool,
     },
     Set {
         set: Id<Set>,

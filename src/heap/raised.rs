@@ -32,7 +32,7 @@ pub(crate) struct Raised {
     pub serial: u32,
 }
 
-weighs!(Raised = 96, Location = 12);
+weighs!(Raised = 128, Location = 16);
 
 impl Default for Raised {
     fn default() -> Self {

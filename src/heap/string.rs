@@ -10,7 +10,8 @@ use std::ops::Range;
 use compact_str::CompactString;
 
 use super::arena::Holding;
-use super::{Dict, Heap, Id, Val};
+use super::recent::{RECENT_BYTES, Spelling};
+use super::{Heap, Id, Val};
 use crate::buffer::{Buffer, Text, block_bytes, weighs};
 use crate::fault::Result;
 use crate::meter::Meter;
@@ -73,6 +74,14 @@ pub(crate) struct LongText {
 
 weighs!(Str = 32, LongText = 56);
 
+impl Str {
+    /// Zero if nothing has needed it.
+    #[inline(always)]
+    pub(super) fn known_hash(&self) -> u32 {
+        self.hash.get()
+    }
+}
+
 impl LongText {
     /// Adds signposts for the characters past the last one.
     fn post_signs(&mut self, meter: &Meter, chars: usize) -> Result<()> {
@@ -122,13 +131,6 @@ impl Heap {
             Storage::Prefix { of, bytes } => &self[*of].text[..*bytes as usize],
             Storage::Part { of, start, end } => &self[*of].text[*start as usize..*end as usize],
         }
-    }
-
-    /// `dict[name]`, if that very string is found at the first try, as a constant in a record mostly is.
-    #[inline(always)]
-    pub fn value_of_name(&self, dict: Id<Dict>, name: Id<Str>) -> Option<&Val> {
-        let entry = self[dict].likeliest(self[name].hash.get().into())?;
-        matches!(entry.key, Val::Str(key) if key == name).then_some(&entry.value)
     }
 
     /// `len(string)`.
@@ -188,9 +190,14 @@ impl Heap {
         }
     }
 
-    /// For a text of at most [`INLINE_BYTES`].
+    /// For a text that is short enough to be kept in the string itself.
+    #[inline]
     pub fn new_short_str(&mut self, text: CompactString) -> Result<Val> {
-        self.add_short(text).map(Val::Str)
+        match text.len() {
+            ..=RECENT_BYTES => self.recent_or(Spelling::of(text.as_bytes()), |heap| heap.add_short(text)),
+            _ => self.add_short(text),
+        }
+        .map(Val::Str)
     }
 
     /// `str(value)`, with no regard to `int_digits`.
@@ -209,8 +216,7 @@ impl Heap {
             _ => return Ok(None),
         };
         edit(&mut text);
-        if text.len() <= INLINE_BYTES { self.add_ascii(text) } else { self.add_short(text) }
-            .map(|id| Some(Val::Str(id)))
+        self.new_short_str(text).map(Some)
     }
 
     /// For at most [`INLINE_BYTES`]. Not reading back what was just written spares the processor a stall.
@@ -287,6 +293,9 @@ impl Heap {
         match &whole[bytes.clone()] {
             part if part.len() == whole.len() => Ok(Val::Str(id)),
             part if part.len() == 1 => self.new_char(part.as_bytes()[0].into()),
+            part if part.len() <= RECENT_BYTES => self
+                .recent_or(Spelling::of(part.as_bytes()), |heap| heap.add_short(heap.str(id)[bytes].into()))
+                .map(Val::Str),
             part if part.len() <= INLINE_BYTES && whole.len() == self.char_count(id) => {
                 self.add_ascii(part.into()).map(Val::Str)
             }
@@ -315,7 +324,7 @@ impl Heap {
         if head.len() + tail.len() <= INLINE_BYTES {
             let mut joined = CompactString::new(head);
             joined.push_str(tail);
-            return self.add_short(joined).map(Val::Str);
+            return self.new_short_str(joined);
         }
         if let Storage::Prefix { of, bytes } = self[left].storage
             && self[of].text.len() == bytes as usize

@@ -58,8 +58,14 @@ pub(crate) trait Task: Send {
 
     /// Takes an item from a generator that is still running, which spares suspending it. It may do so only if
     /// that runs none of the program's code, and if it would then ask the same generator for another.
-    fn absorb(&mut self, _heap: &mut Heap, _item: &Val) -> Result<bool> {
+    fn absorb(&mut self, _heap: &mut Heap, _item: Val) -> Result<bool> {
         Ok(false)
+    }
+
+    /// Takes the value of a function that it called with one argument, and gives the argument of its next call of that
+    /// same function, which spares a new frame. With `None`, it has done nothing, and gets the value as a reply.
+    fn repeat(&mut self, _heap: &mut Heap, _value: Val) -> Result<Option<Val>> {
+        Ok(None)
     }
 
     /// Whether all that it has left to do is to take a `StopIteration` for the end of an iterator.
@@ -150,7 +156,7 @@ impl From<Val> for Step {
 impl From<bool> for Step {
     #[inline]
     fn from(value: bool) -> Self {
-        Step::Value(Val::Bool(value))
+        Step::Value(Val::bool(value))
     }
 }
 

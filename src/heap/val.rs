@@ -10,9 +10,11 @@ use crate::buffer::weighs;
 use crate::num::Complex;
 
 /// It has no `PartialEq`, `Hash` or `Display` on purpose: those cost fuel, and live in `ops`.
+///
+/// Every payload is an integer or a pointer of one word, and the tag is narrower. Only then does Rust pass a value in
+/// two registers and copy it in two parts. Copying a fresh one in a single wide move stalls the processor.
 #[derive(Clone, Copy, Default)]
-// With a one-byte tag, the other 15 bytes are copied in overlapping pieces, and each piece stalls the processor.
-#[repr(u64)]
+#[repr(u32)]
 pub(crate) enum Val {
     /// A variable with no value, or a vacant place in a table. A program never sees it.
     #[default]
@@ -20,10 +22,11 @@ pub(crate) enum Val {
     None,
     NotImplemented,
     Ellipsis,
-    Bool(bool),
+    False,
+    True,
     Int(i64),
     /// Make a computed one with `Heap::new_float`.
-    Float(f64),
+    Float(FloatBits),
     /// Never a value that fits `Int`.
     BigInt(Id<BigInt>),
     Complex(Id<Complex>),
@@ -55,37 +58,58 @@ pub(crate) enum Val {
 
 weighs!(Val = 16);
 
+/// An `f64`, held as an integer.
+#[derive(Clone, Copy)]
+pub(crate) struct FloatBits(u64);
+
+impl FloatBits {
+    #[inline(always)]
+    pub fn get(self) -> f64 {
+        f64::from_bits(self.0)
+    }
+
+    pub fn bits(self) -> u64 {
+        self.0
+    }
+}
+
 impl Val {
+    #[inline(always)]
+    pub const fn bool(truth: bool) -> Val {
+        if truth { Val::True } else { Val::False }
+    }
+
+    #[inline(always)]
+    pub const fn float(value: f64) -> Val {
+        Val::Float(FloatBits(value.to_bits()))
+    }
+
+    #[inline(always)]
+    pub fn as_bool(self) -> Option<bool> {
+        matches!(self, Val::False | Val::True).then_some(matches!(self, Val::True))
+    }
+
     /// The value of an int that fits 64 bits, or of a bool.
     #[inline]
     pub fn small_int(self) -> Option<i64> {
         match self {
             Val::Int(value) => Some(value),
-            Val::Bool(value) => Some(value.into()),
+            _ => self.as_bool().map(i64::from),
+        }
+    }
+
+    /// The value of a float, or of an int that a float holds exactly.
+    #[inline(always)]
+    pub fn exact_float(self) -> Option<f64> {
+        match self {
+            Val::Float(value) => Some(value.get()),
+            Val::Int(value) if value.unsigned_abs() <= 1 << f64::MANTISSA_DIGITS => Some(value as f64),
             _ => None,
         }
     }
 
-    /// Copies a number by the two parts that it was written in, as reading a fresh one whole stalls the processor.
-    #[inline(always)]
-    pub fn copy_to(&self, to: &mut Val) {
-        // The rotations cost nothing. Without them, the compiler sees that the arms do the same and joins them.
-        match *self {
-            Val::Int(value) => *to = Val::Int(value.rotate_left(0)),
-            Val::Float(value) => *to = Val::Float(f64::from_bits(value.to_bits().rotate_left(0))),
-            other => *to = other,
-        }
-    }
-
-    #[inline(always)]
-    pub fn copied(&self) -> Val {
-        let mut copy = Val::Unbound;
-        self.copy_to(&mut copy);
-        copy
-    }
-
     pub fn is_int(self) -> bool {
-        matches!(self, Val::Bool(_) | Val::Int(_) | Val::BigInt(_))
+        matches!(self, Val::False | Val::True | Val::Int(_) | Val::BigInt(_))
     }
 
     pub fn is_number(self) -> bool {
@@ -107,6 +131,11 @@ impl Val {
     #[inline]
     pub fn is_forward(self) -> bool {
         matches!(self, Val::Native(Member { role: super::Role::Forward(_), .. }))
+    }
+
+    #[inline]
+    pub fn is_builtin(self) -> bool {
+        matches!(self, Val::Native(_) | Val::NativeClass(_))
     }
 
     pub fn as_class(self) -> Option<Class> {
@@ -150,29 +179,28 @@ impl Val {
     #[inline(always)]
     fn payload(self) -> u64 {
         match self {
-            Val::Unbound | Val::None | Val::NotImplemented | Val::Ellipsis => 0,
-            Val::Bool(value) => value.into(),
+            Val::Unbound | Val::None | Val::NotImplemented | Val::Ellipsis | Val::False | Val::True => 0,
             Val::Int(value) => value as u64,
-            Val::Float(value) => value.to_bits(),
+            Val::Float(value) => value.bits(),
             Val::Native(member) => std::ptr::from_ref(member).addr() as u64,
             Val::NativeClass(class) => std::ptr::from_ref(class).addr() as u64,
             Val::Module(module) => std::ptr::from_ref(module).addr() as u64,
-            Val::BigInt(id) => id.slot().into(),
-            Val::Complex(id) => id.slot().into(),
-            Val::Str(id) => id.slot().into(),
-            Val::Bytes(id) => id.slot().into(),
-            Val::Dict(id) => id.slot().into(),
-            Val::Iterator(id) => id.slot().into(),
-            Val::Generator(id) => id.slot().into(),
-            Val::Exception(id) => id.slot().into(),
-            Val::Function(id) => id.slot().into(),
-            Val::Bound(id) => id.slot().into(),
-            Val::Class(id) => id.slot().into(),
-            Val::Instance(id) => id.slot().into(),
-            Val::Object(id) => id.slot().into(),
-            Val::Cell(id) => id.slot().into(),
-            Val::List(id) | Val::Tuple(id) | Val::Slice(id) => id.slot().into(),
-            Val::Set(id) | Val::FrozenSet(id) => id.slot().into(),
+            Val::BigInt(id) => id.word(),
+            Val::Complex(id) => id.word(),
+            Val::Str(id) => id.word(),
+            Val::Bytes(id) => id.word(),
+            Val::Dict(id) => id.word(),
+            Val::Iterator(id) => id.word(),
+            Val::Generator(id) => id.word(),
+            Val::Exception(id) => id.word(),
+            Val::Function(id) => id.word(),
+            Val::Bound(id) => id.word(),
+            Val::Class(id) => id.word(),
+            Val::Instance(id) => id.word(),
+            Val::Object(id) => id.word(),
+            Val::Cell(id) => id.word(),
+            Val::List(id) | Val::Tuple(id) | Val::Slice(id) => id.word(),
+            Val::Set(id) | Val::FrozenSet(id) => id.word(),
         }
     }
 }

@@ -5,8 +5,9 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::quick::{Quick, quicken};
-use super::tree::{Constant, Signature, Variable, VariableId};
+use super::quick::Quick;
+use super::quicken::quicken;
+use super::tree::{Constant, ScopeId, Signature, Variable, VariableId};
 use super::{BinaryOp, CompareOp, Conversion, MemberId, ModuleId, UnaryOp};
 use crate::span::{Cell, Span};
 
@@ -14,6 +15,9 @@ use crate::span::{Cell, Span};
 pub(crate) type Reg = u32;
 /// An index into [`Code::instructions`].
 pub(crate) type Address = u32;
+
+/// The registers that hold the state of a loop. See `vm::loops`.
+pub(crate) const LOOP_REGISTERS: usize = 3;
 
 /// Stands for an optional operand that is absent.
 pub(crate) const NO_REG: Reg = Reg::MAX;
@@ -38,6 +42,7 @@ pub(crate) struct Unit {
     pub result: Option<Home>,
     /// It is part of the standard library, so tracebacks leave it out.
     pub is_library: bool,
+    pub instruction_count: OnceLock<usize>,
 }
 
 impl Unit {
@@ -47,6 +52,10 @@ impl Unit {
         } else {
             ""
         }
+    }
+
+    pub fn instruction_count(&self) -> usize {
+        *self.instruction_count.get_or_init(|| self.codes.iter().map(|code| code.instructions.len()).sum())
     }
 
     /// Every global, with where it lives.
@@ -125,6 +134,8 @@ pub(crate) struct Region {
     pub handler: Option<(Address, Reg)>,
     /// The register of the exception being handled, for a bare `raise`.
     pub handling: Option<Reg>,
+    /// The generator expression that it belongs to, if that has no frame of its own.
+    pub generator: Option<ScopeId>,
 }
 
 impl Code {
@@ -187,6 +198,17 @@ pub(crate) enum Instruction {
         to: Reg,
         constant: u32,
     },
+    /// Jumps with the value that `Remember` left in this constant's place, if there is one.
+    Recall {
+        to: Reg,
+        constant: u32,
+        target: Address,
+    },
+    /// Keeps the value of an expression that is always the same, unless it is large.
+    Remember {
+        constant: u32,
+        from: Reg,
+    },
     /// A native of the library, which syntax such as `class` or `with` then calls.
     LoadMember {
         to: Reg,
@@ -201,6 +223,11 @@ pub(crate) enum Instruction {
     Check {
         register: Reg,
         variable: VariableId,
+        is_free: bool,
+    },
+    /// Raises if an input has taken the place of the builtin that was loaded here.
+    CheckBuiltin {
+        register: Reg,
     },
     /// An unbound global has its predefined meaning, if any.
     LoadGlobal {
@@ -248,6 +275,21 @@ pub(crate) enum Instruction {
         to: Reg,
         left: Reg,
         right: i32,
+    },
+    IntBinary {
+        op: BinaryOp,
+        to: Reg,
+        left: i32,
+        right: Reg,
+    },
+    /// Adds to the running total of a `sum`, which takes two registers.
+    AddToSum {
+        sum: Reg,
+        item: Reg,
+    },
+    EndSum {
+        to: Reg,
+        sum: Reg,
     },
     Compare {
         op: CompareOp,
@@ -357,14 +399,26 @@ pub(crate) enum Instruction {
         right: i32,
         target: Address,
     },
+    IntCompareBranch {
+        op: CompareOp,
+        when: bool,
+        left: i32,
+        right: Reg,
+        target: Address,
+    },
     Iterate {
         to: Reg,
+        iterable: Reg,
+    },
+    /// Fills [`LOOP_REGISTERS`] from `state` on.
+    BeginLoop {
+        state: Reg,
         iterable: Reg,
     },
     /// Jumps with the next item, or falls through when there is none.
     Next {
         to: Reg,
-        iterator: Reg,
+        state: Reg,
         target: Address,
     },
 
@@ -377,7 +431,8 @@ pub(crate) enum Instruction {
     MakeGenerator {
         to: Reg,
         code: u32,
-        iterator: Reg,
+        /// That of its outermost loop.
+        state: Reg,
     },
     /// The arguments follow the callee.
     Call {
@@ -484,6 +539,8 @@ impl Instruction {
             | Unary { to, .. }
             | Binary { to, .. }
             | BinaryInt { to, .. }
+            | IntBinary { to, .. }
+            | EndSum { to, .. }
             | Compare { to, .. }
             | Attribute { to, .. }
             | Subscript { to, .. }
@@ -507,6 +564,8 @@ impl Instruction {
             | Delegate { target, .. }
             | CompareBranch { target, .. }
             | CompareIntBranch { target, .. }
+            | IntCompareBranch { target, .. }
+            | Recall { target, .. }
             | Next { target, .. }
             | MatchException { target, .. }
             | EnterFinally { target, .. } => Some(target),

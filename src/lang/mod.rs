@@ -37,6 +37,7 @@ pub(crate) mod features;
 mod operators;
 mod predefined;
 pub(crate) mod quick;
+mod quicken;
 mod special;
 pub(crate) mod tree;
 

@@ -339,6 +339,23 @@ pub(crate) enum Element {
     Set(ExprId),
     Dict(ExprId, ExprId),
     Generator(ExprId),
+    /// A generator expression that is a builtin's only argument. It runs in its parent's frame, as that builtin's loop.
+    Fed(ExprId, Consumption),
+}
+
+/// What a builtin does with the items of a generator.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Consumption {
+    /// `any` stops at the first true item, and `all` at the first false one.
+    Until(bool),
+    Sum,
+    /// `min` and `max` keep an item that compares like this with the best so far.
+    Best(CompareOp),
+    List,
+    Tuple,
+    Set,
+    /// It takes all the items before it does anything else, so it can be given a list.
+    Later,
 }
 
 #[derive(Debug)]

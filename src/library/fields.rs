@@ -24,7 +24,7 @@ fn read(heap: &mut Heap, args: &Args) -> Result<Step> {
         return Ok(value.into());
     }
     let name = attribute::checked_name(heap, key)?;
-    let is_attribute = matches!(args[2], Val::Bool(true)) || matches!(object, Val::Module(_));
+    let is_attribute = matches!(args[2], Val::True) || matches!(object, Val::Module(_));
     match (object, record) {
         // `order.items` is a missing key, and not a method. Only `get` is often used without being called.
         (Val::Dict(record), _) if key.as_str().is_none_or(|key| heap.str(key) != "get") => {

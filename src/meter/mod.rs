@@ -27,6 +27,11 @@ const FRESH_BYTES: u64 = 4 << 20;
 /// No one object is larger, whatever the limit, so every size fits a 32-bit `isize`.
 const MAX_OBJECT_BYTES: u64 = 1 << 30;
 
+/// The size that a full buffer grows to, unless memory is short.
+pub(crate) fn roomy_capacity(capacity: u64) -> u64 {
+    capacity + capacity / 2 + 4
+}
+
 /// What a run spent. The counts are the same on every platform.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
 pub struct Usage {
@@ -121,7 +126,7 @@ impl Meter {
         self.heed_cancellation()?;
         let left = (self.slice.get() + self.bank.get()).checked_sub(fuel).ok_or(Limit::Fuel)?;
         // Waits come out of the bank, so they make a slice last longer.
-        self.slice.set(left.min(if self.held.get() < CACHED_BYTES { SLICE } else { SLICE / 8 }));
+        self.slice.set(left.min(if self.is_cached() { SLICE } else { SLICE / 8 }));
         self.bank.set(left - self.slice.get());
         Ok(())
     }
@@ -135,12 +140,18 @@ impl Meter {
         self.cancel.as_ref()?.time_left()
     }
 
+    /// Whether the run holds so little that no read waits.
+    #[inline]
+    pub fn is_cached(&self) -> bool {
+        self.held.get() < CACHED_BYTES
+    }
+
     /// Pays for the wait, if the 64 bytes at `place` in the array that `array` names were not used lately.
     ///
     /// It cannot fail, so that any read can call it: the run ends at the close of the slice instead.
     #[inline]
     pub fn charge_access(&self, access: Access, array: u64, place: u64) {
-        if self.held.get() >= CACHED_BYTES && !self.cache.is_repeat(array, place) {
+        if !self.is_cached() && !self.cache.is_repeat(array, place) {
             self.charge_wait(access, array, place);
         }
     }
@@ -158,7 +169,7 @@ impl Meter {
     /// The processor goes on while a write is under way, so one costs little wherever it lands.
     #[inline]
     pub fn charge_write(&self) {
-        if self.held.get() >= CACHED_BYTES {
+        if !self.is_cached() {
             self.bank.set(self.bank.get().saturating_sub(WRITE_FUEL));
         }
     }
@@ -237,7 +248,7 @@ impl Meter {
     pub fn reserve_growth(&self, capacity: u64, needed: u64, unit: u64) -> Result<u64> {
         // Growing by half keeps appends linear. Near the limit, an eighth still does.
         let [roomy, tight] =
-            [capacity + capacity / 2 + 4, capacity + capacity / 8].map(|wanted| wanted.max(needed));
+            [roomy_capacity(capacity), capacity + capacity / 8].map(|wanted| wanted.max(needed));
         let room = self.capacity().saturating_sub(self.held.get());
         let is_roomy =
             (roomy - capacity).saturating_mul(unit) <= room && roomy.saturating_mul(unit) <= MAX_OBJECT_BYTES;

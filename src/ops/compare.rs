@@ -28,7 +28,7 @@ pub(crate) fn begin_compare(heap: &mut Heap, op: CompareOp, left: Val, right: Va
 pub(crate) fn holds(heap: &mut Heap, op: CompareOp, left: Val, right: Val) -> Result<bool> {
     match (left, right) {
         (Val::Int(a), Val::Int(b)) => Ok(op.holds_for(Some(a.cmp(&b)))),
-        (Val::Float(a), Val::Float(b)) => Ok(op.holds_for(a.partial_cmp(&b))),
+        (Val::Float(a), Val::Float(b)) => Ok(op.holds_for(a.get().partial_cmp(&b.get()))),
         (Val::Tuple(a), Val::Tuple(b)) if let Some(order) = order_by_ints(heap, a, b) => {
             Ok(op.holds_for(Some(order)))
         }
@@ -99,7 +99,7 @@ pub(crate) fn are_comparable(op: CompareOp, left: Val, right: Val) -> bool {
 fn ask(heap: &mut Heap, op: CompareOp, left: Val, right: Val) -> Result<Step> {
     let [plain, reflected] = Special::of_comparison(op);
     negotiate(heap, [left, right], [None, Some(plain), Some(reflected)], move |heap, left, right| match op {
-        CompareOp::Eq | CompareOp::NotEq => Ok(Val::Bool(left.is_identical(right) == (op == CompareOp::Eq))),
+        CompareOp::Eq | CompareOp::NotEq => Ok(Val::bool(left.is_identical(right) == (op == CompareOp::Eq))),
         _ => Err(unordered(heap, op, left, right)),
     })
 }
@@ -132,7 +132,7 @@ enum Pair {
     Dicts { left: Id<Dict>, right: Id<Dict>, position: usize },
 }
 
-weighs!(Pair = 24);
+weighs!(Pair = 32);
 
 enum Verdict {
     Known(bool),
@@ -140,7 +140,7 @@ enum Verdict {
 }
 
 fn equal(heap: &mut Heap, left: Val, right: Val) -> Result<bool> {
-    if let Some(is_equal) = probe::at_a_glance(heap, &left, &right) {
+    if let Some(is_equal) = probe::at_a_glance(heap, left, right) {
         return heap.meter.charge(1).map(|()| is_equal);
     }
     match glance(heap, left, right)? {
@@ -291,7 +291,7 @@ fn first_difference(heap: &mut Heap, left: Id<Seq>, right: Id<Seq>) -> Result<Op
     let mut index = 0;
     while let Some((&a, &b)) = heap[left].get(index).zip(heap[right].get(index)) {
         heap.meter.charge(1)?;
-        if !probe::at_a_glance(heap, &a, &b).map_or_else(|| same(heap, a, b), Ok)? {
+        if !probe::at_a_glance(heap, a, b).map_or_else(|| same(heap, a, b), Ok)? {
             return Ok(Some((a, b)));
         }
         index += 1;
@@ -304,7 +304,7 @@ fn first_difference(heap: &mut Heap, left: Id<Seq>, right: Id<Seq>) -> Result<Op
 pub(crate) fn identity(heap: &mut Heap, left: Val, right: Val) -> Result<bool> {
     let is_accidental = match (left, right) {
         (Val::Int(a), Val::Int(b)) => a == b && !(-5..=256).contains(&a),
-        (Val::Float(a), Val::Float(b)) => a.to_bits() == b.to_bits() && !a.is_nan(),
+        (Val::Float(a), Val::Float(b)) => a.bits() == b.bits() && !a.get().is_nan(),
         (Val::BigInt(_), Val::BigInt(_))
         | (Val::Complex(_), Val::Complex(_))
         | (Val::Str(_), Val::Str(_))

@@ -1,6 +1,6 @@
 //! Loops over an iterable, for builtins. A generator among them runs off the native stack.
 
-use super::iterate::{BYTES_BETWEEN_STOPS, iterate, next};
+use super::iterate::{BYTES_BETWEEN_STOPS, iterate, next_inline};
 use super::protocols::{inline_length, length};
 use super::special::settle;
 use crate::fault::Result;
@@ -46,7 +46,7 @@ impl<C: Consumer> Consumption<C> {
             if heap.meter.held() > stop_at {
                 break Step::Next(self.source);
             }
-            match next(heap, self.source)? {
+            match next_inline(heap, self.source)? {
                 Step::Value(item) => {
                     if let Some(answer) = self.consumer.take(heap, item)? {
                         return Ok(Some(answer.into()));
@@ -83,8 +83,8 @@ impl<C: Consumer> Task for Consumption<C> {
     }
 
     #[inline]
-    fn absorb(&mut self, heap: &mut Heap, item: &Val) -> Result<bool> {
-        Ok(matches!(self.source, Val::Generator(_)) && self.consumer.absorb(heap, item.copied())?)
+    fn absorb(&mut self, heap: &mut Heap, item: Val) -> Result<bool> {
+        Ok(matches!(self.source, Val::Generator(_)) && self.consumer.absorb(heap, item)?)
     }
 }
 

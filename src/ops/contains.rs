@@ -14,7 +14,7 @@ use crate::lang::{Exception, Special};
 /// `item in container`.
 pub(crate) fn contains(heap: &mut Heap, container: Val, item: Val) -> Result<bool> {
     let found = begin_contains(heap, container, item).and_then(|step| settle(heap, step))?;
-    Ok(matches!(found, Val::Bool(true)))
+    Ok(matches!(found, Val::True))
 }
 
 /// `item in container`, as a bool.
@@ -28,7 +28,7 @@ pub(crate) fn begin_contains(heap: &mut Heap, container: Val, item: Val) -> Resu
         Handler::Inline(plain) => plain,
         Handler::Missing => container,
     };
-    if let Some(found) = inline_contains(heap, &plain, &item)? {
+    if let Some(found) = inline_contains(heap, plain, item)? {
         return Ok(found.into());
     }
     match iterate(heap, container) {
@@ -41,12 +41,13 @@ pub(crate) fn begin_contains(heap: &mut Heap, container: Val, item: Val) -> Resu
 }
 
 /// `item in container`, if that is a core container.
-pub(crate) fn inline_contains(heap: &mut Heap, container: &Val, item: &Val) -> Result<Option<bool>> {
-    Ok(Some(match *container {
+#[inline]
+pub(crate) fn inline_contains(heap: &mut Heap, container: Val, item: Val) -> Result<Option<bool>> {
+    Ok(Some(match container {
         Val::Dict(id) => dict::position_of(heap, id, item)?.is_some(),
-        Val::Set(id) | Val::FrozenSet(id) => set::find(heap, id, item.copied())?.is_some(),
-        Val::List(id) | Val::Tuple(id) => position(heap, id, 0..usize::MAX, item.copied())?.is_some(),
-        Val::Str(_) | Val::Bytes(_) => format::contains(heap, *container, heap.plain(*item))?,
+        Val::Set(id) | Val::FrozenSet(id) => set::find(heap, id, item)?.is_some(),
+        Val::List(id) | Val::Tuple(id) => position(heap, id, 0..usize::MAX, item)?.is_some(),
+        Val::Str(_) | Val::Bytes(_) => format::contains(heap, container, heap.plain(item))?,
         _ => return Ok(None),
     }))
 }
@@ -61,7 +62,7 @@ pub(crate) fn position(
     for index in among {
         heap.meter.charge(1)?;
         let Some(&candidate) = heap[items].get(index) else { break };
-        if at_a_glance(heap, &candidate, &item).map_or_else(|| same(heap, candidate, item), Ok)? {
+        if at_a_glance(heap, candidate, item).map_or_else(|| same(heap, candidate, item), Ok)? {
             return Ok(Some(index));
         }
     }
@@ -72,7 +73,7 @@ struct Wanted(Val);
 
 impl Consumer for Wanted {
     fn take(&mut self, heap: &mut Heap, item: Val) -> Result<Option<Val>> {
-        Ok(same(heap, item, self.0)?.then_some(Val::Bool(true)))
+        Ok(same(heap, item, self.0)?.then_some(Val::True))
     }
 
     fn finish(&mut self, _: &mut Heap) -> Result<Step> {

@@ -1,7 +1,7 @@
 //! Dicts, with Python's key equality.
 
 use super::compare::same;
-use super::hash::hash;
+use super::hash::{hash, hashed_at_a_glance};
 use super::probe;
 use crate::fault::Result;
 use crate::heap::{Dict, Entry, Hashed, Heap, Id, Val};
@@ -17,23 +17,23 @@ pub(crate) fn hashed(heap: &mut Heap, key: Val) -> Result<Hashed> {
     Ok(Hashed { hash: hash(heap, key)?, key })
 }
 
-/// For the VM, which keeps its values in place and the search out of its loop.
-#[inline(never)]
-pub(crate) fn position_of(heap: &mut Heap, dict: Id<Dict>, key: &Val) -> Result<Option<usize>> {
-    let wanted = hashed(heap, key.copied())?;
+#[inline(always)]
+pub(crate) fn position_of(heap: &mut Heap, dict: Id<Dict>, key: Val) -> Result<Option<usize>> {
+    let wanted = hashed(heap, key)?;
     probe::in_dict(heap, dict, wanted, same)
-}
-
-/// `dict[key] = value`, for the VM.
-#[inline(never)]
-pub(crate) fn assign(heap: &mut Heap, dict: Id<Dict>, key: &Val, value: &Val) -> Result<()> {
-    insert(heap, dict, key.copied(), value.copied())
 }
 
 #[inline]
 pub(crate) fn get(heap: &mut Heap, dict: Id<Dict>, key: Val) -> Result<Option<Val>> {
-    let wanted = hashed(heap, key)?;
-    Ok(probe::in_dict(heap, dict, wanted, same)?.map(|position| heap[dict].positions()[position].value))
+    Ok(position_of(heap, dict, key)?.map(|position| heap[dict].positions()[position].value))
+}
+
+/// For a shortcut: what [`get`] gives, unless finding that could run code.
+#[inline(always)]
+pub(crate) fn get_at_a_glance(heap: &mut Heap, dict: Id<Dict>, key: Val) -> Option<Option<Val>> {
+    let wanted = hashed_at_a_glance(heap, key)?;
+    let position = probe::in_dict(heap, dict, wanted, probe::give_up).ok()?;
+    Some(position.map(|position| heap[dict].positions()[position].value))
 }
 
 /// An equal key that is already there stays, with the new value.

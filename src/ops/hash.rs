@@ -6,7 +6,7 @@ use super::special::{Handler, handler, invoke, is_default, settle};
 use super::walk::MAX_DATA_DEPTH;
 use crate::buffer::{Buffer, weighs};
 use crate::fault::{Cause, Fault, Result};
-use crate::heap::{Heap, Id, Role, Seq, Val, hash_bytes, mix_hash};
+use crate::heap::{Hashed, Heap, Id, Role, Seq, Val, hash_bytes, mix_hash};
 use crate::lang::Special;
 
 const NONE_HASH: u64 = 0xFCA8_6420;
@@ -22,7 +22,7 @@ struct PartialHash {
     state: u64,
 }
 
-weighs!(PartialHash = 16);
+weighs!(PartialHash = 24);
 
 /// `hash(value)`, as an unsigned word. It is never that of -1.
 #[inline(always)]
@@ -32,6 +32,17 @@ pub(crate) fn hash(heap: &mut Heap, value: Val) -> Result<u64> {
         Val::Str(id) => heap.hash_str(id).map(u64::from),
         _ => hash_object(heap, value),
     }
+}
+
+/// The hash of the usual keys, which runs no code.
+#[inline(always)]
+pub(super) fn hashed_at_a_glance(heap: &mut Heap, key: Val) -> Option<Hashed> {
+    let hash = match key {
+        Val::Int(_) | Val::Str(_) => hash(heap, key).ok(),
+        Val::Tuple(items) => hash_flat_tuple(heap, &heap[items]),
+        _ => None,
+    };
+    hash.map(|hash| Hashed { hash, key })
 }
 
 fn hash_object(heap: &mut Heap, value: Val) -> Result<u64> {
@@ -44,7 +55,7 @@ fn hash_object(heap: &mut Heap, value: Val) -> Result<u64> {
             outer.discard(&heap.meter);
             hash?
         }
-        Val::Bool(_) | Val::Int(_) | Val::BigInt(_) | Val::Float(_) | Val::Complex(_) => {
+        Val::False | Val::True | Val::Int(_) | Val::BigInt(_) | Val::Float(_) | Val::Complex(_) => {
             number::hash(heap, value)? as u64
         }
         Val::Str(id) => heap.hash_str(id)?.into(),

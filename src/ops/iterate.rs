@@ -5,8 +5,8 @@ use super::special::{Handler, MAX_SHORTCUTS, call_special, handler, invoke, sett
 use crate::buffer::weighs;
 use crate::fault::{Fault, Result};
 use crate::heap::{
-    Dict, Entry, Heap, Id, Iter, IterState, Marker, NativeClass, Object, Part, Reply, Step, Str, Task, Val,
-    Want, classes,
+    Dict, Entry, Heap, Id, Iter, IterState, LoopState, Marker, NativeClass, Object, Part, Reply, Step, Str,
+    Task, Val, Want, classes,
 };
 use crate::lang::{Exception, Special};
 
@@ -132,16 +132,25 @@ pub(crate) fn iterate_dict(heap: &mut Heap, dict: Id<Dict>, part: Part, reversed
     heap.new_iterator(class, IterState::Dict { dict, part, position, size, left: size, reversed })
 }
 
+/// The state of a loop over a range.
+#[inline]
+pub(crate) fn counting(start: i64, stop: i64, step: i64) -> LoopState {
+    let left = match step {
+        _ if start == stop || (start < stop) != (step > 0) => 0,
+        1 | -1 => start.abs_diff(stop),
+        _ => (start.abs_diff(stop) - 1) / step.unsigned_abs() + 1,
+    };
+    [start, left as i64, step].map(Val::Int)
+}
+
 /// An iterator's next item.
 pub(crate) fn next(heap: &mut Heap, iterator: Val) -> Result<Step> {
     match iterator {
-        Val::Iterator(id) => {
-            let mut step = Step::END;
-            match advance_inline(heap, id, |item| step = Step::Value(item.copied())) {
-                Some(_) => heap.meter.charge(1).map(|()| step),
-                None => Ok(advance(heap, id)?.map_or(Step::END, Step::Value)),
-            }
+        Val::Iterator(id) => match advance_inline(heap, id) {
+            Some(item) => heap.meter.charge(1).map(|()| item),
+            None => advance(heap, id),
         }
+        .map(|item| item.map_or(Step::END, Step::Value)),
         _ if heap.shortcuts >= MAX_SHORTCUTS || matches!(iterator, Val::Generator(_)) => {
             Ok(Step::Next(iterator))
         }
@@ -154,26 +163,36 @@ pub(crate) fn next(heap: &mut Heap, iterator: Val) -> Result<Step> {
     }
 }
 
-/// Gives `take` the next item of a core iterator, if that needs no allocation, and says whether there was one.
+/// The same, with no call for an item of a list or a range.
 #[inline(always)]
-pub(crate) fn advance_inline(heap: &mut Heap, iterator: Id<Iter>, take: impl FnOnce(&Val)) -> Option<bool> {
+pub(super) fn next_inline(heap: &mut Heap, iterator: Val) -> Result<Step> {
+    match iterator {
+        Val::Iterator(id) if let Some(item) = advance_inline(heap, id) => {
+            heap.meter.charge(1).map(|()| item.map_or(Step::END, Step::Value))
+        }
+        _ => next(heap, iterator),
+    }
+}
+
+/// The next item of a core iterator or its end, if that needs no allocation.
+#[inline(always)]
+pub(crate) fn advance_inline(heap: &mut Heap, iterator: Id<Iter>) -> Option<Option<Val>> {
     // Each kind has a test of its own, which is quicker than a jump through a table.
     let state = &mut heap[iterator].state;
     if let IterState::Count { next, step, left } = state {
-        let Some(rest) = left.checked_sub(1) else { return Some(false) };
-        take(&Val::Int(*next));
-        (*next, *left) = (next.wrapping_add(*step), rest);
+        let Some(rest) = left.checked_sub(1) else { return Some(None) };
+        *left = rest;
+        Some(Some(Val::Int(std::mem::replace(next, next.wrapping_add(*step)))))
     } else if let IterState::Seq { seq, next } = state {
         let (seq, index) = (*seq, std::mem::replace(next, *next + 1));
-        let Some(item) = heap[seq].get(index as usize) else {
+        let item = heap[seq].get(index as usize).copied();
+        if item.is_none() {
             heap[iterator].state = IterState::Finished;
-            return Some(false);
-        };
-        take(item);
+        }
+        Some(item)
     } else {
-        take(&Val::Str(next_known_char(heap, iterator)?));
+        next_known_char(heap, iterator).map(|character| Some(Val::Str(character)))
     }
-    Some(true)
 }
 
 #[inline(never)]
@@ -187,27 +206,22 @@ fn next_known_char(heap: &mut Heap, iterator: Id<Iter>) -> Option<Id<Str>> {
     Some(character)
 }
 
-/// Takes the next pair without making a tuple, if the iterator allows that, and says whether there was one.
-#[inline(never)]
-pub(crate) fn advance_pair(heap: &mut Heap, iterator: Val, parts: [&mut Val; 2]) -> Result<Option<bool>> {
+/// The next pair or the end, if the iterator can give that without making a tuple.
+#[inline]
+pub(crate) fn advance_pair(heap: &mut Heap, iterator: Val) -> Result<Option<Option<[Val; 2]>>> {
     match iterator {
         Val::Object(id)
-            if let Some(halves) = heap[id].class.halves.and_then(|halves| halves(heap, iterator)) =>
+            if let Some(mut halves) = heap[id].class.halves.and_then(|halves| halves(heap, iterator)) =>
         {
             heap.meter.charge(2)?;
-            for (half, part) in halves.iter().zip(parts) {
-                let Val::Iterator(source) = *half else {
-                    *part = half.copied();
-                    continue;
-                };
-                let has_item = match advance_inline(heap, source, |item| *part = item.copied()) {
-                    Some(has_item) => has_item,
-                    None => advance(heap, source)?.map(|item| *part = item).is_some(),
-                };
-                if !has_item {
-                    return Ok(Some(false));
+            for half in &mut halves {
+                let Val::Iterator(source) = *half else { continue };
+                match advance_inline(heap, source).map_or_else(|| advance(heap, source), Ok)? {
+                    Some(item) => *half = item,
+                    None => return Ok(Some(None)),
                 }
             }
+            Ok(Some(Some(halves)))
         }
         Val::Iterator(id)
             if let IterState::Dict {
@@ -225,12 +239,10 @@ pub(crate) fn advance_pair(heap: &mut Heap, iterator: Val, parts: [&mut Val; 2])
             heap.meter.charge(1)?;
             heap[id].state =
                 IterState::Dict { dict, part, position: position + 1, size, left: left - 1, reversed: false };
-            let [first, second] = parts;
-            (*first, *second) = (key, value);
+            Ok(Some(Some([key, value])))
         }
-        _ => return Ok(None),
+        _ => Ok(None),
     }
-    Ok(Some(true))
 }
 
 /// An iterator's next item, for a native that waits for it.
@@ -261,7 +273,7 @@ fn pull(heap: &mut Heap, iterator: Val) -> Result<Step> {
     heap.meter.charge(3)?;
     let step = match iterator {
         Val::Object(id) if let Some(next) = heap[id].class.next => match next(heap, iterator) {
-            Ok(Step::Value(ref item)) => return Ok(Step::Value(item.copied())),
+            Ok(Step::Value(item)) => return Ok(Step::Value(item)),
             other => other,
         },
         _ => call_special(heap, iterator, Special::Next, &[])

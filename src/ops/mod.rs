@@ -43,6 +43,8 @@ mod contains;
 
 mod arithmetic;
 
+mod sum;
+
 mod sort;
 
 pub(crate) mod transfer;
@@ -54,8 +56,8 @@ pub(crate) use consume::{Consumer, consume, extend, gather, items};
 pub(crate) use contains::{begin_contains, contains, inline_contains, position};
 pub(crate) use hash::{hash, hash_identity};
 pub(crate) use iterate::{
-    advance, advance_inline, advance_pair, is_iterable, is_iterator, iterate, iterate_dict, next, next_now,
-    reversed,
+    advance, advance_inline, advance_pair, counting, is_iterable, is_iterator, iterate, iterate_dict, next,
+    next_now, reversed,
 };
 pub(crate) use iterate::{guarded, skip_ahead, until_stopped};
 pub(crate) use mapping::as_dict;
@@ -71,5 +73,6 @@ pub(crate) use special::{
     bind, call, call_now, call_special, call_with, invoke, is_callable, settle, special,
 };
 pub(crate) use subscript::{
-    begin_delete_subscript, begin_store_subscript, begin_subscript, plain_slice, slice, subscript,
+    begin_delete_subscript, begin_store_subscript, begin_subscript, look_up, plain_slice, slice, subscript,
 };
+pub(crate) use sum::Sum;

@@ -11,10 +11,11 @@ use crate::lang::Special;
 #[inline]
 pub(crate) fn inline_truth(heap: &Heap, value: Val) -> Option<bool> {
     Some(match value {
-        Val::Bool(value) => value,
+        Val::False => false,
+        Val::True => true,
         Val::None => false,
         Val::Int(value) => value != 0,
-        Val::Float(value) => value != 0.0,
+        Val::Float(value) => value.get() != 0.0,
         Val::Complex(id) => heap[id].re != 0.0 || heap[id].im != 0.0,
         _ if value.has_protocol() => return None,
         _ => inline_length(heap, value) != Some(0),
@@ -33,7 +34,8 @@ fn ask_truth(heap: &mut Heap, value: Val) -> Result<bool> {
         Handler::Missing => Ok(length(heap, value)? != Some(0)),
         Handler::Method(method) => {
             match invoke(heap, method, value, &[]).and_then(|step| settle(heap, step))? {
-                Val::Bool(truth) => Ok(truth),
+                Val::False => Ok(false),
+                Val::True => Ok(true),
                 other => Err(Fault::type_error(format!(
                     "__bool__ should return bool, returned {}",
                     heap.type_name(other)
@@ -131,7 +133,7 @@ pub(crate) fn index(heap: &Heap, value: Val) -> Result<i64> {
 pub(crate) fn slice_bound(heap: &Heap, value: Val) -> Result<Option<i64>> {
     match value {
         Val::None => Ok(None),
-        Val::Bool(_) | Val::Int(_) => Ok(value.small_int()),
+        Val::False | Val::True | Val::Int(_) => Ok(value.small_int()),
         Val::BigInt(id) => Ok(Some(if heap[id].sign() == Sign::Minus { i64::MIN } else { i64::MAX })),
         _ => Err(Fault::type_error("slice indices must be integers or None or have an __index__ method")),
     }

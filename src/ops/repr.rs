@@ -213,7 +213,7 @@ pub(crate) fn qualified_class_name(heap: &mut Heap, class: Class) -> Result<Stri
 /// Objects have no address here, so CPython's " at 0x…" is left out.
 fn push_leaf(heap: &mut Heap, out: &mut Text, value: Val) -> Result<()> {
     let parts: &[&str] = match value {
-        Val::Bool(_) | Val::Int(_) | Val::BigInt(_) | Val::Float(_) | Val::Complex(_) => {
+        Val::False | Val::True | Val::Int(_) | Val::BigInt(_) | Val::Float(_) | Val::Complex(_) => {
             return number::push_repr(heap, out, value);
         }
         Val::Str(id) => return text::push_repr(&heap.meter, out, heap.str(id)),

@@ -3,6 +3,7 @@
 use super::compare::same;
 use super::consume::{Consumer, consume, items};
 use super::dict::{self, hashed};
+use super::hash::hashed_at_a_glance;
 use super::probe;
 use crate::fault::Result;
 use crate::heap::{Dict, Hashed, Heap, Id, Marker, Probe, Seq, Set, Step, Val};
@@ -113,6 +114,17 @@ pub(crate) fn find(heap: &mut Heap, set: Id<Set>, key: Val) -> Result<Option<usi
 #[inline]
 pub(crate) fn add(heap: &mut Heap, set: Id<Set>, key: Val) -> Result<()> {
     hashed(heap, key).and_then(|member| put(heap, set, member))
+}
+
+/// For a shortcut: adds a key, unless that could run code.
+#[inline(always)]
+pub(crate) fn add_at_a_glance(heap: &mut Heap, set: Id<Set>, key: Val) -> Option<()> {
+    let member = hashed_at_a_glance(heap, key)?;
+    let Probe::Vacant(place) = probe::in_set(heap, set, member, probe::give_up).ok()? else {
+        return Some(());
+    };
+    let (set, meter) = heap.edit(set);
+    set.occupy(meter, place, member).ok()
 }
 
 /// `set(source)`.

@@ -73,7 +73,9 @@ impl Sorter<'_> {
         self.heap.meter.charge(self.comparison_fuel)?;
         match (&self.keys[a as usize], &self.keys[b as usize]) {
             (Val::Int(a), Val::Int(b)) => Ok(a < b),
-            (Val::Float(a), Val::Float(b)) if a.partial_cmp(b).is_some() => Ok(a < b),
+            (Val::Float(a), Val::Float(b)) if let Some(order) = a.get().partial_cmp(&b.get()) => {
+                Ok(order.is_lt())
+            }
             (&Val::Tuple(a), &Val::Tuple(b)) if let Some(order) = order_by_ints(self.heap, a, b) => {
                 Ok(order.is_lt())
             }

@@ -7,7 +7,7 @@ use super::protocols::{inline_length, to_index};
 use super::slice::Selection;
 use super::special::{Handler, bind, call, call_special, handler, invoke, settle, special};
 use crate::fault::{Fault, Result};
-use crate::heap::{Bytes, Heap, Id, Seq, Step, Val};
+use crate::heap::{Bytes, Dict, Heap, Id, Seq, Step, Val};
 use crate::lang::Special;
 
 pub(crate) fn subscript(heap: &mut Heap, container: Val, key: Val) -> Result<Val> {
@@ -25,15 +25,7 @@ pub(crate) fn begin_subscript(heap: &mut Heap, container: Val, key: Val) -> Resu
         Handler::Missing => container,
     };
     let item = match (plain, key) {
-        (Val::Dict(id), _) => match dict::get(heap, id, key)? {
-            Some(value) => value,
-            None if container.has_protocol()
-                && let Some(step) = call_special(heap, container, Special::Missing, &[key])? =>
-            {
-                return Ok(step);
-            }
-            None => return Err(heap.key_error(key)),
-        },
+        (Val::Dict(id), _) => return look_up(heap, container, id, key),
         (Val::List(_) | Val::Tuple(_) | Val::Str(_) | Val::Bytes(_), Val::Slice(id)) => {
             return slice(heap, plain, bounds(heap, id));
         }
@@ -57,6 +49,20 @@ pub(crate) fn begin_subscript(heap: &mut Heap, container: Val, key: Val) -> Resu
         _ => return subscript_class(heap, container, key),
     };
     Ok(item.into())
+}
+
+/// `container[key]`, where `table` is the dict that it is or wraps.
+#[inline(always)]
+pub(crate) fn look_up(heap: &mut Heap, container: Val, table: Id<Dict>, key: Val) -> Result<Step> {
+    match dict::get(heap, table, key)? {
+        Some(value) => Ok(value.into()),
+        None if container.has_protocol()
+            && let Some(step) = call_special(heap, container, Special::Missing, &[key])? =>
+        {
+            Ok(step)
+        }
+        None => Err(heap.key_error(key)),
+    }
 }
 
 /// Sieves spend their time on `flags[i]`, so it is spared the call of a method.
@@ -92,18 +98,18 @@ pub(crate) fn slice(heap: &mut Heap, container: Val, bounds: [Val; 3]) -> Result
         return begin_subscript(heap, container, Val::Slice(key));
     }
     let selection = select(heap, container, bounds)?;
-    pick(heap, &container, selection).map(Step::Value)
+    pick(heap, container, selection).map(Step::Value)
 }
 
 /// The same, for a list, a tuple or a string, and bounds that are small ints or `None`.
-#[inline(never)]
-pub(crate) fn plain_slice(heap: &mut Heap, container: &Val, bounds: &[Val]) -> Result<Option<Val>> {
+#[inline]
+pub(crate) fn plain_slice(heap: &mut Heap, container: Val, bounds: &[Val; 3]) -> Result<Option<Val>> {
     let bound = |index: usize| match bounds[index] {
         Val::None => Some(None),
         Val::Int(bound) => Some(Some(i128::from(bound))),
         _ => None,
     };
-    let len = match *container {
+    let len = match container {
         Val::List(id) | Val::Tuple(id) => heap[id].len(),
         Val::Str(id) => heap.char_count(id),
         _ => return Ok(None),
@@ -117,8 +123,8 @@ pub(crate) fn plain_slice(heap: &mut Heap, container: &Val, bounds: &[Val]) -> R
 }
 
 #[inline(always)]
-fn pick(heap: &mut Heap, container: &Val, selection: Selection) -> Result<Val> {
-    match *container {
+fn pick(heap: &mut Heap, container: Val, selection: Selection) -> Result<Val> {
+    match container {
         Val::List(id) => selection.pick_items(heap, id).map(Val::List),
         Val::Tuple(id) => selection.pick_items(heap, id).map(Val::Tuple),
         Val::Bytes(id) => heap.new_bytes(selection.pick(&heap.meter, &heap[id])?),

@@ -61,7 +61,7 @@ pub(crate) fn import(heap: &mut Heap, value: &Value) -> Result<Val> {
 fn import_leaf(heap: &mut Heap, leaf: &View) -> Result<Val> {
     match *leaf {
         View::None => Ok(Val::None),
-        View::Bool(value) => Ok(Val::Bool(value)),
+        View::Bool(value) => Ok(Val::bool(value)),
         View::Int(value) => Ok(Val::Int(value)),
         View::BigInt(value) => heap.copy_int(value),
         View::Float(value) => Ok(heap.new_float(value)),
@@ -265,7 +265,8 @@ impl Exporter<'_> {
         let heap = &**heap;
         let (view, text_bytes) = match value {
             Val::None => (View::None, 4),
-            Val::Bool(value) => (View::Bool(value), if value { 4 } else { 5 }),
+            Val::False => (View::Bool(false), 5),
+            Val::True => (View::Bool(true), 4),
             Val::Int(value) => {
                 let digits = value.unsigned_abs().checked_ilog10().unwrap_or(0) + 1;
                 (View::Int(value), u64::from(digits) + u64::from(value < 0))
@@ -273,11 +274,12 @@ impl Exporter<'_> {
             Val::BigInt(id) => (View::BigInt(&heap[id]), decimal_bytes(heap, &heap[id], unprintable)?),
             // Where one float is the whole answer, it is enough that the longest would fit.
             Val::Float(value) if self.walk.depth() == 0 && heap.meter.output_left() >= LONGEST_FLOAT => {
-                (View::Float(value), LONGEST_FLOAT)
+                (View::Float(value.get()), LONGEST_FLOAT)
             }
-            Val::Float(value) => {
-                (View::Float(value), measure(heap, scratch, |out| num::push_float_repr(out, value))?)
-            }
+            Val::Float(value) => (
+                View::Float(value.get()),
+                measure(heap, scratch, |out| num::push_float_repr(out, value.get()))?,
+            ),
             Val::Complex(id) => (
                 View::Complex(heap[id].re, heap[id].im),
                 measure(heap, scratch, |out| num::push_complex_repr(out, heap[id]))?,

@@ -23,6 +23,7 @@ pub(super) fn build(heap: &mut Heap, shape: Shape, parts: &[Val]) -> Result<Val>
             let id = heap.add(Set::default())?;
             parts.iter().try_for_each(|&item| set::add(heap, id, item)).map(|()| Val::Set(id))
         }
+        Shape::Dict if let Some(record) = heap.new_record(parts)? => Ok(Val::Dict(record)),
         Shape::Dict => {
             let id = heap.add(Dict::default())?;
             parts

@@ -5,7 +5,7 @@ use super::{Destination, FrameKind, Vm};
 use crate::fault::{Fault, Result};
 use crate::heap::{Generator, Heap, Id, Linked, Progress, Reply, Resumption, Seq, Step, Val};
 use crate::lang::Exception;
-use crate::lang::bytecode::{Code, NO_REG, Reg};
+use crate::lang::bytecode::{Code, LOOP_REGISTERS, NO_REG, Reg};
 use crate::ops;
 
 pub(super) fn new_generator(heap: &mut Heap, linked: Id<Linked>, code: u32, registers: Seq) -> Result<Val> {
@@ -15,20 +15,15 @@ pub(super) fn new_generator(heap: &mut Heap, linked: Id<Linked>, code: u32, regi
 }
 
 impl Vm {
-    /// For a generator expression, whose first temporary holds its outermost iterator.
-    pub(super) fn make_generator(
-        &self,
-        heap: &mut Heap,
-        index: u32,
-        code: &Code,
-        iterator: Reg,
-    ) -> Result<Val> {
+    /// For a generator expression, whose first temporaries hold the state of its outermost loop.
+    pub(super) fn make_generator(&self, heap: &mut Heap, index: u32, code: &Code, state: Reg) -> Result<Val> {
         let mut registers = heap.new_seq(code.registers as usize)?;
         registers.push_repeated(&heap.meter, Val::Unbound, code.variables.into())?;
         code.captures
             .iter()
-            .chain([&iterator])
-            .try_for_each(|&from| registers.push(&heap.meter, self.get(from)))?;
+            .copied()
+            .chain(state..state + LOOP_REGISTERS as Reg)
+            .try_for_each(|from| registers.push(&heap.meter, self.get(from)))?;
         new_generator(heap, self.frame.linked, index, registers)
     }
 

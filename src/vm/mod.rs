@@ -5,14 +5,17 @@
 
 mod attributes;
 mod calls;
+mod detours;
 mod dispatch;
 mod displays;
 mod generators;
 mod host;
+mod loops;
 mod numbers;
 mod operators;
 mod parameters;
 mod report;
+mod sprint;
 mod step;
 #[cfg(test)]
 mod stress;
@@ -63,7 +66,7 @@ enum FrameKind {
     Initializer,
 }
 
-weighs!(Frame = 40);
+weighs!(Frame = 48);
 
 impl Frame {
     fn root() -> Frame {
@@ -95,7 +98,7 @@ struct Vm {
     tasks: Buffer<Waiting>,
     /// What reached `Destination::Host`.
     answer: Option<Reply>,
-    /// How often it has looped or called, until that is enough.
+    /// How often it has looped or called, until that is enough, and then how often it has bought fuel.
     heat: u32,
     /// What is left of the fuel that the loop has bought.
     ticks: i64,
@@ -137,7 +140,7 @@ impl Vm {
             callers: Buffer::default(),
             tasks: Buffer::default(),
             answer: None,
-            heat: if starts_warm() { u32::MAX } else { 0 },
+            heat: if starts_warm() { dispatch::WARM } else { 0 },
             ticks: 0,
         }
     }

@@ -31,9 +31,9 @@ pub(crate) fn compute(unit: &Unit, inputs: &Inputs, limits: &Limits) -> Option<(
         let variable = &unit.variables[variable as usize];
         if let Some(value) = inputs.get(&variable.name).filter(|_| !variable.is_set_first) {
             *register = match value.view() {
-                View::Bool(value) => Val::Bool(value),
+                View::Bool(value) => Val::bool(value),
                 View::Int(value) => Val::Int(value),
-                View::Float(value) => Val::Float(value),
+                View::Float(value) => Val::float(value),
                 _ => return None,
             };
         }
@@ -45,9 +45,10 @@ pub(crate) fn compute(unit: &Unit, inputs: &Inputs, limits: &Limits) -> Option<(
         Val::Unbound
     };
     let answer = match if result.is_unbound() { returned } else { result } {
-        Val::Bool(value) => value.into(),
+        Val::False => false.into(),
+        Val::True => true.into(),
         Val::Int(value) => value.into(),
-        Val::Float(value) => value.into(),
+        Val::Float(value) => value.get().into(),
         _ => return None,
     };
     Some((answer, fuel))
@@ -56,29 +57,32 @@ pub(crate) fn compute(unit: &Unit, inputs: &Inputs, limits: &Limits) -> Option<(
 fn run(instructions: &[Instruction], registers: &mut [Val; REGISTERS], most_fuel: u64) -> Option<(Val, u64)> {
     let mut next = 0;
     for fuel in 1..=most_fuel {
-        let at = |register: u32| &registers[register as usize];
+        let at = |register: u32| registers[register as usize];
         let holds = |op: CompareOp, left, right| {
-            order_numbers(at(left), right).filter(|_| op.is_rich()).map(|order| op.holds_for(order))
+            order_numbers(left, right).filter(|_| op.is_rich()).map(|order| op.holds_for(order))
         };
         next += 1;
         let (is_taken, target) = match *instructions.get(next - 1)? {
-            Instruction::Return { value } => return Some((*at(value), fuel)),
+            Instruction::Return { value } => return Some((at(value), fuel)),
             Instruction::Check { register, .. } if !at(register).is_unbound() => continue,
             Instruction::Jump { target } => (true, target),
             Instruction::Branch { test, when, target } => ((at(test).small_int()? != 0) == when, target),
             Instruction::CompareBranch { op, when, left, right, target } => {
-                (holds(op, left, at(right))? == when, target)
+                (holds(op, at(left), at(right))? == when, target)
             }
             Instruction::CompareIntBranch { op, when, left, right, target } => {
-                (holds(op, left, &Val::Int(right.into()))? == when, target)
+                (holds(op, at(left), Val::Int(right.into()))? == when, target)
+            }
+            Instruction::IntCompareBranch { op, when, left, right, target } => {
+                (holds(op, Val::Int(left.into()), at(right))? == when, target)
             }
             Instruction::Compare { op, to, left, right } => {
-                registers[to as usize] = Val::Bool(holds(op, left, at(right))?);
+                registers[to as usize] = Val::bool(holds(op, at(left), at(right))?);
                 continue;
             }
             other => {
                 let (to, value) = value_of(other, registers)?;
-                value.copy_to(&mut registers[to as usize]);
+                registers[to as usize] = value;
                 continue;
             }
         };
@@ -91,21 +95,24 @@ fn run(instructions: &[Instruction], registers: &mut [Val; REGISTERS], most_fuel
 
 #[inline(always)]
 fn value_of(instruction: Instruction, registers: &[Val; REGISTERS]) -> Option<(u32, Val)> {
-    let at = |register: u32| &registers[register as usize];
+    let at = |register: u32| registers[register as usize];
     Some(match instruction {
-        Instruction::Move { to, from } => (to, at(from).copied()),
+        Instruction::Move { to, from } => (to, at(from)),
         Instruction::Clear { to } => (to, Val::Unbound),
-        Instruction::LoadBool { to, value } => (to, Val::Bool(value)),
+        Instruction::LoadBool { to, value } => (to, Val::bool(value)),
         Instruction::LoadInt { to, value } => (to, Val::Int(value)),
-        Instruction::LoadFloat { to, value } => (to, Val::Float(value)),
-        Instruction::Unary { op: UnaryOp::Minus, to, operand } => match *at(operand) {
+        Instruction::LoadFloat { to, value } => (to, Val::float(value)),
+        Instruction::Unary { op: UnaryOp::Minus, to, operand } => match at(operand) {
             Val::Int(value) => (to, Val::Int(value.checked_neg()?)),
-            Val::Float(value) if !value.is_nan() => (to, Val::Float(-value)),
+            Val::Float(value) if !value.get().is_nan() => (to, Val::float(-value.get())),
             _ => return None,
         },
         Instruction::Binary { op, to, left, right, .. } => (to, on_numbers(op, at(left), at(right))?),
         Instruction::BinaryInt { op, to, left, right, .. } => {
-            (to, on_numbers(op, at(left), &Val::Int(right.into()))?)
+            (to, on_numbers(op, at(left), Val::Int(right.into()))?)
+        }
+        Instruction::IntBinary { op, to, left, right } => {
+            (to, on_numbers(op, Val::Int(left.into()), at(right))?)
         }
         _ => return None,
     })

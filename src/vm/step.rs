@@ -3,12 +3,13 @@
 use super::displays::{self, would_fold};
 use super::generators::raise_again;
 use super::operators::{on_numbers, order};
-use super::{Destination, Vm, unwind, variables};
+use super::{Destination, Vm, loops, unwind, variables};
+use crate::call;
 use crate::fault::Result;
-use crate::heap::{Heap, Resumption, Scope, Step, Val};
+use crate::heap::{Heap, LoopState, Resumption, Scope, Step, Val};
 use crate::lang::bytecode::{Address, Instruction, NO_REG, Reg, Unit};
 use crate::lang::{BinaryOp, CompareOp, Exception};
-use crate::{call, ops};
+use crate::ops::{self, Sum};
 
 /// Fuel for an instruction that may enter or leave a frame, beyond its own unit.
 const TRANSFER_FUEL: u64 = 2;
@@ -29,20 +30,32 @@ impl Vm {
             Instruction::Move { to, from } => (to, self.get(from)),
             Instruction::Clear { to } => (to, Val::Unbound),
             Instruction::LoadNone { to } => (to, Val::None),
-            Instruction::LoadBool { to, value } => (to, Val::Bool(value)),
+            Instruction::LoadBool { to, value } => (to, Val::bool(value)),
             Instruction::LoadInt { to, value } => (to, Val::Int(value)),
-            Instruction::LoadFloat { to, value } => (to, Val::Float(value)),
+            Instruction::LoadFloat { to, value } => (to, Val::float(value)),
             Instruction::LoadConstant { to, constant } => (to, heap.constant(linked, constant)?),
+            Instruction::Recall { to, constant, target } => {
+                let known = heap[linked].constants[constant as usize];
+                self.jump_if(!known.is_unbound(), target)?;
+                (to, known)
+            }
+            Instruction::Remember { constant, from } => {
+                heap.remember(linked, constant, self.get(from));
+                return Ok(());
+            }
             Instruction::LoadMember { to, member } => (to, variables::member(heap, member)?),
             Instruction::Import { to, module } => {
                 let step = call::import(heap, heap.registry.modules[usize::from(module.0)]);
                 return self.assign(heap, to, step);
             }
 
-            Instruction::Check { register, variable } if self.get(register).is_unbound() => {
-                return Err(variables::unbound(heap, &unit.variables[variable as usize], false));
+            Instruction::Check { register, variable, is_free } if self.get(register).is_unbound() => {
+                return Err(variables::unbound(heap, &unit.variables[variable as usize], is_free));
             }
-            Instruction::Check { .. } => return Ok(()),
+            Instruction::CheckBuiltin { register } if !self.get(register).is_builtin() => {
+                return Err(call::not_callable(heap, self.get(register)));
+            }
+            Instruction::Check { .. } | Instruction::CheckBuiltin { .. } => return Ok(()),
             Instruction::LoadGlobal { to, global } => match heap.slots(globals(heap))[global as usize] {
                 Val::Unbound => (to, self.predefined(heap, unit, global)?),
                 value => (to, value),
@@ -79,6 +92,15 @@ impl Vm {
             Instruction::BinaryInt { op, in_place, to, left, right } => {
                 return self.operate(heap, op, in_place, to, [self.get(left), Val::Int(right.into())]);
             }
+            Instruction::IntBinary { op, to, left, right } => {
+                return self.operate(heap, op, false, to, [Val::Int(left.into()), self.get(right)]);
+            }
+            Instruction::AddToSum { sum, item } => {
+                let [total, rest] = self.sum(sum).plus(paid(heap)?, self.get(item))?.registers();
+                self.set(sum + 1, rest);
+                (sum, total)
+            }
+            Instruction::EndSum { to, sum } => (to, self.sum(sum).total(heap)?),
             Instruction::Compare { op, to, left, right } => {
                 let (left, right) = (self.get(left), self.get(right));
                 let (step, destination) = match op {
@@ -145,11 +167,11 @@ impl Vm {
                 _ => return Ok(()),
             },
             Instruction::NoteFolding { op, flag, left, right } => {
-                let is_folded = matches!(self.get(flag), Val::Bool(true));
-                (flag, Val::Bool(is_folded && would_fold(heap, op, self.get(left), self.get(right))))
+                let is_folded = matches!(self.get(flag), Val::True);
+                (flag, Val::bool(is_folded && would_fold(heap, op, self.get(left), self.get(right))))
             }
             Instruction::ConstantSet { flag, frozen } => {
-                let is_folded = matches!(self.get(flag), Val::Bool(true));
+                let is_folded = matches!(self.get(flag), Val::True);
                 (flag, displays::constant_set(heap, self.get(flag + 1), is_folded, frozen)?)
             }
 
@@ -165,16 +187,24 @@ impl Vm {
                 let step = compare(heap, op, self.get(left), Val::Int(right.into()))?;
                 return self.start(heap, step, Destination::Branch { when, target });
             }
+            Instruction::IntCompareBranch { op, when, left, right, target } => {
+                let step = compare(heap, op, Val::Int(left.into()), self.get(right))?;
+                return self.start(heap, step, Destination::Branch { when, target });
+            }
+            Instruction::BeginLoop { state, iterable } => {
+                *self.loop_state(state) = loops::begin(heap, self.get(iterable))?;
+                return Ok(());
+            }
             Instruction::Iterate { to, iterable } => (to, ops::iterate(heap, self.get(iterable))?),
-            Instruction::Next { to, iterator, target } => {
-                let step = ops::next(heap, self.get(iterator))?;
+            Instruction::Next { to, state, target } => {
+                let step = loops::next(heap, self.loop_state(state))?;
                 return self.start(heap, step, Destination::Loop { to, target });
             }
             Instruction::MakeFunction { to, code, first } => {
                 (to, self.make_function(heap, code, &unit.codes[code as usize], first)?)
             }
-            Instruction::MakeGenerator { to, code, iterator } => {
-                (to, self.make_generator(heap, code, &unit.codes[code as usize], iterator)?)
+            Instruction::MakeGenerator { to, code, state } => {
+                (to, self.make_generator(heap, code, &unit.codes[code as usize], state)?)
             }
             Instruction::SpreadKeywords { callee, source } => {
                 return self.spread_keywords(heap, callee, self.get(source));
@@ -237,6 +267,16 @@ impl Vm {
         Ok(())
     }
 
+    fn loop_state(&mut self, state: Reg) -> &mut LoopState {
+        self.registers[(self.frame.base + state) as usize..]
+            .first_chunk_mut()
+            .expect("the frame has its registers")
+    }
+
+    fn sum(&self, first: Reg) -> Sum {
+        Sum::in_registers([self.get(first), self.get(first + 1)])
+    }
+
     fn optional(&self, register: Reg) -> Option<Val> {
         (register != NO_REG).then(|| self.get(register))
     }
@@ -270,10 +310,10 @@ impl Vm {
         to: Reg,
         [left, right]: [Val; 2],
     ) -> Result<()> {
-        let step = match on_numbers(op, &left, &right) {
+        let step = match on_numbers(op, left, right) {
             Some(result) => Ok(result.into()),
             None if left.is_int()
-                && let Some(result) = ops::number::on_wide_ints(heap, op, &left, &right)? =>
+                && let Some(result) = ops::number::on_wide_ints(heap, op, left, right)? =>
             {
                 Ok(result.into())
             }
@@ -290,7 +330,7 @@ fn paid(heap: &mut Heap) -> Result<&mut Heap> {
 
 #[inline]
 fn compare(heap: &mut Heap, op: CompareOp, left: Val, right: Val) -> Result<Step> {
-    match order(heap, &left, &right) {
+    match order(heap, left, right) {
         Some(order) => Ok(op.holds_for(order).into()),
         None => ops::begin_compare(heap, op, left, right),
     }

@@ -176,7 +176,7 @@ impl Vm {
                 self.frame.next = target;
             }
             (Destination::Negation(to), Reply::Value(value)) => {
-                self.set(to, Val::Bool(!ops::truth(heap, value)?))
+                self.set(to, Val::bool(!ops::truth(heap, value)?))
             }
             (Destination::Branch { when, target }, Reply::Value(value)) => {
                 if ops::truth(heap, value)? == when {

@@ -152,6 +152,6 @@ fn is_normal_exit(heap: &Heap, fault: &Fault) -> bool {
         && heap.is_raised(fault, Exception::SystemExit)
         && matches!(
             heap[heap[Id::<crate::heap::Raised>::from_slot(slot)].args][..],
-            [] | [Val::None | Val::Int(0) | Val::Bool(false)]
+            [] | [Val::None | Val::Int(0) | Val::False]
         )
 }

@@ -69,22 +69,21 @@ impl Vm {
             if self.frame.kind == FrameKind::Root {
                 return Err(exception.into());
             }
-            if let Some((handler, register)) =
-                self.frame.code(heap).region_at(self.frame.next.saturating_sub(1)).handler
-            {
-                self.set(register, heap.exception_value(exception));
-                self.frame.next = handler;
-                return Ok(());
-            }
-            if self.frame.kind == FrameKind::Generator
-                && heap.is_raised(&exception.into(), Exception::StopIteration)
-            {
+            let region = self.frame.code(heap).region_at(self.frame.next.saturating_sub(1));
+            let leaves_generator = region.generator.is_some()
+                || (self.frame.kind == FrameKind::Generator && region.handler.is_none());
+            if leaves_generator && heap.is_raised(&exception.into(), Exception::StopIteration) {
                 let stop = exception;
                 exception =
                     heap.catch(Fault::raise(Exception::RuntimeError, "generator raised StopIteration"))?;
                 heap[exception].trace = std::mem::take(&mut heap[stop].trace);
                 (heap[exception].cause, heap[exception].context, heap[exception].traced_from) =
                     (Some(stop), Some(stop), heap.reentries);
+            }
+            if let Some((handler, register)) = region.handler {
+                self.set(register, heap.exception_value(exception));
+                self.frame.next = handler;
+                return Ok(());
             }
             self.pop_frame(heap);
         }

@@ -64,7 +64,12 @@ impl<'a> Lowering<'a> {
             }
             Expr::Call(call) => {
                 let mut operands = Operands(&self.operands[first..]);
-                let (callee, arguments) = (operands.next(), operands.take(call.args.len()).into());
+                let (callee, arguments) = (operands.next(), operands.take(call.args.len()).to_vec());
+                if let ([Expr::GeneratorExp(_)], [], &[argument]) =
+                    (&call.args[..], &call.keywords[..], &arguments[..])
+                {
+                    self.generator_calls.push((callee, argument));
+                }
                 let keywords =
                     call.keywords.iter().map(|keyword| (self.keyword_name(keyword), operands.next()));
                 ExprKind::Call(Box::new(Call { callee, arguments, keywords: keywords.collect() }))

@@ -6,6 +6,7 @@
 mod attributes;
 mod build;
 mod classes;
+mod consumers;
 mod expressions;
 mod functions;
 mod generics;
@@ -41,6 +42,8 @@ struct Lowering<'a> {
     offers: Vec<(NameId, ExprId)>,
     /// Each `super()` that was given arguments, and its callee.
     supers: Vec<(ExprId, NameId)>,
+    /// The callee and the argument of each call whose only argument is a generator expression.
+    generator_calls: Vec<(ExprId, ExprId)>,
     large_forms: usize,
     /// Whether the class being lowered has annotations.
     has_annotations: bool,
@@ -69,6 +72,7 @@ pub(super) fn module<'a>(
         members: Vec::new(),
         offers: Vec::new(),
         supers: Vec::new(),
+        generator_calls: Vec::new(),
         large_forms: 0,
         has_annotations: false,
         has_imported_datetime: false,
@@ -79,6 +83,7 @@ pub(super) fn module<'a>(
     let mut body = lowering.block(module, Place::default());
     lowering.define_dunders(module, &mut body);
     lowering.gate.check_fatal()?;
+    lowering.feed_generators();
     let mut resolved = lowering.names.resolve(entry, lowering.gate.profile)?;
     lowering.gate.declare(&mut resolved);
     lowering.gate.recall(&mut resolved);

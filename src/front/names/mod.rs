@@ -96,7 +96,7 @@ impl Use {
 pub(super) enum ScopeKind {
     Function,
     Generator,
-    /// A list, set or dict comprehension, which runs in its parent's frame.
+    /// A comprehension that runs in its parent's frame.
     Inline,
     /// A class's body, whose variables the scopes inside it cannot see.
     Class,
@@ -160,6 +160,29 @@ impl<'a> Names<'a> {
             self.spellings.push(name.clone());
             (self.spellings.len() - 1) as u32
         })
+    }
+
+    /// For each symbol, whether any scope has a variable of that name.
+    pub fn bound_symbols(&self) -> Vec<bool> {
+        let mut is_bound = vec![false; self.spellings.len()];
+        self.uses
+            .iter()
+            .for_each(|occurrence| is_bound[occurrence.symbol as usize] |= occurrence.role.makes_local());
+        is_bound
+    }
+
+    pub fn spelling_unless(&self, name: NameId, is_excluded: &[bool]) -> Option<&str> {
+        let symbol = self.uses[name as usize].symbol as usize;
+        (!is_excluded[symbol]).then(|| &*self.spellings[symbol])
+    }
+
+    /// For each scope, whether a function is defined anywhere inside it.
+    pub fn scopes_around_functions(&self) -> Vec<bool> {
+        let mut holds = vec![false; self.nested.len() + 1];
+        for (index, scope) in self.nested.iter().enumerate().rev() {
+            holds[scope.parent as usize] |= holds[index + 1] || scope.kind == ScopeKind::Function;
+        }
+        holds
     }
 
     /// Adds a scope inside `parent`, and says how many scopes deep it is.

@@ -190,7 +190,7 @@ struct Super {
     instance: Option<Val>,
 }
 
-weighs!(Property = 80, Wrapped = 24, Super = 48);
+weighs!(Property = 80, Wrapped = 32, Super = 48);
 
 impl Object for Super {
     fn trace(&self, marker: &mut Marker) {

@@ -13,7 +13,12 @@ pub(super) static BUILTINS: Table = natives![in ""; class "dict" in Calc => &DIC
 
 pub(super) static MEMBERS: &[Table] = &[
     natives![of &DICT;
-        method "get(key, default=, /)" in Calc => |heap, args| Ok(table::get(heap, this(args), args[0])?.or(args.get(1)).unwrap_or(Val::None));
+        method "get(key, default=, /)" in Calc => |heap, args| Ok(table::get(heap, this(args), args[0])?.or(args.get(1)).unwrap_or(Val::None)), usually |heap, arguments| match *arguments {
+            [Val::Dict(dict), key, ref default @ ..] if default.len() < 2 => {
+                Some(table::get_at_a_glance(heap, dict, key)?.or(default.first().copied()).unwrap_or(Val::None))
+            }
+            _ => None,
+        };
         method "items()" in Calc => |heap, args| views::new(heap, this(args), Part::Items);
         method "keys()" in Calc => |heap, args| views::new(heap, this(args), Part::Keys);
         method "values()" in Calc => |heap, args| views::new(heap, this(args), Part::Values);

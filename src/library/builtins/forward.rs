@@ -47,7 +47,7 @@ fn forward(heap: &mut Heap, args: &Args) -> Result<Step> {
         (Special::Pos, []) => ops::begin_unary(heap, UnaryOp::Plus, this)?,
         (Special::Invert, []) => ops::begin_unary(heap, UnaryOp::Invert, this)?,
         (Special::Abs, []) => numbers::abs_of(heap, this)?,
-        (Special::Float, []) => Val::Float(number::to_float(heap, this)?.unwrap_or_default()).into(),
+        (Special::Float, []) => Val::float(number::to_float(heap, this)?.unwrap_or_default()).into(),
         (Special::Int | Special::Index | Special::Trunc, []) => {
             numbers::to_integer(heap, this, f64::trunc)?.into()
         }

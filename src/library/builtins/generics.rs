@@ -196,7 +196,7 @@ fn is_among(heap: &mut Heap, wanted: Val, types: Id<Seq>, count: usize) -> Resul
 fn aliases_equal(heap: &mut Heap, args: &Args) -> Result<Val> {
     let Some(other) = heap.downcast::<Alias>(args[0]) else { return Ok(Val::NotImplemented) };
     let (own, other) = (alias(heap, args)?, heap[other]);
-    Ok(Val::Bool(
+    Ok(Val::bool(
         own.is_unpacked == other.is_unpacked
             && ops::same(heap, own.origin, other.origin)?
             && ops::same(heap, Val::Tuple(own.arguments), Val::Tuple(other.arguments))?,
@@ -209,10 +209,10 @@ fn unions_equal(heap: &mut Heap, args: &Args) -> Result<Val> {
     let count = heap[other].len();
     for index in 0..heap[own].len() {
         if !is_among(heap, heap[own][index], other, count)? {
-            return Ok(Val::Bool(false));
+            return Ok(Val::False);
         }
     }
-    Ok(Val::Bool(heap[own].len() == count))
+    Ok(Val::bool(heap[own].len() == count))
 }
 
 fn alias_repr(heap: &mut Heap, args: &Args) -> Result<Val> {

@@ -15,7 +15,7 @@ pub(super) static BUILTINS: Table = natives![in "";
     function "isinstance(value, classes, /)" in Calc => |heap, args| is_among(heap, args[0], args[1], Special::InstanceCheck);
     function "issubclass(class, classes, /)" => |heap, args| is_among(heap, args[0], args[1], Special::SubclassCheck);
     function "len(value, /)" in Calc => len, usually |heap, arguments| match *arguments {
-        [value] => ops::inline_length(heap, value).map(Val::count),
+        [value] => ops::inline_length(heap, value).or_else(|| heap.native_length(value)).map(Val::count),
         _ => None,
     };
     function "repr(value, /)" in Calc => |heap, args| ops::begin_repr(heap, args[0]);
@@ -57,7 +57,7 @@ fn getattr(heap: &mut Heap, args: &Args) -> Result<Step> {
 
 fn hasattr(heap: &mut Heap, args: &Args) -> Result<Step> {
     let found = read(heap, args).and_then(|step| step.then(heap, [], |_, [], _| Ok(true.into())));
-    or_default(heap, found, Val::Bool(false))
+    or_default(heap, found, Val::False)
 }
 
 /// `isinstance` or `issubclass`, by the special method with which the library can take it over.

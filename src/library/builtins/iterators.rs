@@ -2,7 +2,7 @@
 
 use super::generics::class_getitem;
 use crate::buffer::weighs;
-use crate::call::arguments;
+use crate::call::{self, arguments};
 use crate::fault::{Fault, Result};
 use crate::heap::classes::{OBJECT, REVERSED};
 use crate::heap::{Args, Heap, Id, Marker, NativeClass, Object, Seq, Signature, Step, Table, Val, natives};
@@ -137,6 +137,13 @@ fn next_call(heap: &mut Heap, this: Val) -> Result<Step> {
 static ENUMERATE: NativeClass = NativeClass {
     name: "enumerate",
     next: Some(next_numbered),
+    looped: Some(|heap, arguments| match *arguments {
+        [items] if heap.is_indexed(items) => Some([items, Val::Int(0), Val::Int(0)]),
+        [items, first @ Val::Int(..0xFFFF_FFFF)] if heap.is_indexed(items) => {
+            Some([items, Val::Int(0), first])
+        }
+        _ => None,
+    }),
     halves: Some(|heap, this| match heap.peek_mut::<Lazy>(this)? {
         // A core iterator that has ended or failed stays so, which makes it harmless to count first.
         Lazy { detail: Val::Int(count), source: source @ Val::Iterator(_) } if *count < i64::MAX => {
@@ -242,11 +249,14 @@ fn map(heap: &mut Heap, args: &Args) -> Result<Val> {
 
 fn next_mapped(heap: &mut Heap, this: Val) -> Result<Step> {
     let Lazy { detail: function, source } = lazy(heap, this);
-    let mut item = [Val::Unbound];
     if let Val::Iterator(id) = source
-        && let Some(has_item) = ops::advance_inline(heap, id, |next| next.copy_to(&mut item[0]))
+        && let Some(item) = ops::advance_inline(heap, id)
     {
-        return if has_item { ops::call(heap, function, &item) } else { Ok(Step::END) };
+        return match item {
+            Some(item) if let Some(value) = call::take_shortcut(heap, function, &[item]) => Ok(value.into()),
+            Some(item) => ops::call(heap, function, &[item]),
+            None => Ok(Step::END),
+        };
     }
     let Val::Tuple(sources) = source else {
         return ops::next(heap, source)?
@@ -262,12 +272,18 @@ static ZIP: NativeClass = NativeClass {
     name: "zip",
     next: Some(|heap, this| match lazy(heap, this) {
         Lazy { detail, source: Val::Tuple(sources) } if !heap[sources].is_empty() => {
-            next_row(heap, sources, matches!(detail, Val::Bool(true)))
+            next_row(heap, sources, matches!(detail, Val::True))
         }
         _ => Ok(Step::END),
     }),
+    looped: Some(|heap, arguments| match *arguments {
+        [first, second] if heap.is_indexed(first) && heap.is_indexed(second) => {
+            Some([first, Val::Int(0), second])
+        }
+        _ => None,
+    }),
     halves: Some(|heap, this| match lazy(heap, this) {
-        Lazy { detail: Val::Bool(false), source: Val::Tuple(sources) }
+        Lazy { detail: Val::False, source: Val::Tuple(sources) }
             if let [first @ Val::Iterator(_), second @ Val::Iterator(_)] = heap[sources][..] =>
         {
             Some([first, second])
@@ -281,18 +297,19 @@ static ZIP: NativeClass = NativeClass {
 fn zip(heap: &mut Heap, args: &Args) -> Result<Val> {
     let (is_strict, source) =
         (ops::truth(heap, args.get(0).unwrap_or(Val::None))?, iterate_each(heap, args.rest)?);
-    heap.new_object(&ZIP, Lazy { detail: Val::Bool(is_strict), source })
+    heap.new_object(&ZIP, Lazy { detail: Val::bool(is_strict), source })
 }
 
 /// A tuple of one item from each source.
 fn next_row(heap: &mut Heap, sources: Id<Seq>, is_strict: bool) -> Result<Step> {
     let row = heap.new_seq(heap[sources].len()).and_then(|row| heap.new_tuple(row))?;
-    fill_row(heap, [Val::Tuple(sources), row, Val::Bool(is_strict)], None)
+    fill_row(heap, [Val::Tuple(sources), row, Val::bool(is_strict)], None)
 }
 
 /// Goes on with a row, after taking what the last source that was asked gave.
 fn fill_row(heap: &mut Heap, held: [Val; 3], mut given: Option<Result<Val, Val>>) -> Result<Step> {
-    let [Val::Tuple(sources), Val::Tuple(row), Val::Bool(is_strict)] = held else { return Ok(Step::END) };
+    let [Val::Tuple(sources), Val::Tuple(row), is_strict] = held else { return Ok(Step::END) };
+    let is_strict = matches!(is_strict, Val::True);
     loop {
         match (given, heap[row].len()) {
             (None, _) => {}

@@ -16,8 +16,8 @@ pub(super) static BUILTINS: Table = natives![in "";
 
 pub(super) static LIST_MEMBERS: &[Table] = &[
     natives![of &LIST;
-        method "append(item, /)" in Script => |heap, args| heap.append(this(args), args[0]), usually |heap, arguments| match arguments {
-            [Val::List(list), item] => heap.append(*list, item.copied()).ok().map(|()| Val::None),
+        method "append(item, /)" in Script => |heap, args| heap.append(this(args), args[0]), usually |heap, arguments| match *arguments {
+            [Val::List(list), item] => heap.append(list, item).ok().map(|()| Val::None),
             _ => None,
         };
         method "pop(index: index=, /)" in Script => pop, usually |heap, arguments| match *arguments {

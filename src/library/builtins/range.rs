@@ -5,7 +5,8 @@ use crate::buffer::weighs;
 use crate::fault::{Fault, Result};
 use crate::heap::classes::RANGE_ITERATOR;
 use crate::heap::{
-    Args, Collection, Heap, IterState, Marker, NativeClass, Object, Step, Table, Val, mix_hash, natives,
+    Args, Collection, Heap, IterState, LoopState, Marker, NativeClass, Object, Step, Table, Val, mix_hash,
+    natives,
 };
 use crate::num::Progression;
 use crate::ops::{self, Selection};
@@ -41,7 +42,7 @@ static MEMBERS: Table = natives![of &RANGE;
     };
     method "__eq__(other, /)" in Calc => |heap, args| {
         let own = key(this(heap, args)?);
-        Ok(heap.downcast::<Progression>(args[0]).map_or(Val::NotImplemented, |other| Val::Bool(own == key(heap[other]))))
+        Ok(heap.downcast::<Progression>(args[0]).map_or(Val::NotImplemented, |other| Val::bool(own == key(heap[other]))))
     };
     method "__hash__()" in Calc => |heap, args| Ok((key(this(heap, args)?).iter().fold(0, |state, &part| mix_hash(state, part as u64)) >> 1) as i64);
     method "__repr__()" in Calc => repr;
@@ -89,14 +90,14 @@ fn new(heap: &mut Heap, args: &Args) -> Result<Val> {
     heap.new_object(&RANGE, range)
 }
 
-fn count(heap: &mut Heap, arguments: &[Val]) -> Option<Val> {
+fn count(_: &Heap, arguments: &[Val]) -> Option<LoopState> {
     let [start, stop, step] = match *arguments {
         [Val::Int(stop)] => [0, stop, 1],
         [Val::Int(start), Val::Int(stop)] => [start, stop, 1],
         [Val::Int(start), Val::Int(stop), Val::Int(step)] if step != 0 => [start, stop, step],
         _ => return None,
     };
-    iterate(heap, Progression { start: start.into(), stop: stop.into(), step: step.into() }).ok()
+    Some(ops::counting(start, stop, step))
 }
 
 fn bounded(field: Option<i128>) -> Result<i128> {
@@ -138,7 +139,7 @@ fn find(heap: &mut Heap, args: &Args) -> Result<Option<i128>> {
     let whole = |value: f64| (value.fract() == 0.0).then_some(value as i128);
     let item = match args[0] {
         Val::BigInt(id) => i128::try_from(&heap[id]).ok(),
-        Val::Float(value) => whole(value),
+        Val::Float(value) => whole(value.get()),
         Val::Complex(id) if heap[id].im == 0.0 => whole(heap[id].re),
         // Only its `__eq__` can tell, so it is offered each item.
         other if other.has_protocol() && heap.settings.profile >= crate::profile::Profile::Full => {

@@ -20,7 +20,7 @@ struct Truth(bool);
 
 impl Consumer for Truth {
     fn take(&mut self, heap: &mut Heap, item: Val) -> Result<Option<Val>> {
-        Ok((ops::truth(heap, item)? == self.0).then_some(Val::Bool(self.0)))
+        Ok((ops::truth(heap, item)? == self.0).then_some(Val::bool(self.0)))
     }
 
     fn finish(&mut self, _: &mut Heap) -> Result<Step> {
@@ -37,16 +37,11 @@ impl Consumer for Truth {
 /// The first of two or three numbers that no later one beats.
 #[inline(always)]
 fn of_few(values: &[Val], better: Ordering) -> Option<Val> {
-    let real = |value: &Val| match *value {
-        Val::Float(value) => Some(value),
-        Val::Int(value) if value.unsigned_abs() <= 1 << 53 => Some(value as f64),
-        _ => None,
-    };
     let pick = |best: i64, next: i64| if better.is_lt() { best.min(next) } else { best.max(next) };
     match *values {
         [Val::Int(a), Val::Int(b)] => Some(Val::Int(pick(a, b))),
         [Val::Int(a), Val::Int(b), Val::Int(c)] => Some(Val::Int(pick(pick(a, b), c))),
-        [ref a, ref b] => Some(if real(b)?.partial_cmp(&real(a)?) == Some(better) { b } else { a }.copied()),
+        [a, b] => Some(if b.exact_float()?.partial_cmp(&a.exact_float()?) == Some(better) { b } else { a }),
         _ => None,
     }
 }
@@ -165,6 +160,21 @@ impl Task for Keyed {
             Step::Exhausted(_) => Want::Finish(self.extreme.finish(heap)?),
             pending => Want::Await(pending),
         })
+    }
+
+    fn repeat(&mut self, heap: &mut Heap, key: Val) -> Result<Option<Val>> {
+        let is_plain = |key: Val| matches!(key, Val::Int(_) | Val::Float(_));
+        let (Val::Function(_), Val::Iterator(source), Some(item)) = (self.function, self.source, self.item)
+        else {
+            return Ok(None);
+        };
+        if !is_plain(key) || !is_plain(self.extreme.key) {
+            return Ok(None);
+        }
+        // Comparing numbers cannot be observed, so the next item may be taken first. An end is found again later.
+        let Some(next) = ops::advance_inline(heap, source).flatten() else { return Ok(None) };
+        self.item = Some(next);
+        self.extreme.consider(heap, item, key).map(|()| self.item)
     }
 
     fn trace(&self, marker: &mut Marker) {

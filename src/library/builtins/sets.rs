@@ -33,7 +33,10 @@ macro_rules! shared_members {
 
 pub(super) static SET_MEMBERS: &[Table] = &[
     natives![of &SET;
-        method "add(item, /)" in Script => |heap, args| table::add(heap, this(args), args[0]);
+        method "add(item, /)" in Script => |heap, args| table::add(heap, this(args), args[0]), usually |heap, arguments| match *arguments {
+            [Val::Set(set), item] => table::add_at_a_glance(heap, set, item).map(|()| Val::None),
+            _ => None,
+        };
         method "remove(item, /)" in Script => |heap, args| if discard(heap, args)? { Ok(()) } else { Err(heap.key_error(args[0])) };
         method "discard(item, /)" in Script => |heap, args| discard(heap, args).map(drop);
         method "pop()" in Script => pop;
@@ -157,7 +160,7 @@ struct Membership {
 impl Consumer for Membership {
     fn take(&mut self, heap: &mut Heap, item: Val) -> Result<Option<Val>> {
         let is_present = dict::hashed(heap, item).and_then(|member| table::has(heap, self.set, member))?;
-        Ok((is_present != self.wanted).then_some(Val::Bool(false)))
+        Ok((is_present != self.wanted).then_some(Val::False))
     }
 
     fn finish(&mut self, _: &mut Heap) -> Result<Step> {
@@ -225,7 +228,7 @@ impl Common {
     fn answer(&self, heap: &mut Heap) -> Val {
         match self.goal {
             Goal::New => table::like(self.own, self.found),
-            Goal::IsWhole => Val::Bool(heap[self.found].len() == heap[self.set()].len()),
+            Goal::IsWhole => Val::bool(heap[self.found].len() == heap[self.set()].len()),
             Goal::Update => {
                 table::adopt(heap, self.set(), self.found);
                 Val::None

@@ -89,6 +89,11 @@ impl Task for Sorting {
         }
     }
 
+    fn repeat(&mut self, _: &mut Heap, key: Val) -> Result<Option<Val>> {
+        let next = self.items.get(self.keys.len() + 1).filter(|_| matches!(self.key, Some(Val::Function(_))));
+        Ok(next.copied().filter(|_| self.keys.push_if_room(key)))
+    }
+
     fn trace(&self, marker: &mut Marker) {
         marker.mark_all(&[Val::List(self.list), self.key.unwrap_or_default(), self.answer]);
         marker.mark_all(&self.items);

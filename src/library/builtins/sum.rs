@@ -1,27 +1,12 @@
-//! `sum`, whose digits depend on when CPython 3.13 starts and stops compensating for rounding.
+//! `sum`.
 
 use crate::fault::{Fault, Result};
-use crate::heap::{Args, Heap, Marker, Step, Table, Val, natives};
-use crate::lang::BinaryOp;
-use crate::ops::{self, Consumer};
+use crate::heap::{Args, Heap, Step, Table, Val, natives};
+use crate::ops::{self, Sum};
 
 pub(super) static BUILTINS: Table = natives![in "";
     function "sum(iterable, /, start=)" in Calc => sum;
 ];
-
-/// A total only ever moves down this list.
-#[derive(Clone, Copy)]
-enum Sum {
-    Int(i64),
-    /// Past 64 bits, where CPython adds objects, and so does not compensate if floats follow.
-    Wide(i128),
-    /// Neumaier's summation.
-    Float {
-        total: f64,
-        lost: f64,
-    },
-    Any(Val),
-}
 
 fn sum(heap: &mut Heap, args: &Args) -> Result<Step> {
     let (iterable, start) = (args[0], args.get(1));
@@ -37,7 +22,9 @@ fn sum(heap: &mut Heap, args: &Args) -> Result<Step> {
     // Adding inline numbers makes no garbage, so it need not stop for the collector.
     if let Val::List(items) | Val::Tuple(items) = iterable
         && heap.meter.charge(heap[items].len() as u64).map(|()| {
-            heap[items].iter().all(|item| matches!(item, Val::Int(_) | Val::Bool(_) | Val::Float(_)))
+            heap[items]
+                .iter()
+                .all(|item| matches!(item, Val::Int(_) | Val::False | Val::True | Val::Float(_)))
         })?
     {
         // The `__add__` of a start may change the list.
@@ -54,75 +41,4 @@ fn sum(heap: &mut Heap, args: &Args) -> Result<Step> {
         return sum.total(heap).map(Step::Value);
     }
     ops::consume(heap, iterable, sum)
-}
-
-impl Sum {
-    fn leaving_ints(total: Val) -> Sum {
-        if let Val::Float(total) = total { Sum::Float { total, lost: 0.0 } } else { Sum::Any(total) }
-    }
-
-    #[inline]
-    fn plus(self, heap: &mut Heap, item: Val) -> Result<Sum> {
-        Ok(match (self, item, item.small_int()) {
-            (Sum::Int(total), _, Some(item)) if let Some(total) = total.checked_add(item) => Sum::Int(total),
-            (Sum::Int(total), _, Some(item)) => Sum::Wide(i128::from(total) + i128::from(item)),
-            (Sum::Wide(total), _, Some(item)) if let Some(total) = total.checked_add(item.into()) => {
-                Sum::Wide(total)
-            }
-            (Sum::Float { total, lost }, Val::Float(item), _) => {
-                let next = total + item;
-                let error =
-                    if total.abs() >= item.abs() { (total - next) + item } else { (item - next) + total };
-                Sum::Float { total: next, lost: lost + error }
-            }
-            (Sum::Float { total, lost }, _, Some(item)) => Sum::Float { total: total + item as f64, lost },
-            _ => {
-                let total =
-                    self.total(heap).and_then(|total| ops::binary(heap, BinaryOp::Add, total, item))?;
-                if let Sum::Int(_) = self { Sum::leaving_ints(total) } else { Sum::Any(total) }
-            }
-        })
-    }
-
-    fn total(self, heap: &mut Heap) -> Result<Val> {
-        Ok(match self {
-            Sum::Int(total) => Val::Int(total),
-            Sum::Wide(total) => heap.new_i128(total)?,
-            Sum::Float { total, lost } => {
-                heap.new_float(if lost != 0.0 && lost.is_finite() { total + lost } else { total })
-            }
-            Sum::Any(total) => total,
-        })
-    }
-}
-
-impl Consumer for Sum {
-    #[inline]
-    fn take(&mut self, heap: &mut Heap, item: Val) -> Result<Option<Val>> {
-        self.plus(heap, item).map(|sum| *self = sum).map(|()| None)
-    }
-
-    fn finish(&mut self, heap: &mut Heap) -> Result<Step> {
-        self.total(heap).map(Step::Value)
-    }
-
-    fn trace(&self, marker: &mut Marker) {
-        if let Sum::Any(total) = *self {
-            marker.mark(total);
-        }
-    }
-
-    /// Ints and floats, which can neither raise nor run code.
-    #[inline]
-    fn absorb(&mut self, heap: &mut Heap, item: Val) -> Result<bool> {
-        if let (Sum::Int(total), Some(item)) = (&mut *self, item.small_int())
-            && let Some(sum) = total.checked_add(item)
-        {
-            *total = sum;
-            return Ok(true);
-        }
-        let is_plain =
-            !matches!(self, Sum::Any(_)) && matches!(item, Val::Int(_) | Val::Bool(_) | Val::Float(_));
-        if is_plain { self.take(heap, item).map(|_| true) } else { Ok(false) }
-    }
 }

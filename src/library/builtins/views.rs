@@ -69,7 +69,7 @@ pub(in crate::library) struct DictView {
     pub part: Part,
 }
 
-weighs!(DictView = 8);
+weighs!(DictView = 16);
 
 impl Object for DictView {
     fn trace(&self, marker: &mut Marker) {
@@ -127,7 +127,7 @@ fn compare(heap: &mut Heap, args: &Args, op: CompareOp) -> Result<Val> {
         return Ok(Val::NotImplemented);
     };
     if !op.holds_for(Some(own.cmp(&other))) {
-        return Ok(Val::Bool(false));
+        return Ok(Val::False);
     }
     let (small, large) = if matches!(op, CompareOp::Gt | CompareOp::GtEq) {
         (args[0], args.this)
@@ -137,10 +137,10 @@ fn compare(heap: &mut Heap, args: &Args, op: CompareOp) -> Result<Val> {
     let members = ops::items(heap, small)?;
     for index in 0..heap[members].len() {
         if !ops::contains(heap, large, heap[members][index])? {
-            return Ok(Val::Bool(false));
+            return Ok(Val::False);
         }
     }
-    Ok(Val::Bool(true))
+    Ok(Val::True)
 }
 
 /// A set operator with a view on at least one side, and any iterable on the other.
@@ -203,7 +203,7 @@ struct Apart(Val);
 
 impl Consumer for Apart {
     fn take(&mut self, heap: &mut Heap, item: Val) -> Result<Option<Val>> {
-        Ok(ops::contains(heap, self.0, item)?.then_some(Val::Bool(false)))
+        Ok(ops::contains(heap, self.0, item)?.then_some(Val::False))
     }
 
     fn finish(&mut self, _: &mut Heap) -> Result<Step> {

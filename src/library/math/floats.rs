@@ -94,7 +94,7 @@ pub(super) fn to_whole(heap: &mut Heap, value: Val, method: Special, round: fn(f
     let value = if value.is_int() {
         value
     } else {
-        Val::Float(ops::to_real(heap, value).and_then(|value| real(heap, value))?)
+        Val::float(ops::to_real(heap, value).and_then(|value| real(heap, value))?)
     };
     to_integer(heap, value, round).map(Step::Value)
 }
@@ -144,7 +144,7 @@ pub(super) fn isclose(heap: &Heap, args: &Args) -> Result<Val> {
         return Err(Fault::value_error("tolerances must be non-negative"));
     }
     let within = [relative * a, relative * b, absolute].iter().any(|margin| (b - a).abs() <= margin.abs());
-    Ok(Val::Bool(a == b || (a.is_finite() && b.is_finite() && within)))
+    Ok(Val::bool(a == b || (a.is_finite() && b.is_finite() && within)))
 }
 
 pub(super) fn nextafter(heap: &Heap, args: &Args) -> Result<Val> {

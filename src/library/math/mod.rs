@@ -48,9 +48,9 @@ static MEMBERS: Table = natives![in "math";
     function "gcd(*integers: index)" in Calc => |heap, args| integers::gcd(heap, args.rest), usually integers::small_gcd;
     function "hypot(*coordinates: real)" in Calc => |heap, args| vectors::hypot(heap, args.rest);
     function "isclose(a: real, b: real, *, rel_tol: real=, abs_tol: real=)" in Calc => |heap, args| floats::isclose(heap, args);
-    function "isfinite(x: real, /)" in Calc => |heap, args| Ok(Val::Bool(real(heap, args[0])?.is_finite()));
-    function "isinf(x: real, /)" in Calc => |heap, args| Ok(Val::Bool(real(heap, args[0])?.is_infinite()));
-    function "isnan(x: real, /)" in Calc => |heap, args| Ok(Val::Bool(real(heap, args[0])?.is_nan()));
+    function "isfinite(x: real, /)" in Calc => |heap, args| Ok(Val::bool(real(heap, args[0])?.is_finite()));
+    function "isinf(x: real, /)" in Calc => |heap, args| Ok(Val::bool(real(heap, args[0])?.is_infinite()));
+    function "isnan(x: real, /)" in Calc => |heap, args| Ok(Val::bool(real(heap, args[0])?.is_nan()));
     function "isqrt(n: index, /)" in Calc => |heap, args| integers::isqrt(heap, args[0]), usually integers::small_isqrt;
     function "lcm(*integers: index)" in Calc => |heap, args| integers::lcm(heap, args.rest);
     function "ldexp(x: real, i: plain, /)" in Calc => |heap, args| floats::ldexp(heap, [args[0], args[1]]);
@@ -69,8 +69,8 @@ static MEMBERS: Table = natives![in "math";
     function "sin(x: real, /)" in Calc => |heap, args| floats::unary(heap, args, pxfm::f_sin, QUICK_FUEL, Pole);
     function "sinh(x: real, /)" in Calc => |heap, args| floats::unary(heap, args, elementary::sinh, QUICK_FUEL, Overflow);
     function "sqrt(x: real, /)" in Calc => |heap, args| floats::unary(heap, args, f64::sqrt, 1, Pole), usually |_, arguments| match *arguments {
-        [Val::Float(x)] if x >= 0.0 => Some(Val::Float(x.sqrt())),
-        [Val::Int(x @ 0..)] => Some(Val::Float((x as f64).sqrt())),
+        [Val::Float(x)] if x.get() >= 0.0 => Some(Val::float(x.get().sqrt())),
+        [Val::Int(x @ 0..)] => Some(Val::float((x as f64).sqrt())),
         _ => None,
     };
     function "sumprod(p: items, q: items, /)" in Calc => |heap, args| vectors::sumprod(heap, [args[0], args[1]]);
@@ -78,11 +78,11 @@ static MEMBERS: Table = natives![in "math";
     function "tanh(x: real, /)" in Calc => |heap, args| floats::unary(heap, args, pxfm::f_tanh, QUICK_FUEL, Pole);
     function "trunc(x, /)" in Calc => |heap, args| floats::trunc(heap, args[0]);
     function "ulp(x: real, /)" in Calc => |heap, args| Ok(heap.new_float(float::ulp(real(heap, args[0])?)));
-    constant "e" in Calc => |_, _| Ok(Val::Float(consts::E));
-    constant "inf" in Calc => |_, _| Ok(Val::Float(f64::INFINITY));
-    constant "nan" in Calc => |_, _| Ok(Val::Float(f64::from_bits(0x7ff8 << 48)));
-    constant "pi" in Calc => |_, _| Ok(Val::Float(consts::PI));
-    constant "tau" in Calc => |_, _| Ok(Val::Float(consts::TAU));
+    constant "e" in Calc => |_, _| Ok(Val::float(consts::E));
+    constant "inf" in Calc => |_, _| Ok(Val::float(f64::INFINITY));
+    constant "nan" in Calc => |_, _| Ok(Val::float(f64::from_bits(0x7ff8 << 48)));
+    constant "pi" in Calc => |_, _| Ok(Val::float(consts::PI));
+    constant "tau" in Calc => |_, _| Ok(Val::float(consts::TAU));
 ];
 
 /// An argument that must be a real number.

@@ -135,7 +135,7 @@ impl Pairs {
                 Err(fault) if fault.is(Exception::OverflowError) => None,
                 converted => converted?,
             };
-            let Some(more) = other.and_then(|other| sum.unwrap_or_default().with(float, other)) else {
+            let Some(more) = other.and_then(|other| sum.unwrap_or_default().with(float.get(), other)) else {
                 break;
             };
             sum = Some(more);

@@ -118,7 +118,7 @@ fn record_repr(heap: &mut Heap, args: &Args) -> Result<Val> {
 }
 
 fn float_info(heap: &mut Heap, _: &Args) -> Result<Val> {
-    let [max, min, epsilon] = [f64::MAX, f64::MIN_POSITIVE, f64::EPSILON].map(Val::Float);
+    let [max, min, epsilon] = [f64::MAX, f64::MIN_POSITIVE, f64::EPSILON].map(Val::float);
     let [max_exp, max_10_exp, min_exp, min_10_exp, digits, bits, radix, rounds] =
         [1024, 308, -1021, -307, 15, 53, 2, 1].map(Val::Int);
     let items = [max, max_exp, max_10_exp, min, min_exp, min_10_exp, digits, bits, epsilon, radix, rounds];

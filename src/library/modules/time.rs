@@ -73,7 +73,7 @@ static MEMBERS: Table = natives![in "time";
     constant "CLOCK_TAI" => |_, _| Ok(11);
 ];
 
-const RESOLUTION: Val = Val::Float(1e-9);
+const RESOLUTION: Val = Val::float(1e-9);
 
 #[derive(Clone, Copy)]
 enum Clock {
@@ -169,7 +169,7 @@ fn clock_info(heap: &mut Heap, args: &Args) -> Result<Val> {
 
 fn sleep(heap: &mut Heap, args: &Args) -> Result<()> {
     let nanoseconds = match seconds_argument(heap, args[0])? {
-        Val::Float(seconds) => to_i64((seconds.abs() * 1e9).ceil().copysign(seconds)),
+        Val::Float(seconds) => to_i64((seconds.get().abs() * 1e9).ceil().copysign(seconds.get())),
         int => int.small_int().and_then(|seconds| seconds.checked_mul(NANOSECONDS)),
     };
     match nanoseconds {
@@ -250,7 +250,7 @@ fn make_time(heap: &mut Heap, args: &Args) -> Result<Val> {
     let (fields, zone) = (unchecked_fields(heap, args, 0)?, LocalZone::of(heap)?);
     let seconds = fields.timestamp(zone);
     zone.moment(seconds, 0).map_err(|_| Fault::overflow("mktime argument out of range"))?;
-    Ok(Val::Float(seconds as f64))
+    Ok(Val::float(seconds as f64))
 }
 
 fn ascii_time(heap: &mut Heap, fields: &Fields) -> Result<Val> {

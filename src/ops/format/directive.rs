@@ -107,7 +107,7 @@ fn character<T: Textual + ?Sized>(heap: &Heap, value: Val) -> Result<char> {
 fn int<T: Textual + ?Sized>(heap: &Heap, value: Val, spec: &Spec) -> Result<Numeral> {
     let is_decimal = matches!(spec.kind, 'd' | 'i' | 'u');
     let truncated = match value {
-        Val::Float(real) if is_decimal => Some(num::int::from_float(&heap.meter, real)?),
+        Val::Float(real) if is_decimal => Some(num::int::from_float(&heap.meter, real.get())?),
         _ if value.is_int() => None,
         _ => {
             let kind = if spec.kind == 'i' && !T::IS_UNICODE { 'd' } else { spec.kind };

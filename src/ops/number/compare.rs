@@ -10,7 +10,7 @@ use crate::num::{self, float, int};
 /// `left == right` for two numbers, exactly.
 pub(crate) fn equal(heap: &Heap, left: Val, right: Val) -> Result<bool> {
     let parts = |number| match number {
-        Val::Complex(id) => (Val::Float(heap[id].re), heap[id].im),
+        Val::Complex(id) => (Val::float(heap[id].re), heap[id].im),
         real => (real, 0.0),
     };
     let (left, right) = (parts(left), parts(right));
@@ -23,9 +23,9 @@ pub(crate) fn order(heap: &Heap, left: Val, right: Val) -> Result<Option<Orderin
         return Ok(Some(left.cmp(&right)));
     }
     match (left, right) {
-        (Val::Float(left), Val::Float(right)) => Ok(left.partial_cmp(&right)),
-        (_, Val::Float(right)) => order_int_and_float(heap, left, right),
-        (Val::Float(left), _) => Ok(order_int_and_float(heap, right, left)?.map(Ordering::reverse)),
+        (Val::Float(left), Val::Float(right)) => Ok(left.get().partial_cmp(&right.get())),
+        (_, Val::Float(right)) => order_int_and_float(heap, left, right.get()),
+        (Val::Float(left), _) => Ok(order_int_and_float(heap, right, left.get())?.map(Ordering::reverse)),
         _ => {
             let ints = as_int(heap, left).zip(as_int(heap, right));
             ints.map(|(left, right)| int::compare(&heap.meter, &left, &right)).transpose()
@@ -45,7 +45,7 @@ fn order_int_and_float(heap: &Heap, left: Val, right: f64) -> Result<Option<Orde
 pub(crate) fn hash(heap: &Heap, number: Val) -> Result<i64> {
     Ok(match number {
         Val::BigInt(id) => num::hash::of_int(&heap.meter, &heap[id])?,
-        Val::Float(value) => num::hash::of_float(value),
+        Val::Float(value) => num::hash::of_float(value.get()),
         Val::Complex(id) => num::hash::of_complex(heap[id], id.slot()),
         _ => number.small_int().map_or(0, num::hash::of_i64),
     })

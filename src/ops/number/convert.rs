@@ -26,7 +26,7 @@ pub(crate) fn as_int(heap: &Heap, value: Val) -> Option<Cow<'_, BigInt>> {
 #[inline]
 pub(crate) fn to_float(heap: &Heap, value: Val) -> Result<Option<f64>> {
     match value {
-        Val::Float(value) => Ok(Some(value)),
+        Val::Float(value) => Ok(Some(value.get())),
         Val::BigInt(id) => int::to_float(&heap.meter, &heap[id]).map(Some),
         _ => Ok(value.small_int().map(|small| small as f64)),
     }
@@ -101,7 +101,8 @@ fn ascii_char(c: char) -> char {
 pub(crate) fn push_repr(heap: &Heap, out: &mut Text, number: Val) -> Result<()> {
     let meter = &heap.meter;
     match number {
-        Val::Bool(value) => out.push_str(meter, if value { "True" } else { "False" }),
+        Val::False => out.push_str(meter, "False"),
+        Val::True => out.push_str(meter, "True"),
         Val::Int(value) => {
             let digits = u64::from(value.unsigned_abs().checked_ilog10().unwrap_or(0)) + 1;
             if digits > meter.limit(Limit::IntDigits) {
@@ -115,7 +116,7 @@ pub(crate) fn push_repr(heap: &Heap, out: &mut Text, number: Val) -> Result<()> 
         Val::BigInt(id) => push_int_repr(heap, out, &heap[id]),
         Val::Float(value) => {
             meter.charge(FLOAT_REPR_FUEL)?;
-            out.append(meter, 24, |out| num::push_float_repr(out, value))
+            out.append(meter, 24, |out| num::push_float_repr(out, value.get()))
         }
         Val::Complex(id) => {
             meter.charge(2 * FLOAT_REPR_FUEL)?;

@@ -18,11 +18,11 @@ pub(super) fn binary(heap: &mut Heap, op: BinaryOp, left: Val, right: Val) -> Re
         if let Some(result) = small_binary(op, a, b) {
             heap.meter.charge(2)?;
             let is_logical = matches!(op, BinaryOp::BitAnd | BinaryOp::BitOr | BinaryOp::BitXor)
-                && matches!((left, right), (Val::Bool(_), Val::Bool(_)));
-            return Ok(Some(if is_logical { Val::Bool(result != 0) } else { Val::Int(result) }));
+                && matches!((left, right), (Val::False | Val::True, Val::False | Val::True));
+            return Ok(Some(if is_logical { Val::bool(result != 0) } else { Val::Int(result) }));
         }
     }
-    match on_wide_ints(heap, op, &left, &right)? {
+    match on_wide_ints(heap, op, left, right)? {
         None => big_binary(heap, op, left, right),
         result => Ok(result),
     }
@@ -30,7 +30,7 @@ pub(super) fn binary(heap: &mut Heap, op: BinaryOp, left: Val, right: Val) -> Re
 
 /// `left op right`, for ints other than bools, if they and the result fit 128 bits.
 #[inline]
-pub(crate) fn on_wide_ints(heap: &mut Heap, op: BinaryOp, left: &Val, right: &Val) -> Result<Option<Val>> {
+pub(crate) fn on_wide_ints(heap: &mut Heap, op: BinaryOp, left: Val, right: Val) -> Result<Option<Val>> {
     let Some(result) = wide(heap, left).and_then(|left| wide_binary(op, left, wide(heap, right)?)) else {
         return Ok(None);
     };
@@ -39,8 +39,8 @@ pub(crate) fn on_wide_ints(heap: &mut Heap, op: BinaryOp, left: &Val, right: &Va
 }
 
 #[inline(always)]
-fn wide(heap: &Heap, int: &Val) -> Option<i128> {
-    match *int {
+fn wide(heap: &Heap, int: Val) -> Option<i128> {
+    match int {
         Val::Int(small) => Some(small.into()),
         Val::BigInt(id) => {
             let mut words = heap[id].iter_u64_digits();

@@ -53,7 +53,7 @@ pub(crate) fn unary(heap: &mut Heap, op: UnaryOp, operand: Val) -> Result<Option
         (UnaryOp::Plus, _) if operand.is_number() => operand,
         (UnaryOp::Minus, Val::Int(value)) => heap.new_i128(-i128::from(value))?,
         (UnaryOp::Minus, Val::BigInt(id)) => heap.new_int(-int::copy(&heap.meter, &heap[id])?)?,
-        (UnaryOp::Minus, Val::Float(value)) => heap.new_float(-value),
+        (UnaryOp::Minus, Val::Float(value)) => heap.new_float(-value.get()),
         (UnaryOp::Minus, Val::Complex(id)) => heap.new_complex(-heap[id])?,
         (UnaryOp::Invert, Val::Int(value)) => Val::Int(!value),
         (UnaryOp::Invert, Val::BigInt(id)) => {

@@ -26,7 +26,7 @@ pub(super) fn int(heap: &mut Heap, args: &Args) -> Result<Val> {
     match [value, base.map(|base| ops::to_index(heap, base)).transpose()?] {
         [None, None] => Ok(Val::Int(0)),
         [None, Some(_)] => Err(Fault::type_error("int() missing string argument")),
-        [Some(Val::Float(value)), None] => number::truncate(heap, value),
+        [Some(Val::Float(value)), None] => number::truncate(heap, value.get()),
         [Some(value), None] if value.is_int() => Ok(without_bool(value)),
         [Some(value), None] => read_int(heap, value, 10)?.ok_or_else(|| {
             wrong_type(heap, "int() argument must be a string, a bytes-like object or a real number", value)
@@ -42,11 +42,13 @@ pub(super) fn int(heap: &mut Heap, args: &Args) -> Result<Val> {
 pub(super) fn usual_int(heap: &mut Heap, arguments: &[Val]) -> Option<Val> {
     match *arguments {
         [Val::Int(value)] => Some(value),
-        [Val::Float(value)] if value.abs() < 1e18 => Some(value as i64),
+        [Val::Float(value)] if value.get().abs() < 1e18 => Some(value.get() as i64),
         [Val::Str(id)]
             if heap.meter.prints_small_ints()
-                && let digits @ ([_] | [_, _] | [_, _, _] | [_, _, _, _]) = heap.str(id).as_bytes() =>
+                && let digits = heap.str(id).as_bytes()
+                && (1..=18).contains(&digits.len()) =>
         {
+            heap.meter.charge_later(digits.len() as u64 / 6);
             digits
                 .iter()
                 .try_fold(0, |value, digit| Some(value * 10 + i64::from(char::from(*digit).to_digit(10)?)))
@@ -96,10 +98,10 @@ fn read_int(heap: &mut Heap, literal: Val, base: u32) -> Result<Option<Val>> {
 }
 
 pub(super) fn float(heap: &mut Heap, args: &Args) -> Result<Val> {
-    let value = heap.plain(args.get(0).unwrap_or(Val::Float(0.0)));
+    let value = heap.plain(args.get(0).unwrap_or(Val::float(0.0)));
     if let Some(real) = number::to_float(heap, value)? {
         // Not a new float: a NaN stays the same object.
-        return Ok(Val::Float(real));
+        return Ok(Val::float(real));
     }
     let Some(text) = number::ascii(heap, value)? else {
         return Err(wrong_type(heap, "float() argument must be a string or a real number", value));

@@ -15,7 +15,7 @@ pub(in crate::library) fn abs_of(heap: &mut Heap, value: Val) -> Result<Step> {
     let size = match without_bool(value) {
         Val::Int(value) => heap.new_i128(value.unsigned_abs().into())?,
         Val::BigInt(id) => heap.new_int(int::abs(&heap.meter, &heap[id])?)?,
-        Val::Float(value) => heap.new_float(value.abs()),
+        Val::Float(value) => heap.new_float(value.get().abs()),
         Val::Complex(id) => heap.new_float(heap[id].abs(&heap.meter)?),
         other => {
             let step = ops::call_special(heap, other, Special::Abs, &[])?;
@@ -29,7 +29,11 @@ pub(in crate::library) fn abs_of(heap: &mut Heap, value: Val) -> Result<Step> {
 
 /// An int as it is, or a float made whole by `round`.
 pub(in crate::library) fn to_integer(heap: &mut Heap, value: Val, round: fn(f64) -> f64) -> Result<Val> {
-    if let Val::Float(value) = value { number::truncate(heap, round(value)) } else { Ok(without_bool(value)) }
+    if let Val::Float(value) = value {
+        number::truncate(heap, round(value.get()))
+    } else {
+        Ok(without_bool(value))
+    }
 }
 
 pub(super) fn in_radix(heap: &mut Heap, value: Val, radix: u32, prefix: &str) -> Result<Val> {
@@ -90,9 +94,9 @@ pub(in crate::library) fn round_to(heap: &mut Heap, value: Val, places: Option<V
     }
     let places = ops::to_index(heap, places.unwrap_or(Val::None))?;
     match (value, places) {
-        (Val::Float(value), Val::None) => number::truncate(heap, value.round_ties_even()),
+        (Val::Float(value), Val::None) => number::truncate(heap, value.get().round_ties_even()),
         (Val::Float(value), _) => {
-            Ok(heap.new_float(num::round::float(&heap.meter, value, clamped(heap, places)?)?))
+            Ok(heap.new_float(num::round::float(&heap.meter, value.get(), clamped(heap, places)?)?))
         }
         _ if !value.is_int() => Err(lacks_method(heap, value, "round")),
         (_, Val::None) => Ok(without_bool(value)),

@@ -46,7 +46,7 @@ pub(in crate::library) static FLOAT_MEMBERS: &[Table] = &[
         method "is_integer()" in Calc => |heap, args| Ok(float::is_integer(parts(heap, args).re));
         classmethod "fromhex(text: plain, /)" in Calc => from_hex;
         field "real" in Calc => itself;
-        field "imag" in Calc => |_, _| Ok(Val::Float(0.0));
+        field "imag" in Calc => |_, _| Ok(Val::float(0.0));
     ],
     forwards![of &FLOAT;
         Repr Format Hash Bool Eq Ne Lt Le Gt Ge Neg Pos Abs Int Float Round Trunc Floor Ceil
@@ -76,7 +76,7 @@ fn itself(_: &mut Heap, args: &Args) -> Result<Val> {
 fn parts(heap: &Heap, args: &Args) -> Complex {
     match args.this {
         Val::Complex(id) => heap[id],
-        Val::Float(value) => Complex::real(value),
+        Val::Float(value) => Complex::real(value.get()),
         _ => Complex::default(),
     }
 }

@@ -24,7 +24,7 @@ pub(super) static BUILTINS: Table = natives![in "";
     class "int" in Calc => &INT;
     function "abs(number, /)" in Calc => |heap, args| abs_of(heap, args[0]), usually |_, arguments| match *arguments {
         [Val::Int(value)] => value.checked_abs().map(Val::Int),
-        [Val::Float(value)] if !value.is_nan() => Some(Val::Float(value.abs())),
+        [Val::Float(value)] if !value.get().is_nan() => Some(Val::float(value.get().abs())),
         _ => None,
     };
     function "bin(number: index, /)" in Calc => |heap, args| functions::in_radix(heap, args[0], 2, "0b");

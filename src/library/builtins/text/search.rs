@@ -17,7 +17,7 @@ struct Window {
 
 impl<T: Textual + ?Sized> TextMethod<'_, T> {
     pub fn is(self, class: Class) -> Result<Val> {
-        text::is_of_class(&self.heap.meter, self.text(), class).map(Val::Bool)
+        text::is_of_class(&self.heap.meter, self.text(), class).map(Val::bool)
     }
 
     pub fn find(self, from: Direction) -> Result<Val> {
@@ -60,10 +60,10 @@ impl<T: Textual + ?Sized> TextMethod<'_, T> {
             if let Some(window) = &window
                 && self.ends_in(window.bytes.clone(), T::read(self.heap, affix), end)?
             {
-                return Ok(Val::Bool(true));
+                return Ok(Val::True);
             }
         }
-        Ok(Val::Bool(false))
+        Ok(Val::False)
     }
 
     /// Whether these bytes of the receiver have `affix` at the given end.

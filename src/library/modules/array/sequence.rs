@@ -239,5 +239,5 @@ pub(super) fn compare(heap: &mut Heap, args: &Args, op: CompareOp) -> Result<Val
             break;
         }
     }
-    ops::holds(heap, op, deciding[0], deciding[1]).map(Val::Bool)
+    ops::holds(heap, op, deciding[0], deciding[1]).map(Val::bool)
 }

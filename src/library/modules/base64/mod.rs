@@ -82,7 +82,7 @@ fn strict_problem(text: &[u8]) -> Option<&'static str> {
 }
 
 fn decode(heap: &mut Heap, args: &Args) -> Result<Val> {
-    let (mut text, is_strict) = (required_bytes(heap, args[0])?, matches!(args[1], Val::Bool(true)));
+    let (mut text, is_strict) = (required_bytes(heap, args[0])?, matches!(args[1], Val::True));
     heap.meter.charge(16 + 2 * text.len() as u64)?;
     let problem = if is_strict { strict_problem(text) } else { None };
     if is_strict {

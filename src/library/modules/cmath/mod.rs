@@ -15,11 +15,11 @@ use functions::{domain_error, hypot, is_finite, is_infinite, parts, range_error,
 pub(super) static MODULE: Module = Module { name: "cmath", tables: &[MEMBERS], ..Module::PLAIN };
 
 static MEMBERS: Table = natives![in "cmath";
-    constant "pi" => |_, _| Ok(Val::Float(PI));
-    constant "e" => |_, _| Ok(Val::Float(E));
-    constant "tau" => |_, _| Ok(Val::Float(TAU));
-    constant "inf" => |_, _| Ok(Val::Float(f64::INFINITY));
-    constant "nan" => |_, _| Ok(Val::Float(f64::NAN));
+    constant "pi" => |_, _| Ok(Val::float(PI));
+    constant "e" => |_, _| Ok(Val::float(E));
+    constant "tau" => |_, _| Ok(Val::float(TAU));
+    constant "inf" => |_, _| Ok(Val::float(f64::INFINITY));
+    constant "nan" => |_, _| Ok(Val::float(f64::NAN));
     constant "infj" => |heap, _| heap.new_complex(parts(0.0, f64::INFINITY));
     constant "nanj" => |heap, _| heap.new_complex(parts(0.0, f64::NAN));
     function "exp(z, /)" => |heap, args| apply(heap, args, functions::exp);

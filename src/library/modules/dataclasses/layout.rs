@@ -44,7 +44,7 @@ struct Layout {
     shape_and_epoch: (u64, u64),
 }
 
-weighs!(Field = 16, Layout = 40);
+weighs!(Field = 24, Layout = 40);
 
 impl Object for Layout {
     fn trace(&self, marker: &mut Marker) {

@@ -87,7 +87,7 @@ pub(super) fn timestamp(heap: &mut Heap, args: &Args) -> Result<Val> {
     let stamp = Stamp::this(heap, args)?;
     if let Val::None = stamp.tzinfo {
         let count = LocalZone::of(heap)?.timestamp(stamp.moment, stamp.fold)?;
-        return Ok(Val::Float(count.div_euclid(SECOND) as f64 + count.rem_euclid(SECOND) as f64 / 1e6));
+        return Ok(Val::float(count.div_euclid(SECOND) as f64 + count.rem_euclid(SECOND) as f64 / 1e6));
     }
     let offset = ask_offset(heap, args.receiver, Question::Offset)?
         .ok_or_else(|| Fault::type_error("can't subtract offset-naive and offset-aware datetimes"))?;

@@ -73,7 +73,7 @@ fn needs_now(what: &str) -> Fault {
 /// An int or a float argument, which may not be a NaN.
 pub(crate) fn seconds_argument(heap: &mut Heap, value: Val) -> Result<Val> {
     match heap.plain(value) {
-        Val::Float(seconds) if seconds.is_nan() => {
+        Val::Float(seconds) if seconds.get().is_nan() => {
             Err(Fault::value_error("Invalid value NaN (not a number)"))
         }
         float @ Val::Float(_) => Ok(float),
@@ -87,7 +87,7 @@ pub(crate) fn seconds_argument(heap: &mut Heap, value: Val) -> Result<Val> {
 /// The seconds and microseconds of a timestamp, whose microseconds `round` makes whole.
 pub(crate) fn split_timestamp(heap: &mut Heap, value: Val, round: fn(f64) -> f64) -> Result<(i64, i64)> {
     let (seconds, microseconds) = match seconds_argument(heap, value)? {
-        Val::Float(seconds) => (to_i64(seconds.trunc()), round(seconds.fract() * 1e6) as i64),
+        Val::Float(seconds) => (to_i64(seconds.get().trunc()), round(seconds.get().fract() * 1e6) as i64),
         int => (int.small_int(), 0),
     };
     let seconds = seconds.ok_or_else(|| Fault::overflow("timestamp out of range for platform time_t"))?;

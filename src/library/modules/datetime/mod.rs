@@ -66,7 +66,7 @@ const fn worded_as(declaration: &'static str) -> Member {
 }
 
 fn holds(op: CompareOp, order: Ordering) -> Val {
-    Val::Bool(match op {
+    Val::bool(match op {
         CompareOp::Lt => order.is_lt(),
         CompareOp::LtEq => order.is_le(),
         CompareOp::Gt => order.is_gt(),

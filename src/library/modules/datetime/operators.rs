@@ -65,7 +65,7 @@ pub(super) fn compare(heap: &mut Heap, args: &Args, op: CompareOp) -> Result<Val
         // A hash ignores `fold`, so a time whose offset depends on it equals none in another zone.
         for (stamp, value, offset) in [(a, args.receiver, offsets[0]), (b, args[0], offsets[1])] {
             if !is_fixed(heap, stamp.tzinfo) && offset_across_fold(heap, stamp, value)? != offset {
-                return Ok(Val::Bool(op == CompareOp::NotEq));
+                return Ok(Val::bool(op == CompareOp::NotEq));
             }
         }
     }

@@ -75,7 +75,7 @@ fn this(heap: &Heap, args: &Args) -> Result<Duration> {
 
 fn amount(heap: &Heap, value: Val) -> Option<Amount> {
     Some(match heap.plain(value) {
-        Val::Float(amount) => Amount::Float(amount),
+        Val::Float(amount) => Amount::Float(amount.get()),
         Val::BigInt(id) => {
             let far = if heap[id].sign() == Sign::Minus { -HUGE } else { HUGE };
             Amount::Int(i128::try_from(&heap[id]).map_or(far, |amount| amount.clamp(-HUGE, HUGE)))
@@ -140,7 +140,7 @@ pub(crate) fn quotient(heap: &Heap, dividend: i128, divisor: i128) -> Result<Val
         (Ok(dividend), Ok(divisor)) => ratio_i64(dividend, divisor),
         _ => ratio(&heap.meter, &dividend.into(), &divisor.into()),
     };
-    quotient.map(Val::Float)
+    quotient.map(Val::float)
 }
 
 fn divide(heap: &mut Heap, args: &Args) -> Result<Val> {

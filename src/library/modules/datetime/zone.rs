@@ -170,7 +170,7 @@ fn answer(heap: &mut Heap, args: &Args, question: Question) -> Result<Val> {
 fn equality(heap: &Heap, args: &Args, if_equal: bool) -> Result<Val> {
     let own = this(heap, args)?;
     let other = FixedZone::of(heap, args[0]);
-    Ok(other.map_or(Val::NotImplemented, |other| Val::Bool((own.offset == other.offset) == if_equal)))
+    Ok(other.map_or(Val::NotImplemented, |other| Val::bool((own.offset == other.offset) == if_equal)))
 }
 
 fn repr(heap: &mut Heap, args: &Args) -> Result<Val> {

@@ -26,12 +26,12 @@ fn answer(heap: &mut Heap, (holds, signals): (bool, Signals)) -> Result<Val> {
     if signals != Signals::NONE {
         current::context(heap, None).and_then(|context| signals::report(heap, context, signals))?;
     }
-    Ok(Val::Bool(holds))
+    Ok(Val::bool(holds))
 }
 
 pub(super) fn compare(heap: &mut Heap, args: &Args, op: CompareOp) -> Result<Val> {
     let float = match heap.plain(args[0]) {
-        Val::Float(float) => Some(float),
+        Val::Float(float) => Some(float.get()),
         Val::Complex(id) if is_equality(op) && heap[id].im == 0.0 => Some(heap[id].re),
         _ => None,
     };

@@ -21,6 +21,7 @@ fn read(heap: &mut Heap, value: Val, context: Handle<Context>, is_lenient: bool)
             Decimal::parse(&heap.meter, &spelled)
         }
         Val::Float(float) => {
+            let float = float.get();
             signals::report(heap, context, Signals::FLOAT)?;
             Decimal::from_float(&heap.meter, float).map(Some)
         }
@@ -92,7 +93,7 @@ pub(super) fn new(heap: &mut Heap, args: &Args) -> Result<Val> {
 
 fn of_real(heap: &Heap, value: Val) -> Result<Decimal> {
     match heap.plain(value) {
-        Val::Float(float) => Decimal::from_float(&heap.meter, float),
+        Val::Float(float) => Decimal::from_float(&heap.meter, float.get()),
         int if int.is_int() => required(heap, int)?.copy(&heap.meter),
         _ => Err(Fault::type_error("argument must be int or float")),
     }

@@ -41,7 +41,7 @@ struct Manager {
     outer: Val,
 }
 
-weighs!(Templates = 12, Current = 24, Manager = 32);
+weighs!(Templates = 24, Current = 24, Manager = 32);
 
 impl Object for Templates {
     fn trace(&self, marker: &mut Marker) {

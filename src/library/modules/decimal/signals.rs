@@ -59,7 +59,7 @@ pub(super) static HELPERS: Table = natives![in "_decimal";
     };
     function "set_signal(context, is_traps, signal, is_set, /)" => |heap, args| {
         let signal = of_class(heap, args[2])?;
-        viewed(heap, args).map(|set| *set = if let Val::Bool(true) = args[3] { *set | signal } else { set.without(signal) })
+        viewed(heap, args).map(|set| *set = if let Val::True = args[3] { *set | signal } else { set.without(signal) })
     };
 ];
 
@@ -67,7 +67,7 @@ fn viewed<'h>(heap: &'h mut Heap, args: &Args) -> Result<&'h mut Signals> {
     let handle =
         heap.downcast::<Context>(args[0]).ok_or_else(|| Fault::value_error("invalid signal dict"))?;
     let context = &mut heap[handle];
-    Ok(if let Val::Bool(true) = args[1] { &mut context.traps } else { &mut context.flags })
+    Ok(if let Val::True = args[1] { &mut context.traps } else { &mut context.flags })
 }
 
 /// Sets the context's flags, and raises if it traps any of them.

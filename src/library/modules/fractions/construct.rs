@@ -37,7 +37,7 @@ fn convert(heap: &mut Heap, value: Val) -> Result<Fraction> {
         return Ok(exact);
     }
     let terms = match heap.plain(value) {
-        Val::Float(float) => return number::integer_ratio(heap, float).map(Fraction),
+        Val::Float(float) => return number::integer_ratio(heap, float.get()).map(Fraction),
         Val::Str(_) => read(heap, value)?,
         _ => decimal::ratio(heap, value)?
             .ok_or_else(|| Fault::type_error("argument should be a string or a Rational instance"))?,

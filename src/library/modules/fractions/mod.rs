@@ -59,7 +59,7 @@ static MEMBERS: Table = natives![of &FRACTION;
     method "__pos__()" => |heap, args| Fraction::this(heap, args)?.store(heap);
     method "__neg__()" => |heap, args| Fraction::this(heap, args)?.negated(heap)?.store(heap);
     method "__abs__()" => abs;
-    method "__float__()" => |heap, args| Fraction::this(heap, args)?.to_float(heap).map(Val::Float);
+    method "__float__()" => |heap, args| Fraction::this(heap, args)?.to_float(heap).map(Val::float);
     method "__complex__()" => |heap, args| heap.new_complex(Complex::real(Fraction::this(heap, args)?.to_float(heap)?));
     method "__int__()" => rounding::truncate;
     method "__trunc__()" => rounding::truncate;
@@ -106,7 +106,7 @@ impl Fraction {
     #[inline]
     pub fn of(heap: &Heap, value: Val) -> Option<Self> {
         match heap.plain(value) {
-            Val::Bool(truth) => Some(Fraction([Val::Int(truth.into()), Val::Int(1)])),
+            truth @ (Val::False | Val::True) => Some(Fraction([Val::Int(truth.small_int()?), Val::Int(1)])),
             int @ (Val::Int(_) | Val::BigInt(_)) => Some(Fraction([int, Val::Int(1)])),
             other => heap.downcast::<Fraction>(other).map(|handle| heap[handle]),
         }

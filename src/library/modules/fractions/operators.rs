@@ -16,7 +16,7 @@ pub(super) fn forward(heap: &mut Heap, args: &Args, op: BinaryOp) -> Result<Step
     match Fraction::of(heap, args[0]) {
         Some(right) => exact(heap, op, left, right).map(Step::Value),
         None if has_operator(op, heap.plain(args[0])) => {
-            ops::begin_binary(heap, op, Val::Float(left.to_float(heap)?), args[0])
+            ops::begin_binary(heap, op, Val::float(left.to_float(heap)?), args[0])
         }
         None => Ok(Val::NotImplemented.into()),
     }
@@ -26,7 +26,7 @@ pub(super) fn reflected(heap: &mut Heap, args: &Args, op: BinaryOp) -> Result<Va
     let (left, right) = (heap.plain(args[0]), Fraction::this(heap, args)?);
     match Fraction::of(heap, left) {
         Some(left) => exact(heap, op, left, right),
-        None if has_operator(op, left) => ops::binary(heap, op, left, Val::Float(right.to_float(heap)?)),
+        None if has_operator(op, left) => ops::binary(heap, op, left, Val::float(right.to_float(heap)?)),
         None => Ok(Val::NotImplemented),
     }
 }
@@ -47,13 +47,13 @@ pub(super) fn reflected_power(heap: &mut Heap, args: &Args) -> Result<Step> {
             return power(heap, base, exponent).map(Step::Value);
         }
         _ if exponent.is_integer() => exponent.0[0],
-        _ => Val::Float(exponent.to_float(heap)?),
+        _ => Val::float(exponent.to_float(heap)?),
     };
     ops::begin_binary(heap, BinaryOp::Pow, args[0], plain)
 }
 
 pub(super) fn div_mod(heap: &mut Heap, operands: [Val; 2]) -> Result<Step> {
-    let as_float = |heap: &Heap, exact: Fraction| exact.to_float(heap).map(Val::Float);
+    let as_float = |heap: &Heap, exact: Fraction| exact.to_float(heap).map(Val::float);
     let [left, right] = match operands.map(|operand| (Fraction::of(heap, operand), heap.plain(operand))) {
         [(Some(left), _), (Some(right), _)] => {
             let pair =
@@ -91,7 +91,7 @@ fn exact(heap: &mut Heap, op: BinaryOp, left: Fraction, right: Fraction) -> Resu
 pub(super) fn power(heap: &mut Heap, mut base: Fraction, mut exponent: Fraction) -> Result<Val> {
     if !exponent.is_integer() {
         let (base, exponent) = (base.to_float(heap)?, exponent.to_float(heap)?);
-        return ops::binary(heap, BinaryOp::Pow, Val::Float(base), Val::Float(exponent));
+        return ops::binary(heap, BinaryOp::Pow, Val::float(base), Val::float(exponent));
     }
     if exponent.sign(heap).is_lt() {
         (base, exponent) = (base.reciprocal(heap)?, exponent.negated(heap)?);
@@ -154,10 +154,10 @@ pub(super) fn compare(heap: &mut Heap, args: &Args, op: CompareOp) -> Result<Val
     let float = match (Fraction::of(heap, args[0]), heap.plain(args[0])) {
         (Some(right), _) if op == CompareOp::Eq => {
             let is_same = |term: usize| number::equal(heap, left.0[term], right.0[term]);
-            return Ok(Val::Bool(is_same(0)? && is_same(1)?));
+            return Ok(Val::bool(is_same(0)? && is_same(1)?));
         }
-        (Some(right), _) => return Ok(Val::Bool(op.holds_for(Some(left.order(heap, right)?)))),
-        (_, Val::Float(float)) => float,
+        (Some(right), _) => return Ok(Val::bool(op.holds_for(Some(left.order(heap, right)?)))),
+        (_, Val::Float(float)) => float.get(),
         (_, Val::Complex(id)) if op == CompareOp::Eq && heap[id].im == 0.0 => heap[id].re,
         (_, other) => return decimal::compare_ratio(heap, op, left.0, other),
     };
@@ -167,5 +167,5 @@ pub(super) fn compare(heap: &mut Heap, args: &Args, op: CompareOp) -> Result<Val
     } else {
         0f64.partial_cmp(&float)
     };
-    Ok(Val::Bool(op.holds_for(order)))
+    Ok(Val::bool(op.holds_for(order)))
 }

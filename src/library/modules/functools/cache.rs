@@ -64,11 +64,11 @@ impl Object for Cache {
 }
 
 pub(super) fn lru_cache(heap: &mut Heap, args: &Args) -> Result<Val> {
-    let typed = args.get(1).unwrap_or(Val::Bool(false));
+    let typed = args.get(1).unwrap_or(Val::False);
     let size = match args.get(0).unwrap_or(Val::Int(DEFAULT_SIZE as i64)) {
         Val::None => Val::None,
         size if heap.plain(size).is_int() => Val::Int(ops::index(heap, size)?.max(0)),
-        function if matches!(typed, Val::Bool(_)) && ops::is_callable(heap, function)? => {
+        function if matches!(typed, Val::False | Val::True) && ops::is_callable(heap, function)? => {
             return wrap(heap, function, Some(DEFAULT_SIZE), typed);
         }
         _ => return Err(Fault::type_error("Expected first argument to be an integer, a callable, or None")),

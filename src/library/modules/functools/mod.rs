@@ -12,7 +12,7 @@ use crate::heap::{Module, Val, natives};
 pub(crate) static MODULE: Module = Module {
     name: "functools",
     tables: &[natives![in "";
-        function "cache(user_function, /)" => |heap, args| cache::wrap(heap, args[0], None, Val::Bool(false));
+        function "cache(user_function, /)" => |heap, args| cache::wrap(heap, args[0], None, Val::False);
         function "lru_cache(maxsize=, typed=)" => cache::lru_cache;
         function "cmp_to_key(mycmp)" => |heap, args| keys::key(heap, args[0], Val::Unbound);
         function "reduce(function, iterable, initial=, /)" => reduce::reduce;

@@ -32,7 +32,7 @@ struct Partial {
     attributes: Option<Id<Dict>>,
 }
 
-weighs!(Partial = 32);
+weighs!(Partial = 48);
 
 impl Object for Partial {
     fn trace(&self, marker: &mut Marker) {

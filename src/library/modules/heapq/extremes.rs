@@ -17,7 +17,7 @@ pub(in crate::library) enum End {
 pub(in crate::library) fn sorted(heap: &mut Heap, end: End, iterable: Val, key: Option<Val>) -> Result<Step> {
     let keywords = [
         (heap.intern("key")?.text, key.unwrap_or(Val::None)),
-        (heap.intern("reverse")?.text, Val::Bool(end == End::Largest)),
+        (heap.intern("reverse")?.text, Val::bool(end == End::Largest)),
     ];
     ops::call_with(heap, builtin(heap, "sorted"), &[iterable], &keywords)
 }

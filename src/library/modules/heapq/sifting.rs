@@ -17,14 +17,16 @@ pub(super) struct Queue {
 fn is_less_at_a_glance(heap: &Heap, left: Val, right: Val) -> Option<bool> {
     match (left, right) {
         (Val::Int(left), Val::Int(right)) => Some(left < right),
-        (Val::Float(left), Val::Float(right)) => Some(left < right),
+        (Val::Float(left), Val::Float(right)) => Some(left.get() < right.get()),
         (Val::Tuple(left), Val::Tuple(right)) => {
             for pair in heap[left].iter().zip(heap[right].iter()).take(4) {
                 match pair {
                     (Val::Int(left), Val::Int(right)) if left != right => return Some(left < right),
                     (Val::Int(_), Val::Int(_)) => {}
-                    (Val::Float(left), Val::Float(right)) if left.partial_cmp(right)?.is_ne() => {
-                        return Some(left < right);
+                    (Val::Float(left), Val::Float(right))
+                        if left.get().partial_cmp(&right.get())?.is_ne() =>
+                    {
+                        return Some(left.get() < right.get());
                     }
                     (Val::Float(_), Val::Float(_)) => {}
                     _ => break,

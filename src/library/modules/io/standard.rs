@@ -86,7 +86,7 @@ struct Streams {
     was_read_as_text: bool,
 }
 
-weighs!(Streams = 96);
+weighs!(Streams = 128);
 
 impl Object for Streams {
     fn trace(&self, marker: &mut Marker) {

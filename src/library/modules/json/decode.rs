@@ -24,7 +24,7 @@ enum Open {
     Pairs(Id<Seq>, Val),
 }
 
-weighs!(Open = 24);
+weighs!(Open = 32);
 
 struct Decoder<'a> {
     heap: &'a mut Heap,
@@ -57,7 +57,7 @@ pub(super) fn decode(heap: &mut Heap, args: &Args) -> Result<Val> {
         open: Buffer::default(),
         keys: [None; KEY_SLOTS],
         error_class: args[2],
-        is_strict: !matches!(args[3], Val::Bool(false)),
+        is_strict: !matches!(args[3], Val::False),
         object_hook: args.given(4),
         pairs_hook: args.given(5),
         float_hook: args.given(6),
@@ -139,12 +139,12 @@ impl Decoder<'_> {
             [opener @ (b'[' | b'{'), ..] => return self.enter(opener == b'['),
             [b'0'..=b'9', ..] | [b'-', b'0'..=b'9', ..] => return self.number().map(Some),
             [b'n', b'u', b'l', b'l', ..] => (Val::None, 4),
-            [b't', b'r', b'u', b'e', ..] => (Val::Bool(true), 4),
-            [b'f', b'a', b'l', b's', b'e', ..] => (Val::Bool(false), 5),
+            [b't', b'r', b'u', b'e', ..] => (Val::True, 4),
+            [b'f', b'a', b'l', b's', b'e', ..] => (Val::False, 5),
             ref rest => match NON_FINITE.iter().find(|(name, _)| rest.starts_with(name.as_bytes())) {
                 Some(&(name, value)) => match self.constant_hook {
                     Some(hook) => (self.call_on_text(hook, self.at..self.at + name.len())?, name.len()),
-                    None => (Val::Float(value), name.len()),
+                    None => (Val::float(value), name.len()),
                 },
                 None => return self.fail(("Expecting value", self.at)),
             },
@@ -285,7 +285,7 @@ impl Decoder<'_> {
             return self.call_on_text(hook, start..self.at);
         } else if !is_int {
             meter.charge(16 + text.len() as u64)?;
-            return Ok(Val::Float(parse::float(meter, text)?.unwrap_or_default()));
+            return Ok(Val::float(parse::float(meter, text)?.unwrap_or_default()));
         } else if let Some(small) = parse::small_int(meter, text)? {
             return Ok(Val::Int(small));
         }

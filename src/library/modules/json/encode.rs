@@ -26,7 +26,7 @@ struct Open {
     has_written: bool,
 }
 
-weighs!(Open = 40);
+weighs!(Open = 48);
 
 struct Encoder<'a> {
     heap: &'a mut Heap,
@@ -107,8 +107,12 @@ impl Encoder<'_> {
     fn push_literal(&mut self, plain: Val) -> Result<bool> {
         match plain {
             Val::None => self.push("null"),
-            Val::Bool(truth) => self.push(if truth { "true" } else { "false" }),
-            Val::Float(real) if !real.is_finite() => {
+            Val::False => self.push("false"),
+            Val::True => self.push("true"),
+            Val::Float(real)
+                if let real = real.get()
+                    && !real.is_finite() =>
+            {
                 if !self.allows_nan {
                     let shown = ops::repr(self.heap, plain)?;
                     return Err(Fault::value_error(format!(

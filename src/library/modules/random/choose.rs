@@ -65,7 +65,7 @@ pub(super) fn uniform(heap: &mut Heap, args: &Args) -> Result<Step> {
     heap.meter.charge(8)?;
     let width = ops::binary(heap, BinaryOp::Sub, args[1], args[0])?;
     let share = Source::of(heap, args.receiver)?.float(heap)?;
-    let offset = ops::binary(heap, BinaryOp::Mul, width, Val::Float(share))?;
+    let offset = ops::binary(heap, BinaryOp::Mul, width, Val::float(share))?;
     ops::begin_binary(heap, BinaryOp::Add, args[0], offset)
 }
 
@@ -153,7 +153,7 @@ pub(super) fn weighted(heap: &mut Heap, args: &Args) -> Result<Val> {
     positions(heap, args[3], &mut |heap| {
         let point = source
             .float(heap)
-            .and_then(|share| ops::binary(heap, BinaryOp::Mul, Val::Float(share), args[2]))?;
+            .and_then(|share| ops::binary(heap, BinaryOp::Mul, Val::float(share), args[2]))?;
         let (mut low, mut high) = (0, size - 1);
         while low < high {
             heap.meter.charge(8)?;

@@ -43,7 +43,7 @@ static METHODS: Table = natives![of &TWISTER;
         heap.meter.charge(100)?;
         heap.new_object(&TWISTER, Twister::UNSEEDED)
     };
-    method "random()" => |heap, args| source::own_float(heap, args.object(heap)?).map(Val::Float);
+    method "random()" => |heap, args| source::own_float(heap, args.object(heap)?).map(Val::float);
     method "getrandbits(k: index, /)" => source::getrandbits;
     method "randrange(start: index, stop: index=, step: index=)" => choose::randrange;
     method "randint(a: index, b: index)" => choose::randint;

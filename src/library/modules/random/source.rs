@@ -83,7 +83,7 @@ impl Source {
         match self {
             Source::Own(twister) => own_float(heap, twister),
             Source::Subclass(generator, _) => match ask(heap, generator, "random", &[])? {
-                Val::Float(share) => Ok(share),
+                Val::Float(share) => Ok(share.get()),
                 other => number::to_float(heap, other)?.ok_or_else(|| misbehaves("random")),
             },
         }

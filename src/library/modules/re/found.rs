@@ -16,7 +16,7 @@ pub(super) struct Match {
     pub marks: Buffer<u32>,
 }
 
-weighs!(Match = 72);
+weighs!(Match = 88);
 
 impl Object for Match {
     fn trace(&self, marker: &mut Marker) {

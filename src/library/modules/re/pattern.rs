@@ -24,7 +24,7 @@ pub(super) struct Pattern {
     pub program: Program,
 }
 
-weighs!(Pattern = 208);
+weighs!(Pattern = 224);
 
 impl Object for Pattern {
     fn trace(&self, marker: &mut Marker) {
@@ -95,7 +95,7 @@ pub(super) fn by_name(
 fn equals(heap: &mut Heap, args: &Args) -> Result<Val> {
     let Some(other) = heap.downcast::<Pattern>(args[0]) else { return Ok(Val::NotImplemented) };
     let (ours, theirs) = (this(heap, args)?, &heap[other]);
-    Ok(Val::Bool(
+    Ok(Val::bool(
         ours.program.flags == theirs.program.flags
             && ops::same(heap, ours.source.value(), theirs.source.value())?,
     ))

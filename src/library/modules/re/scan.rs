@@ -23,7 +23,7 @@ pub(super) struct Scan {
     must_advance: bool,
 }
 
-weighs!(Scan = 48);
+weighs!(Scan = 64);
 
 impl Object for Scan {
     fn trace(&self, marker: &mut Marker) {

@@ -30,7 +30,7 @@ fn chunks(heap: &mut Heap, args: &Args) -> Result<Val> {
             heap.type_name(args[0])
         )));
     };
-    let (size, at_hyphens) = (heap.str(id).len(), matches!(args[1], Val::Bool(true)));
+    let (size, at_hyphens) = (heap.str(id).len(), matches!(args[1], Val::True));
     heap.meter.charge(3 * size as u64)?;
     let (mut chunks, mut start) = (Seq::default(), 0);
     while start < size {

@@ -116,7 +116,7 @@ fn compare(heap: &mut Heap, op: CompareOp, args: &Args) -> Result<Val> {
         return Ok(Val::NotImplemented);
     }
     let mut always = |op| holds_for_all(heap, op, args.receiver, args[0]);
-    Ok(Val::Bool(match op {
+    Ok(Val::bool(match op {
         CompareOp::NotEq => !always(CompareOp::Eq)?,
         CompareOp::Lt => always(CompareOp::LtEq)? && !always(CompareOp::Eq)?,
         CompareOp::Gt => always(CompareOp::GtEq)? && !always(CompareOp::Eq)?,

@@ -20,10 +20,16 @@ pub(super) static DEQUE: NativeClass = NativeClass {
             initialise(heap, deque, args, deque.value())
         };
         method "__init__(iterable=, maxlen=)" => |heap, args| initialise(heap, args.object(heap)?, args, Val::None);
-        method "append(item, /)" => |heap, args| push(heap, args, Side::Right);
+        method "append(item, /)" => |heap, args| push(heap, args, Side::Right), usually |heap, arguments| match *arguments {
+            [deque @ Val::Object(_), item] => heap.peek_mut::<Ring>(deque)?.push_if_room(item).then_some(Val::None),
+            _ => None,
+        };
         method "appendleft(item, /)" => |heap, args| push(heap, args, Side::Left);
         method "pop()" => |heap, args| pop(heap, args, Side::Right);
-        method "popleft()" => |heap, args| pop(heap, args, Side::Left);
+        method "popleft()" => |heap, args| pop(heap, args, Side::Left), usually |heap, arguments| match *arguments {
+            [deque @ Val::Object(_)] => heap.peek_mut::<Ring>(deque)?.pop(Side::Left),
+            _ => None,
+        };
         method "extend(iterable, /)" => |heap, args| extend(heap, args.object(heap)?, Side::Right, args[0], Val::None);
         method "extendleft(iterable, /)" => |heap, args| extend(heap, args.object(heap)?, Side::Left, args[0], Val::None);
         method "clear()" => clear;

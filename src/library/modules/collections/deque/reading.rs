@@ -124,7 +124,7 @@ pub(super) fn compare(heap: &mut Heap, args: &Args, op: CompareOp) -> Result<Val
     if matches!(op, CompareOp::Eq | CompareOp::NotEq)
         && (by_length.is_ne() || args.this.is_identical(other.value()))
     {
-        return Ok(Val::Bool(op.holds_for(Some(by_length))));
+        return Ok(Val::bool(op.holds_for(Some(by_length))));
     }
     let versions = |heap: &Heap| [heap[own].version, heap[other].version];
     let (before, mut index) = (versions(heap), 0);
@@ -132,7 +132,7 @@ pub(super) fn compare(heap: &mut Heap, args: &Args, op: CompareOp) -> Result<Val
         while let Some((&left, &right)) = heap[own].items.get(index).zip(heap[other].items.get(index)) {
             heap.meter.charge(3)?;
             if !ops::same(heap, left, right)? {
-                return Ok(Val::Bool(
+                return Ok(Val::bool(
                     op != CompareOp::Eq && (op == CompareOp::NotEq || ops::holds(heap, op, left, right)?),
                 ));
             } else if versions(heap) != before {
@@ -140,7 +140,7 @@ pub(super) fn compare(heap: &mut Heap, args: &Args, op: CompareOp) -> Result<Val
             }
             index += 1;
         }
-        Ok(Val::Bool(op.holds_for(Some(by_length))))
+        Ok(Val::bool(op.holds_for(Some(by_length))))
     })
 }
 

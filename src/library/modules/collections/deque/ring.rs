@@ -31,6 +31,10 @@ impl Object for Ring {
         marker.mark_all(back);
     }
 
+    fn length(&self) -> Option<usize> {
+        Some(self.items.len())
+    }
+
     fn bytes(&self) -> u64 {
         block_bytes(self.items.capacity() as u64, Val::BYTES)
     }
@@ -64,6 +68,17 @@ impl Ring {
             Side::Right => self.items.push_back(item),
         }
         Ok(())
+    }
+
+    /// On the right.
+    #[inline]
+    pub fn push_if_room(&mut self, item: Val) -> bool {
+        let has_room = self.items.len() < self.items.capacity() && !self.is_full();
+        if has_room {
+            self.version += 1;
+            self.items.push_back(item);
+        }
+        has_room
     }
 
     #[inline]

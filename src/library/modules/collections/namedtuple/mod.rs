@@ -89,7 +89,7 @@ fn is_repeated(heap: &mut Heap, seen: Id<Dict>, name: Val) -> Result<bool> {
 }
 
 fn misspelling(heap: &mut Heap, name: Val) -> Result<Option<&'static str>> {
-    Ok(if !matches!(call_text_method(heap, name, "isidentifier", &[])?, Val::Bool(true)) {
+    Ok(if !matches!(call_text_method(heap, name, "isidentifier", &[])?, Val::True) {
         Some("Type names and field names must be valid identifiers")
     } else {
         is_listed(KEYWORDS, spelling(heap, name)).then_some("Type names and field names cannot be a keyword")

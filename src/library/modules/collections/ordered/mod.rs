@@ -32,7 +32,7 @@ pub(super) static ORDERED_DICT: NativeClass = NativeClass {
         method "__iter__()" => |heap, args| views::walk(heap, dict_in(heap, args.this)?, Part::Keys, false);
         method "__reversed__()" => |heap, args| views::walk(heap, dict_in(heap, args.this)?, Part::Keys, true);
         method "__eq__(other, /)" => equal;
-        method "__ne__(other, /)" => |heap, args| equal(heap, args).map(|answer| if let Val::Bool(equal) = answer { Val::Bool(!equal) } else { answer });
+        method "__ne__(other, /)" => |heap, args| equal(heap, args).map(|answer| answer.as_bool().map_or(answer, |equal| Val::bool(!equal)));
         method "__or__(other, /)" => |heap, args| union(heap, args, args.receiver, args[0]);
         method "__ror__(other, /)" => |heap, args| union(heap, args, args[0], args.receiver);
         method "__ior__(other, /)" => |heap, args| add_from(heap, args.receiver, args[0], None, args.receiver);
@@ -105,8 +105,7 @@ impl Consumer for Pairs {
 }
 
 fn move_to_end(heap: &mut Heap, args: &Args) -> Result<()> {
-    let (id, is_last) =
-        (dict_in(heap, args.this)?, ops::truth(heap, args.get(1).unwrap_or(Val::Bool(true)))?);
+    let (id, is_last) = (dict_in(heap, args.this)?, ops::truth(heap, args.get(1).unwrap_or(Val::True))?);
     let found = ops::dict::hashed(heap, args[0]).and_then(|wanted| ops::dict::find(heap, id, wanted))?;
     let position = found.ok_or_else(|| heap.key_error(args[0]))?;
     if found == if is_last { heap[id].last_position() } else { first_position(heap, id)? } {
@@ -124,8 +123,7 @@ fn move_to_end(heap: &mut Heap, args: &Args) -> Result<()> {
 }
 
 fn pop_item(heap: &mut Heap, args: &Args) -> Result<Val> {
-    let (id, is_last) =
-        (dict_in(heap, args.this)?, ops::truth(heap, args.get(0).unwrap_or(Val::Bool(true)))?);
+    let (id, is_last) = (dict_in(heap, args.this)?, ops::truth(heap, args.get(0).unwrap_or(Val::True))?);
     let position = if is_last { heap[id].last_position() } else { first_position(heap, id)? };
     let (dict, meter) = heap.edit(id);
     let entry = dict
@@ -173,7 +171,7 @@ fn equal(heap: &mut Heap, args: &Args) -> Result<Val> {
     };
     let is_equal = ops::same(heap, Val::Dict(own), Val::Dict(other))?;
     if !is_equal || !heap.is_instance(args[0], &ORDERED_DICT) {
-        return Ok(Val::Bool(is_equal));
+        return Ok(Val::bool(is_equal));
     }
     let (states, mut positions) = ([heap[own].state(), heap[other].state()], (0, 0));
     while let Some(left) = heap[own].next_entry(&heap.meter, &mut positions.0)?
@@ -183,10 +181,10 @@ fn equal(heap: &mut Heap, args: &Args) -> Result<Val> {
         if states != [heap[own].state(), heap[other].state()] {
             return Err(views::mutated());
         } else if !is_same {
-            return Ok(Val::Bool(false));
+            return Ok(Val::False);
         }
     }
-    Ok(Val::Bool(true))
+    Ok(Val::True)
 }
 
 fn union(heap: &mut Heap, args: &Args, left: Val, right: Val) -> Result<Step> {

@@ -1,0 +1,59 @@
+//! Finds the generator expressions that need no generator, as in `all(n % d for d in divisors)`.
+
+use super::Lowering;
+use crate::front::names::ScopeKind;
+use crate::lang::CompareOp;
+use crate::lang::tree::{Constant, Consumption, Element, Expr, ExprKind};
+
+fn builtin_consumption(name: &str) -> Option<Consumption> {
+    Some(match name {
+        "all" => Consumption::Until(false),
+        "any" => Consumption::Until(true),
+        "list" => Consumption::List,
+        "max" => Consumption::Best(CompareOp::Gt),
+        "min" => Consumption::Best(CompareOp::Lt),
+        "set" => Consumption::Set,
+        "sorted" => Consumption::Later,
+        "sum" => Consumption::Sum,
+        "tuple" => Consumption::Tuple,
+        _ => return None,
+    })
+}
+
+impl Lowering<'_> {
+    /// Comes before names are resolved, so a builtin counts only if nothing anywhere binds its name.
+    pub(super) fn feed_generators(&mut self) {
+        // A later cell may bind anything.
+        if self.generator_calls.is_empty() || self.gate.is_cell() {
+            return;
+        }
+        let (is_bound, holds_function) = (self.names.bound_symbols(), self.names.scopes_around_functions());
+        for &(callee, argument) in &self.generator_calls {
+            let exprs = &mut self.notes.exprs;
+            let consumption = match &exprs[callee as usize].kind {
+                &ExprKind::Name(name) => self
+                    .names
+                    .spelling_unless(name, &is_bound)
+                    .filter(|name| self.gate.options.functions.get(name).is_none())
+                    .and_then(builtin_consumption),
+                ExprKind::Attribute(text, method) if **method == *"join" => {
+                    matches!(exprs[*text as usize].kind, ExprKind::Constant(Constant::Str(_)))
+                        .then_some(Consumption::Later)
+                }
+                _ => None,
+            };
+            // A lambda inside has the generator in its qualified name, and a class's body has no plain variables.
+            if let Expr { kind: ExprKind::Comprehension(of), .. } = &mut exprs[argument as usize]
+                && let (Some(consumption), Element::Generator(item)) = (consumption, of.element)
+                && !holds_function[of.scope as usize]
+                && matches!(
+                    self.names.kind(self.names.statement_scope(of.scope)),
+                    None | Some(ScopeKind::Function)
+                )
+            {
+                of.element = Element::Fed(item, consumption);
+                self.names.update(of.scope, |scope| scope.kind = ScopeKind::Inline);
+            }
+        }
+    }
+}
