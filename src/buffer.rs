@@ -24,7 +24,7 @@ macro_rules! weighs {
 }
 pub(crate) use weighs;
 
-weighs!(u8 = 1, u32 = 4, char = 4, f64 = 8, Range<usize> = 16);
+weighs!(u8 = 1, u32 = 4, char = 4, i64 = 8, f64 = 8, Range<usize> = 16);
 
 /// The logical size of a block with room for `capacity` items.
 pub(crate) fn block_bytes(capacity: u64, unit: u64) -> u64 {
@@ -122,6 +122,11 @@ impl<T: Weighed> Buffer<T> {
         let mut moved = Vec::with_capacity(self.0.capacity());
         moved.append(&mut self.0);
         self.0 = moved;
+    }
+
+    /// How many more items fit without growing.
+    pub fn room(&self) -> usize {
+        self.0.capacity() - self.0.len()
     }
 
     pub fn capacity(&self) -> usize {

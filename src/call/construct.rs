@@ -98,6 +98,14 @@ fn create(
         _ if overrides(heap, Class::Native(layout), Special::Init)? && !layout.is(&classes::TYPE) => {
             (&[][..], &[][..])
         }
+        // A constructor without keywords leaves them to the `__init__` of a subclass.
+        _ if member.signature.positional_only == member.signature.named
+            && !member.signature.has_keywords
+            && matches!(class, Class::Defined(_))
+            && overrides(heap, class, Special::Init)? =>
+        {
+            (arguments, &[][..])
+        }
         _ => (arguments, keywords),
     };
     let base = natives::run(heap, member, [Val::NativeClass(layout), class.value()], arguments, keywords)?;

@@ -99,6 +99,18 @@ fn prepare(heap: &mut Heap, given: &Args, arguments: &[Val]) -> Result<Step> {
     if !heap.admits(member) {
         return Err(member.refusal());
     }
+    // As in `''.join(map(str, digits))`, the usual one needs no task if the iterator has its items at hand.
+    if let ([iterator @ Val::Object(id)], [], 1) = (arguments, given.keywords, member.signature.named)
+        && heap[*id].class.next.is_some()
+        && member.signature.positional == 1
+        && matches!(member.signature.coercion(0), Coercion::Items)
+    {
+        return ops::gather(heap, *iterator)?.then(
+            heap,
+            [Val::Native(member), this, receiver],
+            run_with_items,
+        );
+    }
     let (values, keywords): (Values, _) =
         arguments::bind(heap, member, &member.signature, arguments, given.keywords)?;
     let values = &values[..member.signature.named.into()];
@@ -111,6 +123,11 @@ fn prepare(heap: &mut Heap, given: &Args, arguments: &[Val]) -> Result<Step> {
     call.arguments.insert_from_slice(0, values);
     let mut preparation = Preparation { member, this, call, next: 0, waiting: None };
     Ok(preparation.proceed(heap)?.unwrap_or_else(|| Step::task(preparation)))
+}
+
+fn run_with_items(heap: &mut Heap, held: [Val; 3], items: Val) -> Result<Step> {
+    let [Val::Native(member), this, receiver] = held else { return Ok(items.into()) };
+    (member.function)(heap, &Args { member, this, receiver, values: &[items], rest: &[], keywords: &[] })
 }
 
 /// A native's arguments, being coerced in order. The native itself runs once, when all are ready.

@@ -27,6 +27,10 @@ pub(super) enum Consuming<'t> {
     /// Inside the generator, a `StopIteration` becomes a `RuntimeError`. In the builtin's own work it does not.
     Enter(Region),
     AddToSum(Reg),
+    Answer {
+        to: Reg,
+        exit: Label,
+    },
     /// Pops an item, and goes to `next` unless it is the first or the best so far.
     Consider {
         op: CompareOp,
@@ -39,7 +43,7 @@ impl Consumption {
     /// The registers for what the builtin has so far.
     fn registers(self) -> usize {
         match self {
-            Consumption::Until(_) => 0,
+            Consumption::Until(_) | Consumption::First => 0,
             Consumption::List | Consumption::Tuple | Consumption::Set | Consumption::Later => 1,
             Consumption::Sum | Consumption::Best(_) => 2,
         }
@@ -76,6 +80,7 @@ impl<'t> Compiler<'t> {
                 return self.plan(&[Job::Test { test: item, when, target: exit }]);
             }
             Consumption::Until(when) => Job::Branch { op: None, when, target: exit },
+            Consumption::First => Consume(Consuming::Answer { to: sink.result - 1, exit }),
             Consumption::Sum => Consume(Consuming::AddToSum(sink.result)),
             Consumption::Best(op) => Consume(Consuming::Consider { op, best: sink.result, next }),
             Consumption::List | Consumption::Tuple | Consumption::Set | Consumption::Later => {
@@ -94,6 +99,10 @@ impl<'t> Compiler<'t> {
             Consuming::End(fed, exit, outside) => self.end_consumption(fed, exit, outside),
             Consuming::Enter(region) => self.out.begin_region(region),
             Consuming::AddToSum(sum) => self.out.consume(|[item]| Instruction::AddToSum { sum, item }),
+            Consuming::Answer { to, exit } => {
+                self.out.pop_into(to);
+                self.jump(exit);
+            }
             Consuming::Consider { op, best, next } => {
                 let ([item], taken) = (self.out.registers(), self.label());
                 self.out.emit(Instruction::Branch { test: best + 1, when: false, target: taken.id });
@@ -113,7 +122,7 @@ impl<'t> Compiler<'t> {
 
     fn prepare_consumption(&mut self, consumption: Consumption) {
         let first = match consumption {
-            Consumption::Until(_) => return,
+            Consumption::Until(_) | Consumption::First => return,
             Consumption::Set => return self.build(Shape::Set, 0),
             Consumption::List | Consumption::Tuple | Consumption::Later => return self.build(Shape::List, 0),
             Consumption::Sum => [Constant::Int(0), Constant::None],
@@ -151,6 +160,20 @@ impl<'t> Compiler<'t> {
                 self.bind(exit);
                 self.out.emit(Instruction::LoadBool { to, value });
                 self.bind(end);
+            }
+            Consumption::First => {
+                match fed.call.arguments.get(1) {
+                    Some(&default) => {
+                        self.compute(default);
+                        self.out.sink(1);
+                    }
+                    None => {
+                        self.build(Shape::Tuple, 0);
+                        self.out.apply(|to, [iterable]| Instruction::Iterate { to, iterable });
+                        self.call(1);
+                    }
+                }
+                self.bind(exit);
             }
             Consumption::Sum => self.out.produce(3, |to, _| Instruction::EndSum { to, sum: to + 1 }),
             Consumption::Best(_) => {

@@ -53,7 +53,7 @@ pub(crate) use raised::{Location, Raised};
 pub(crate) use set::{Hashed, Probe, Set, SetSearch};
 pub(crate) use signature::{Coercion, MAX_PARAMETERS, Signature};
 use string::LongText;
-pub(crate) use string::{INLINE_BYTES, Str, hash_bytes, mix_hash};
+pub(crate) use string::{Str, hash_bytes};
 pub(crate) use task::{Reply, Resumption, Step, Task, Want};
 pub(crate) use val::Val;
 

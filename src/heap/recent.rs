@@ -1,43 +1,19 @@
 //! The short strings that were made lately. Words, fields and labels mostly repeat, and an old string costs no new
 //! object, has its hash, and is found in a dict without comparing text.
 
-use super::{Heap, Id, Str};
+use super::{Heap, Id, Str, Val};
 use crate::fault::Result;
+use crate::text::Packed;
 
-/// Two words hold all the bytes of a text this long.
-pub(super) const RECENT_BYTES: usize = 16;
 const PLACES: usize = 256;
 /// A run with fewer strings than this is spared the table.
 const MIN_STRINGS: u64 = 200;
-
-/// The first and last bytes of a text, and its length.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct Spelling(u64, u64, u32);
-
-impl Spelling {
-    #[inline(always)]
-    pub fn of(bytes: &[u8]) -> Spelling {
-        let len = bytes.len() as u32;
-        if let Some((first, last)) = bytes.first_chunk().zip(bytes.last_chunk()) {
-            Spelling(u64::from_le_bytes(*first), u64::from_le_bytes(*last), len)
-        } else if let Some((first, last)) = bytes.first_chunk().zip(bytes.last_chunk()) {
-            Spelling(u32::from_le_bytes(*first).into(), u32::from_le_bytes(*last).into(), len)
-        } else {
-            Spelling(bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)), 0, len)
-        }
-    }
-
-    #[inline(always)]
-    fn place(self) -> usize {
-        ((self.0 ^ self.1.rotate_left(29)).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 56) as usize
-    }
-}
 
 /// It keeps no string alive.
 #[derive(Default)]
 pub(super) struct RecentStrings(Option<Box<[Recent; PLACES]>>);
 
-type Recent = Option<(Spelling, Id<Str>)>;
+type Recent = Option<(Packed, Id<Str>)>;
 
 impl RecentStrings {
     pub fn retain(&mut self, is_live: impl Fn(Id<Str>) -> bool) {
@@ -48,23 +24,44 @@ impl RecentStrings {
 }
 
 impl Heap {
-    /// A recent string with this spelling, or else the one that `make` gives.
     #[inline(always)]
-    pub(super) fn recent_or(
-        &mut self,
-        spelling: Spelling,
-        make: impl FnOnce(&mut Heap) -> Result<Id<Str>>,
-    ) -> Result<Id<Str>> {
-        match self.recent_strings.0.as_ref().map(|places| places[spelling.place()]) {
-            Some(Some((known, id))) if known == spelling => return self.meter.charge(1).map(|()| id),
+    pub fn packed(&self, id: Id<Str>) -> Option<Packed> {
+        Packed::of(self.str(id))
+    }
+
+    /// These strings one after another, if that is short. Anything but a str gives `None`.
+    #[inline]
+    pub fn packed_join(&self, parts: &[Val], separator: Packed) -> Option<Packed> {
+        let (first, rest) = parts.split_first().filter(|_| parts.len() <= Packed::BYTES)?;
+        self.meter.charge_later(parts.len() as u64 / 2);
+        rest.iter().try_fold(self.packed(first.as_str()?)?, |joined, part| {
+            joined.then(separator)?.then(self.packed(part.as_str()?)?)
+        })
+    }
+
+    #[inline]
+    pub fn packed_str(&mut self, text: Packed) -> Result<Val> {
+        match self.recent_strings.0.as_ref().map(|places| &places[text.place(PLACES)]) {
+            Some(&Some((known, id))) if known == text => {
+                self.note_reuse(id);
+                self.meter.charge(1).map(|()| Val::Str(id))
+            }
+            _ => self.add_recent(text),
+        }
+    }
+
+    #[inline(never)]
+    fn add_recent(&mut self, text: Packed) -> Result<Val> {
+        if let Some(byte) = text.only_byte() {
+            return self.new_char(byte.into());
+        }
+        let id = text.with_str(|text| self.add_copy(text))?;
+        match &mut self.recent_strings.0 {
+            Some(places) => places[text.place(PLACES)] = Some((text, id)),
             None if self.arenas.strs.slots() >= MIN_STRINGS => self.recent_strings.0 = Some(empty_places()),
-            _ => {}
+            None => {}
         }
-        let id = make(self)?;
-        if let Some(places) = &mut self.recent_strings.0 {
-            places[spelling.place()] = Some((spelling, id));
-        }
-        Ok(id)
+        Ok(Val::Str(id))
     }
 }
 

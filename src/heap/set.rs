@@ -8,6 +8,7 @@ use super::dict::charge_probe;
 use crate::buffer::{Buffer, Weighed, weighs};
 use crate::fault::Result;
 use crate::meter::Meter;
+use crate::num::hash;
 
 const MIN_SIZE: usize = 8;
 /// Neighbours tried before jumping elsewhere.
@@ -83,12 +84,7 @@ impl Set {
 
     /// CPython's hash of a frozenset with these members.
     pub fn hash_members(&self, meter: &Meter) -> Result<u64> {
-        let shuffle = |hash: u64| (hash ^ 89_869_747 ^ (hash << 16)).wrapping_mul(3_644_798_167);
-        let mut hash = self.members(meter)?.fold(0, |state, member| state ^ shuffle(member.hash));
-        hash ^= (self.len() as u64 + 1).wrapping_mul(1_927_868_237);
-        hash ^= (hash >> 11) ^ (hash >> 25);
-        hash = hash.wrapping_mul(69_069).wrapping_add(907_133_923);
-        Ok(if hash == u64::MAX { 590_923_713 } else { hash })
+        Ok(hash::of_frozenset(self.members(meter)?.map(|member| member.hash)))
     }
 
     /// The same, for a set that will not change.
@@ -149,6 +145,7 @@ impl Set {
     }
 
     /// Fills the place that `probe` gave. If that fails, the set is unchanged.
+    #[inline]
     pub fn occupy(&mut self, meter: &Meter, place: usize, member: Hashed) -> Result<()> {
         if self.table.is_empty() {
             self.table = Buffer::filled(meter, NEVER_USED, MIN_SIZE as u64)?;

@@ -10,23 +10,27 @@ use std::ops::Range;
 use compact_str::CompactString;
 
 use super::arena::Holding;
-use super::recent::{RECENT_BYTES, Spelling};
 use super::{Heap, Id, Val};
 use crate::buffer::{Buffer, Text, block_bytes, weighs};
 use crate::fault::Result;
 use crate::meter::Meter;
+use crate::num::hash::mix;
+use crate::text::Packed;
 
 /// The most bytes that a string keeps to itself.
 const SHORT_BYTES: usize = 64;
 /// The most bytes that need no block of their own, on a 64-bit platform.
-pub(crate) const INLINE_BYTES: usize = 24;
+const INLINE_BYTES: usize = 24;
 /// Characters between two signposts.
 const STRIDE: usize = 32;
+/// No text is so long that its length needs this bit.
+const REUSED: u32 = 1 << 31;
 
 #[derive(Debug, Default)]
 pub(crate) struct Str {
     storage: Storage,
-    chars: u32,
+    /// Its length, and [`REUSED`].
+    chars: Cell<u32>,
     /// Zero until it is needed.
     hash: Cell<u32>,
 }
@@ -99,19 +103,13 @@ impl LongText {
     }
 }
 
-/// One round of xxHash, which CPython's tuples use too.
-pub(crate) fn mix_hash(state: u64, word: u64) -> u64 {
-    const PRIMES: [u64; 2] = [11_400_714_785_074_694_791, 14_029_467_366_897_019_727];
-    state.wrapping_add(word.wrapping_mul(PRIMES[1])).rotate_left(31).wrapping_mul(PRIMES[0])
-}
-
 /// Not keyed, so that runs repeat. Colliding keys only cost their author fuel: tables charge for each probe.
 pub(crate) fn hash_bytes(meter: &Meter, bytes: &[u8]) -> Result<u32> {
     meter.charge_bytes(bytes.len() as u64)?;
     let (words, rest) = bytes.as_chunks::<8>();
     let last = rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
     let words = words.iter().map(|&word| u64::from_le_bytes(word)).chain([last]);
-    Ok(((words.fold(bytes.len() as u64, mix_hash) >> 32) as u32).max(1))
+    Ok(((words.fold(bytes.len() as u64, mix) >> 32) as u32).max(1))
 }
 
 impl Heap {
@@ -136,7 +134,7 @@ impl Heap {
     /// `len(string)`.
     #[inline]
     pub fn char_count(&self, id: Id<Str>) -> usize {
-        self[id].chars as usize
+        (self[id].chars.get() & !REUSED) as usize
     }
 
     #[inline]
@@ -181,48 +179,44 @@ impl Heap {
     }
 
     pub fn str_of(&mut self, text: &str) -> Result<Val> {
-        if text.len() <= INLINE_BYTES && text.is_ascii() {
-            self.add_ascii(text.into()).map(Val::Str)
-        } else if text.len() <= SHORT_BYTES {
-            self.add_short(text.into()).map(Val::Str)
+        if text.len() <= SHORT_BYTES {
+            self.add_copy(text).map(Val::Str)
         } else {
             self.new_str(Text::copied(&self.meter, text)?)
         }
     }
 
-    /// For a text that is short enough to be kept in the string itself.
-    #[inline]
-    pub fn new_short_str(&mut self, text: CompactString) -> Result<Val> {
-        match text.len() {
-            ..=RECENT_BYTES => self.recent_or(Spelling::of(text.as_bytes()), |heap| heap.add_short(text)),
-            _ => self.add_short(text),
-        }
-        .map(Val::Str)
-    }
-
     /// `str(value)`, with no regard to `int_digits`.
-    pub fn str_of_int(&mut self, value: i64) -> Result<Val> {
-        if let Ok(digit @ 0..10) = u8::try_from(value) {
-            return self.new_char((b'0' + digit).into());
-        }
-        self.str_of(itoa::Buffer::new().format(value))
-    }
-
-    /// A short ASCII string after `edit`, which must leave it ASCII. Any other string gives `None`.
     #[inline]
-    pub fn edit_short(&mut self, id: Id<Str>, edit: impl FnOnce(&mut str)) -> Result<Option<Val>> {
-        let mut text = match &self[id] {
-            Str { storage: Storage::Short(text), chars, .. } if text.len() == *chars as usize => text.clone(),
-            _ => return Ok(None),
-        };
-        edit(&mut text);
-        self.new_short_str(text).map(Some)
+    pub fn str_of_int(&mut self, value: i64) -> Result<Val> {
+        match u32::try_from(value) {
+            Ok(digit @ 0..10) => self.new_char((b'0' + digit as u8).into()),
+            Ok(common @ ..1000) => self.packed_str(Packed::of_number(common, 0)),
+            _ => self.str_of(itoa::Buffer::new().format(value)),
+        }
     }
 
-    /// For at most [`INLINE_BYTES`]. Not reading back what was just written spares the processor a stall.
+    /// For a text of at most [`SHORT_BYTES`]. It is written in its slot, as moving it there would stall the processor.
     #[inline(always)]
-    fn add_ascii(&mut self, text: CompactString) -> Result<Id<Str>> {
-        self.add_inline(Str { chars: text.len() as u32, storage: Storage::Short(text), hash: Cell::new(0) })
+    pub(super) fn add_copy(&mut self, text: &str) -> Result<Id<Str>> {
+        if text.len() > INLINE_BYTES || !text.is_ascii() {
+            return self.add_short(text.into());
+        }
+        let id = self.add_inline(Str { chars: Cell::new(text.len() as u32), ..Str::default() })?;
+        if let Storage::Short(empty) = &mut self.arenas.strs[id].storage {
+            empty.push_str(text);
+        }
+        Ok(id)
+    }
+
+    pub(super) fn note_reuse(&self, id: Id<Str>) {
+        let chars = &self[id].chars;
+        chars.set(chars.get() | REUSED);
+    }
+
+    /// Whether one object stands for strings that were made apart.
+    pub fn is_reused(&self, id: Id<Str>) -> bool {
+        self[id].chars.get() & REUSED != 0
     }
 
     /// Its bytes are few enough to be paid for just after they are copied.
@@ -233,7 +227,7 @@ impl Heap {
             self.meter.charge(4)?;
         }
         let chars = if text.is_ascii() { text.len() } else { text.chars().count() } as u32;
-        self.add(Str { storage: Storage::Short(text), chars, hash: Cell::new(0) })
+        self.add(Str { storage: Storage::Short(text), chars: Cell::new(chars), hash: Cell::new(0) })
     }
 
     pub fn add_text(&mut self, text: Text) -> Result<Id<Str>> {
@@ -252,7 +246,7 @@ impl Heap {
         let mut long = LongText { text, ..LongText::default() };
         long.post_signs(&self.meter, chars)?;
         let storage = Storage::Prefix { of: self.add(long)?, bytes: bytes as u32 };
-        self.add(Str { storage, chars: chars as u32, hash: Cell::new(0) })
+        self.add(Str { storage, chars: Cell::new(chars as u32), hash: Cell::new(0) })
     }
 
     /// The string of the ASCII character at a byte offset, if it has been made before.
@@ -293,12 +287,7 @@ impl Heap {
         match &whole[bytes.clone()] {
             part if part.len() == whole.len() => Ok(Val::Str(id)),
             part if part.len() == 1 => self.new_char(part.as_bytes()[0].into()),
-            part if part.len() <= RECENT_BYTES => self
-                .recent_or(Spelling::of(part.as_bytes()), |heap| heap.add_short(heap.str(id)[bytes].into()))
-                .map(Val::Str),
-            part if part.len() <= INLINE_BYTES && whole.len() == self.char_count(id) => {
-                self.add_ascii(part.into()).map(Val::Str)
-            }
+            part if let Some(packed) = Packed::of(part) => self.packed_str(packed),
             part if part.len() <= SHORT_BYTES => self.add_short(part.into()).map(Val::Str),
             part if self.is_ascii(id)
                 && let Some((of, offset)) = self[id].storage.shared()
@@ -306,7 +295,8 @@ impl Heap {
             {
                 let storage =
                     Storage::Part { of, start: offset + bytes.start as u32, end: offset + bytes.end as u32 };
-                self.add(Str { storage, chars: bytes.len() as u32, hash: Cell::new(0) }).map(Val::Str)
+                self.add(Str { storage, chars: Cell::new(bytes.len() as u32), hash: Cell::new(0) })
+                    .map(Val::Str)
             }
             part if self.is_ascii(id) => {
                 self.add_long(Text::copied(&self.meter, part)?, part.len()).map(Val::Str)
@@ -321,16 +311,16 @@ impl Heap {
         if head.is_empty() || tail.is_empty() {
             return Ok(Val::Str(if head.is_empty() { right } else { left }));
         }
-        if head.len() + tail.len() <= INLINE_BYTES {
-            let mut joined = CompactString::new(head);
-            joined.push_str(tail);
-            return self.new_short_str(joined);
+        if let Some(joined) = Packed::of(head).and_then(|head| head.then(Packed::of(tail)?)) {
+            return self.packed_str(joined);
+        } else if head.len() + tail.len() <= INLINE_BYTES {
+            return self.add_short([head, tail].into_iter().collect()).map(Val::Str);
         }
         if let Storage::Prefix { of, bytes } = self[left].storage
             && self[of].text.len() == bytes as usize
             && self[right].storage.shared().is_none_or(|(other, _)| other != of)
         {
-            let chars = self[left].chars + self[right].chars;
+            let chars = (self.char_count(left) + self.char_count(right)) as u32;
             let mut long = std::mem::take(&mut self[of]);
             let appended = long.text.push_str(&self.meter, self.str(right));
             let posted = appended.and_then(|()| long.post_signs(&self.meter, chars as usize));
@@ -338,7 +328,11 @@ impl Heap {
             self[of] = long;
             posted?;
             return self
-                .add(Str { storage: Storage::Prefix { of, bytes }, chars, hash: Cell::new(0) })
+                .add(Str {
+                    storage: Storage::Prefix { of, bytes },
+                    chars: Cell::new(chars),
+                    hash: Cell::new(0),
+                })
                 .map(Val::Str);
         }
         let mut joined = Text::with_capacity(&self.meter, head.len() as u64 + tail.len() as u64)?;

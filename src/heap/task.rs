@@ -4,6 +4,8 @@ use super::{Generator, Heap, Id, Keyword, Marker, Val};
 use crate::fault::{Fault, Result};
 
 /// A value, or the way to get one. Return it, or pass it on, before anything else can run the program's code.
+///
+/// In a hot loop, match a `Result` of it where it lies. Moving a fresh one, as `?` does, stalls the processor.
 #[must_use]
 pub(crate) enum Step {
     Value(Val),

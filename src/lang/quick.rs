@@ -131,6 +131,8 @@ pub(crate) enum Quick {
     SubscriptConstant { to: Near, container: Near, key: Near, constant: u32 },
     StoreSubscript { container: Near, key: Near, from: Near },
     Slice { to: Near, container: Near, bounds: Near },
+    /// With no conversion.
+    Format { to: Near, value: Near, spec: Option<Near> },
     Build { shape: Shape, to: Near, first: Near, count: Near },
     Append { container: Near, item: Near },
     Unpack { register: Near, count: Near },

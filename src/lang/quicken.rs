@@ -143,6 +143,10 @@ fn single(instruction: Instruction, following: Option<Instruction>, all: &[Instr
         Slice { to, container, bounds } => {
             Quick::Slice { to: near(to)?, container: near(container)?, bounds: near_run(bounds, 3)? }
         }
+        Format { to, value, spec, conversion: None } => {
+            let spec = if spec == NO_REG { None } else { Some(near(spec)?) };
+            Quick::Format { to: near(to)?, value: near(value)?, spec }
+        }
         Build { shape, to, first, count } => {
             Quick::Build { shape, to: near(to)?, first: near_run(first, count)?, count: near(count)? }
         }

@@ -339,7 +339,7 @@ pub(crate) enum Element {
     Set(ExprId),
     Dict(ExprId, ExprId),
     Generator(ExprId),
-    /// A generator expression that is a builtin's only argument. It runs in its parent's frame, as that builtin's loop.
+    /// A generator expression that only a builtin sees. It runs in its parent's frame, as that builtin's loop.
     Fed(ExprId, Consumption),
 }
 
@@ -348,6 +348,8 @@ pub(crate) enum Element {
 pub(crate) enum Consumption {
     /// `any` stops at the first true item, and `all` at the first false one.
     Until(bool),
+    /// `next` takes the first item. Its default, if it has one, is a constant.
+    First,
     Sum,
     /// `min` and `max` keep an item that compares like this with the best so far.
     Best(CompareOp),

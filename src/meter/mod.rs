@@ -66,9 +66,9 @@ pub(crate) struct Meter {
     /// Fuel beyond the slice.
     bank: Cell<u64>,
     held: Cell<u64>,
-    /// The most that can be held until the next safe point.
-    ceiling: Cell<u64>,
-    /// The most that can be live, and a bound on `ceiling`. They are the limit and none, unless a session is full.
+    /// What was held at the last safe point, any of which may be garbage.
+    floor: Cell<u64>,
+    /// The most that can be live, and a bound on the ceiling. They are the limit and none, unless a session is full.
     capacity: Cell<u64>,
     roof: Cell<u64>,
     peak: Cell<u64>,
@@ -87,7 +87,7 @@ impl Meter {
             slice: Cell::new(slice),
             bank: Cell::new(fuel - slice),
             held: Cell::new(0),
-            ceiling: Cell::new(limits.get(Limit::Memory)),
+            floor: Cell::new(0),
             capacity: Cell::new(limits.get(Limit::Memory)),
             roof: Cell::new(u64::MAX),
             peak: Cell::new(0),
@@ -226,22 +226,25 @@ impl Meter {
 
     #[inline]
     pub fn has_room(&self, bytes: u64) -> bool {
-        bytes <= MAX_OBJECT_BYTES && self.held.get().saturating_add(bytes) <= self.ceiling.get()
+        let total = self.held.get().wrapping_add(bytes);
+        bytes <= MAX_OBJECT_BYTES && (total <= self.capacity() || total <= self.ceiling())
     }
 
     /// Any of what is held now may be garbage, which cannot be collected before the next safe point. So the
     /// step until then can have the whole limit, and the collection after it has the last word.
     #[inline]
     pub fn allow_for_garbage(&self) {
-        self.ceiling.set(self.limit(Limit::Memory).saturating_add(self.held.get()).min(self.roof.get()));
+        self.floor.set(self.held.get());
     }
 
+    #[inline]
     pub fn capacity(&self) -> u64 {
         self.capacity.get()
     }
 
+    /// The most that can be held until the next safe point.
     pub fn ceiling(&self) -> u64 {
-        self.ceiling.get()
+        self.limit(Limit::Memory).saturating_add(self.floor.get()).min(self.roof.get())
     }
 
     /// Reserves for a buffer of `unit`-byte items that must hold `needed`, and returns its new capacity.

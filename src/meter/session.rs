@@ -39,7 +39,7 @@ impl Meter {
 
     /// Makes this the most that can be held, garbage included, until a collection finds room again.
     pub fn ration(&self, bytes: u64) {
-        [&self.capacity, &self.roof, &self.ceiling].into_iter().for_each(|bound| bound.set(bytes));
+        [&self.capacity, &self.roof, &self.floor].into_iter().for_each(|bound| bound.set(bytes));
     }
 
     pub(super) fn end_rationing(&self) {

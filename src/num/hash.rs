@@ -77,3 +77,29 @@ pub(crate) fn signed(residue: u64, negative: bool) -> i64 {
 fn not_minus_one(hash: i64) -> i64 {
     if hash == -1 { -2 } else { hash }
 }
+
+pub(crate) const NONE: u64 = 0xFCA8_6420;
+/// The state of a tuple's hash before its first item.
+pub(crate) const TUPLE_SEED: u64 = 2_870_177_450_012_600_261;
+
+/// One round of xxHash, with which a tuple takes in the hash of an item.
+#[inline]
+pub(crate) fn mix(state: u64, word: u64) -> u64 {
+    const PRIMES: [u64; 2] = [11_400_714_785_074_694_791, 14_029_467_366_897_019_727];
+    state.wrapping_add(word.wrapping_mul(PRIMES[1])).rotate_left(31).wrapping_mul(PRIMES[0])
+}
+
+#[inline]
+pub(crate) fn finish_tuple(state: u64, len: u64) -> u64 {
+    let whole = state.wrapping_add(len ^ TUPLE_SEED ^ 3_527_539);
+    if whole == u64::MAX { 1_546_275_796 } else { whole }
+}
+
+pub(crate) fn of_frozenset(members: impl Iterator<Item = u64>) -> u64 {
+    let shuffle = |hash: u64| (hash ^ 89_869_747 ^ (hash << 16)).wrapping_mul(3_644_798_167);
+    let (mut hash, len) = members.fold((0, 0_u64), |(state, len), member| (state ^ shuffle(member), len + 1));
+    hash ^= (len + 1).wrapping_mul(1_927_868_237);
+    hash ^= (hash >> 11) ^ (hash >> 25);
+    hash = hash.wrapping_mul(69_069).wrapping_add(907_133_923);
+    if hash == u64::MAX { 590_923_713 } else { hash }
+}

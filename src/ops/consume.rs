@@ -6,6 +6,9 @@ use super::special::settle;
 use crate::fault::Result;
 use crate::heap::{Heap, Id, IterState, Marker, Reply, Seq, Step, Task, Val, Want};
 
+/// Room for the items of an iterator that does not say how many it has.
+const USUAL_ITEMS: u64 = 10;
+
 /// What a builtin does with each item. A collection can come between any two calls.
 pub(crate) trait Consumer: Send + 'static {
     /// Returns the answer, if this item settles it.
@@ -32,6 +35,11 @@ pub(super) fn consume_iterator(heap: &mut Heap, source: Val, consumer: impl Cons
     Ok(task.run(heap)?.unwrap_or_else(|| Step::task(task)))
 }
 
+/// Goes on with an iterator that has been asked for an item, and has given a step that is not yet that.
+pub(crate) fn consume_after(pending: Step, source: Val, consumer: impl Consumer) -> Step {
+    Step::task(Consumption { source, consumer, waiting: Some(pending) })
+}
+
 struct Consumption<C> {
     source: Val,
     consumer: C,
@@ -46,14 +54,15 @@ impl<C: Consumer> Consumption<C> {
             if heap.meter.held() > stop_at {
                 break Step::Next(self.source);
             }
-            match next_inline(heap, self.source)? {
-                Step::Value(item) => {
+            let step = next_inline(heap, self.source);
+            match step {
+                Ok(Step::Value(item)) => {
                     if let Some(answer) = self.consumer.take(heap, item)? {
                         return Ok(Some(answer.into()));
                     }
                 }
-                Step::Exhausted(_) => return self.consumer.finish(heap).map(Some),
-                pending => break pending,
+                Ok(Step::Exhausted(_)) => return self.consumer.finish(heap).map(Some),
+                _ => break step?,
             }
         });
         Ok(None)
@@ -101,10 +110,15 @@ pub(crate) fn gather(heap: &mut Heap, iterable: Val) -> Result<Step> {
         return heap.new_list(members).map(Step::Value);
     }
     let expected = match iterable {
+        Val::Object(id) if heap[id].class.next.is_some() => Some(USUAL_ITEMS),
         Val::Object(_) => length(heap, iterable)?,
         _ => inline_length(heap, iterable).map(|len| len as u64),
     };
-    let list = heap.add(Seq::with_capacity(&heap.meter, expected.unwrap_or(0))?)?;
+    let room = match expected.unwrap_or(0) {
+        few @ ..=USUAL_ITEMS => heap.new_seq(few as usize)?,
+        many => Seq::with_capacity(&heap.meter, many)?,
+    };
+    let list = heap.add(room)?;
     extend(heap, list, iterable, Val::List(list))
 }
 

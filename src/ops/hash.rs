@@ -6,13 +6,12 @@ use super::special::{Handler, handler, invoke, is_default, settle};
 use super::walk::MAX_DATA_DEPTH;
 use crate::buffer::{Buffer, weighs};
 use crate::fault::{Cause, Fault, Result};
-use crate::heap::{Hashed, Heap, Id, Role, Seq, Val, hash_bytes, mix_hash};
+use crate::heap::{Hashed, Heap, Id, Member, Role, Seq, Val, hash_bytes};
 use crate::lang::Special;
+use crate::num::hash::{NONE, TUPLE_SEED, finish_tuple, mix};
 
-const NONE_HASH: u64 = 0xFCA8_6420;
 /// Ints of smaller magnitude are their own hash, apart from -1.
 const INT_MODULUS: u64 = (1 << 61) - 1;
-const XX_PRIME_5: u64 = 2_870_177_450_012_600_261;
 
 /// A tuple whose items before `position` are mixed into `state`.
 #[derive(Clone, Copy)]
@@ -64,7 +63,7 @@ fn hash_object(heap: &mut Heap, value: Val) -> Result<u64> {
         Val::List(_) | Val::Dict(_) | Val::Set(_) => return Err(unhashable(heap, value)),
         Val::Class(_) | Val::Instance(_) | Val::Object(_) => ask_hash(heap, value)?,
         Val::Bound(id) => {
-            mix_hash(hash_identity(heap, heap[id].function), hash_identity(heap, heap[id].receiver)) >> 1
+            mix(hash_identity(heap, heap[id].function), hash_identity(heap, heap[id].receiver)) >> 1
         }
         Val::Unbound | Val::None | Val::NotImplemented | Val::Ellipsis | Val::Cell(_) | Val::Iterator(_) => {
             hash_identity(heap, value)
@@ -80,7 +79,7 @@ fn hash_object(heap: &mut Heap, value: Val) -> Result<u64> {
 
 /// The hash of a value that is equal only to itself.
 pub(crate) fn hash_identity(heap: &Heap, value: Val) -> u64 {
-    let of_name = |name: &str| name.bytes().map(u64::from).fold(0, mix_hash) >> 1;
+    let of_name = |name: &str| name.bytes().map(u64::from).fold(0, mix) >> 1;
     match value {
         Val::Instance(id) => heap[id].serial.into(),
         Val::Object(id) => heap[id].serial.into(),
@@ -92,7 +91,7 @@ pub(crate) fn hash_identity(heap: &Heap, value: Val) -> u64 {
         Val::Native(member) => of_name(member.name),
         Val::NativeClass(class) => of_name(class.name),
         Val::Module(module) => of_name(module.name),
-        Val::None => NONE_HASH,
+        Val::None => NONE,
         // Core data has no serial number. This is reached only for the receiver of a bound method.
         _ => of_name(heap.type_name(value)),
     }
@@ -101,10 +100,8 @@ pub(crate) fn hash_identity(heap: &Heap, value: Val) -> u64 {
 fn ask_hash(heap: &mut Heap, value: Val) -> Result<u64> {
     let method = match handler(heap, value, Special::Hash)? {
         Handler::Inline(plain) => return heap.nested(|heap| hash(heap, plain)),
-        Handler::Missing | Handler::Method(Val::None) => return Err(unhashable(heap, value)),
-        Handler::Method(Val::Native(member)) if matches!(member.role, Role::Constant) => {
-            return Err(unhashable(heap, value));
-        }
+        Handler::Missing => return Err(unhashable(heap, value)),
+        Handler::Method(method) if forbids_hashing(method) => return Err(unhashable(heap, value)),
         Handler::Method(method) if is_default(method) => return Ok(hash_identity(heap, value)),
         Handler::Method(method) => method,
     };
@@ -115,6 +112,15 @@ fn ask_hash(heap: &mut Heap, value: Val) -> Result<u64> {
         int if int.is_int() => Ok(number::hash(heap, int)? as u64),
         _ => Err(Fault::type_error("__hash__ method should return an integer")),
     }
+}
+
+/// `__hash__ = None`, as a program or a native class writes it.
+fn forbids_hashing(method: Val) -> bool {
+    matches!(method, Val::None | Val::Native(Member { role: Role::Constant, .. }))
+}
+
+pub(super) fn is_unhashable(heap: &mut Heap, instance: Val) -> Result<bool> {
+    Ok(matches!(handler(heap, instance, Special::Hash)?, Handler::Method(method) if forbids_hashing(method)))
 }
 
 fn unhashable(heap: &Heap, value: Val) -> Fault {
@@ -128,22 +134,17 @@ fn hash_flat_tuple(heap: &Heap, items: &[Val]) -> Option<u64> {
         return None;
     }
     heap.meter.charge_later(items.len() as u64 / 2);
-    let state = items.iter().try_fold(XX_PRIME_5, |state, item| match *item {
-        Val::Int(-1) => Some(mix_hash(state, -2_i64 as u64)),
-        Val::Int(value) if value.unsigned_abs() < INT_MODULUS => Some(mix_hash(state, value as u64)),
-        Val::Str(id) => Some(mix_hash(state, heap.hash_str(id).ok()?.into())),
+    let state = items.iter().try_fold(TUPLE_SEED, |state, item| match *item {
+        Val::Int(-1) => Some(mix(state, -2_i64 as u64)),
+        Val::Int(value) if value.unsigned_abs() < INT_MODULUS => Some(mix(state, value as u64)),
+        Val::Str(id) => Some(mix(state, heap.hash_str(id).ok()?.into())),
         _ => None,
     });
-    Some(finish_tuple(state?, items.len() as u32))
-}
-
-fn finish_tuple(state: u64, len: u32) -> u64 {
-    let whole = state.wrapping_add(u64::from(len) ^ XX_PRIME_5 ^ 3_527_539);
-    if whole == u64::MAX { 1_546_275_796 } else { whole }
+    Some(finish_tuple(state?, items.len() as u64))
 }
 
 fn hash_tuple(heap: &mut Heap, items: Id<Seq>, outer: &mut Buffer<PartialHash>) -> Result<u64> {
-    let begin = |items| PartialHash { items, position: 0, state: XX_PRIME_5 };
+    let begin = |items| PartialHash { items, position: 0, state: TUPLE_SEED };
     let mut current = begin(items);
     loop {
         heap.meter.charge(1)?;
@@ -159,13 +160,13 @@ fn hash_tuple(heap: &mut Heap, items: Id<Seq>, outer: &mut Buffer<PartialHash>) 
                 _ => hash(heap, item)?,
             },
             None => {
-                let whole = finish_tuple(current.state, current.position);
+                let whole = finish_tuple(current.state, current.position.into());
                 let Some(enclosing) = outer.pop() else { return Ok(whole) };
                 current = enclosing;
                 whole
             }
         };
-        current.state = mix_hash(current.state, item_hash);
+        current.state = mix(current.state, item_hash);
         current.position += 1;
     }
 }

@@ -5,8 +5,8 @@ use super::special::{Handler, MAX_SHORTCUTS, call_special, handler, invoke, sett
 use crate::buffer::weighs;
 use crate::fault::{Fault, Result};
 use crate::heap::{
-    Dict, Entry, Heap, Id, Iter, IterState, LoopState, Marker, NativeClass, Object, Part, Reply, Step, Str,
-    Task, Val, Want, classes,
+    Dict, Entry, Heap, Id, Iter, IterState, LoopState, Marker, NativeClass, Object, Part, Reply, Step, Task,
+    Val, Want, classes,
 };
 use crate::lang::{Exception, Special};
 
@@ -191,19 +191,42 @@ pub(crate) fn advance_inline(heap: &mut Heap, iterator: Id<Iter>) -> Option<Opti
         }
         Some(item)
     } else {
-        next_known_char(heap, iterator).map(|character| Some(Val::Str(character)))
+        next_at_hand(heap, iterator).map(Some)
     }
 }
 
+/// The next character of a string, or key or value of a dict, unless anything is unusual.
 #[inline(never)]
-fn next_known_char(heap: &mut Heap, iterator: Id<Iter>) -> Option<Id<Str>> {
-    let IterState::Str { text, start, end, reversed: false } = heap[iterator].state else { return None };
-    let character = heap.known_char(text, start as usize).filter(|_| start < end)?;
+fn next_at_hand(heap: &mut Heap, iterator: Id<Iter>) -> Option<Val> {
+    let item = match heap[iterator].state {
+        IterState::Str { text, start, end, reversed: false } if start < end => {
+            Val::Str(heap.known_char(text, start as usize)?)
+        }
+        IterState::Dict { part: Part::Keys, .. } => next_entry_at_hand(heap, iterator)?.key,
+        IterState::Dict { part: Part::Values, .. } => next_entry_at_hand(heap, iterator)?.value,
+        _ => return None,
+    };
     if let IterState::Str { start, .. } = &mut heap[iterator].state {
         *start += 1;
     }
-    heap.meter.charge_later(2);
-    Some(character)
+    heap.meter.charge_later(1);
+    Some(item)
+}
+
+#[inline(always)]
+fn next_entry_at_hand(heap: &mut Heap, iterator: Id<Iter>) -> Option<Entry> {
+    let IterState::Dict { dict, position, size, left: 1.., reversed: false, .. } = heap[iterator].state
+    else {
+        return None;
+    };
+    let entry = *heap[dict].positions().get(position as usize)?;
+    if heap[dict].len() != size as usize || entry.key.is_unbound() {
+        return None;
+    }
+    if let IterState::Dict { position, left, .. } = &mut heap[iterator].state {
+        (*position, *left) = (*position + 1, *left - 1);
+    }
+    Some(entry)
 }
 
 /// The next pair or the end, if the iterator can give that without making a tuple.
@@ -223,23 +246,8 @@ pub(crate) fn advance_pair(heap: &mut Heap, iterator: Val) -> Result<Option<Opti
             }
             Ok(Some(Some(halves)))
         }
-        Val::Iterator(id)
-            if let IterState::Dict {
-                dict,
-                part: part @ Part::Items,
-                position,
-                size,
-                left: left @ 1..,
-                reversed: false,
-            } = heap[id].state
-                && heap[dict].len() == size as usize
-                && let Some(&Entry { key, value, .. }) = heap[dict].positions().get(position as usize)
-                && !key.is_unbound() =>
-        {
-            heap.meter.charge(1)?;
-            heap[id].state =
-                IterState::Dict { dict, part, position: position + 1, size, left: left - 1, reversed: false };
-            Ok(Some(Some([key, value])))
+        Val::Iterator(id) if matches!(heap[id].state, IterState::Dict { part: Part::Items, .. }) => {
+            Ok(next_entry_at_hand(heap, id).map(|entry| Some([entry.key, entry.value])))
         }
         _ => Ok(None),
     }
@@ -272,18 +280,19 @@ pub(crate) fn skip_ahead(heap: &mut Heap, iterator: Val) -> Result<Step> {
 fn pull(heap: &mut Heap, iterator: Val) -> Result<Step> {
     heap.meter.charge(3)?;
     let step = match iterator {
-        Val::Object(id) if let Some(next) = heap[id].class.next => match next(heap, iterator) {
-            Ok(Step::Value(item)) => return Ok(Step::Value(item)),
-            other => other,
-        },
+        Val::Object(id) if let Some(next) = heap[id].class.next => next(heap, iterator),
         _ => call_special(heap, iterator, Special::Next, &[])
             .and_then(|step| step.ok_or_else(|| is_not(heap, iterator, "an iterator"))),
     };
-    until_stopped(heap, step)
+    match step {
+        Ok(Step::Value(item)) => Ok(Step::Value(item)),
+        Ok(Step::Exhausted(returned)) => Ok(Step::Exhausted(returned)),
+        _ => until_stopped(heap, step),
+    }
 }
 
 /// As in CPython, any `StopIteration` from inside an iterator is its end.
-#[inline]
+#[inline(never)]
 pub(crate) fn until_stopped(heap: &mut Heap, step: Result<Step>) -> Result<Step> {
     match step {
         Ok(task @ Step::Task(_)) => Ok(guarded(task)),

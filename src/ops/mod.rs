@@ -52,7 +52,7 @@ pub(crate) mod transfer;
 pub(crate) use arithmetic::{begin_binary, begin_div_mod, begin_in_place, begin_unary, binary};
 pub(crate) use arithmetic::{inline_binary, inline_in_place};
 pub(crate) use compare::{are_comparable, begin_compare, holds, identity, same};
-pub(crate) use consume::{Consumer, consume, extend, gather, items};
+pub(crate) use consume::{Consumer, consume, consume_after, extend, gather, items};
 pub(crate) use contains::{begin_contains, contains, inline_contains, position};
 pub(crate) use hash::{hash, hash_identity};
 pub(crate) use iterate::{

@@ -3,7 +3,7 @@
 use super::compare::same;
 use super::consume::{Consumer, consume, items};
 use super::dict::{self, hashed};
-use super::hash::hashed_at_a_glance;
+use super::hash::{hashed_at_a_glance, is_unhashable};
 use super::probe;
 use crate::fault::Result;
 use crate::heap::{Dict, Hashed, Heap, Id, Marker, Probe, Seq, Set, Step, Val};
@@ -87,9 +87,14 @@ pub(crate) fn has(heap: &mut Heap, set: Id<Set>, member: Hashed) -> Result<bool>
     Ok(matches!(locate(heap, set, member)?, Probe::Found(_)))
 }
 
-#[inline]
 pub(crate) fn put(heap: &mut Heap, set: Id<Set>, member: Hashed) -> Result<()> {
-    let Probe::Vacant(place) = locate(heap, set, member)? else { return Ok(()) };
+    put_inline(heap, set, member)
+}
+
+/// Passing a fresh member to a call stalls the processor.
+#[inline(always)]
+fn put_inline(heap: &mut Heap, set: Id<Set>, member: Hashed) -> Result<()> {
+    let Probe::Vacant(place) = probe::in_set(heap, set, member, same)? else { return Ok(()) };
     let (set, meter) = heap.edit(set);
     set.occupy(meter, place, member)
 }
@@ -106,6 +111,12 @@ pub(crate) fn take_out(heap: &mut Heap, set: Id<Set>, member: Hashed) -> Result<
 pub(crate) fn find(heap: &mut Heap, set: Id<Set>, key: Val) -> Result<Option<usize>> {
     let wanted = match key {
         Val::Set(id) => Hashed { hash: heap[id].hash_members(&heap.meter)?, key },
+        Val::Instance(_)
+            if let Val::Set(id) = heap.plain(key)
+                && is_unhashable(heap, key)? =>
+        {
+            Hashed { hash: heap[id].hash_members(&heap.meter)?, key: Val::Set(id) }
+        }
         _ => hashed(heap, key)?,
     };
     Ok(if let Probe::Found(place) = locate(heap, set, wanted)? { Some(place) } else { None })
@@ -239,7 +250,16 @@ fn merge(heap: &mut Heap, set: Id<Set>, other: Source) -> Result<()> {
         heap[set] = table;
         return filled;
     }
-    other.each(heap, |heap, member| put(heap, set, member))
+    let Source::Items(items) = other else { return other.each(heap, |heap, member| put(heap, set, member)) };
+    // Hashing an item may change the list.
+    let mut index = 0;
+    while let Some(&key) = heap[items].get(index) {
+        heap.meter.charge(1)?;
+        let member = hashed(heap, key)?;
+        put_inline(heap, set, member)?;
+        index += 1;
+    }
+    Ok(())
 }
 
 fn subtract(heap: &mut Heap, set: Id<Set>, other: Source) -> Result<()> {

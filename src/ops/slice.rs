@@ -6,6 +6,7 @@ use crate::fault::{Fault, Result};
 use crate::heap::{Heap, Id, Seq, Str, Val};
 use crate::meter::Meter;
 use crate::num::Progression;
+use crate::text::Packed;
 
 /// The indexes that a slice picks from a sequence.
 #[derive(Clone, Copy)]
@@ -84,6 +85,12 @@ impl Selection {
         if let Some(run) = self.run() {
             return heap
                 .substring(text, heap.byte_offset(text, run.start)?..heap.byte_offset(text, run.end)?);
+        }
+        if self.0.step == -1
+            && self.len() == heap.char_count(text)
+            && let Some(reversed) = heap.packed(text).and_then(Packed::reversed)
+        {
+            return heap.packed_str(reversed);
         }
         let mut short = [0; 24];
         if let (Some(short), true) = (short.get_mut(..self.len()), heap.is_ascii(text)) {

@@ -7,7 +7,7 @@ use std::cmp::Ordering;
 use super::compare::{Order, find_order, order_by_ints};
 use super::protocols::truth;
 use super::special::settle;
-use crate::buffer::{Buffer, weighs};
+use crate::buffer::Buffer;
 use crate::fault::{Fault, Result};
 use crate::heap::{Heap, Scope, Val};
 use crate::lang::CompareOp;
@@ -29,35 +29,35 @@ pub(crate) fn sort(heap: &mut Heap, keys: &[Val], indexes: &mut [u32]) -> Result
     sorted
 }
 
-/// An int key, its place before the sort, and its index.
-#[derive(Clone, Copy)]
-struct Ranked(i64, u32, u32);
+/// Bits for an item's place, below those for its key.
+const PLACE_BITS: u32 = 20;
 
-weighs!(Ranked = 16);
-
-/// Comparing ints cannot fail or be observed, so any algorithm will do. Says whether the keys were all ints.
+/// Comparing ints cannot fail or be observed, so any algorithm will do. Says whether the keys were such ints.
 fn sort_ints(heap: &Heap, keys: &[Val], indexes: &mut [u32]) -> Result<bool> {
     let (meter, len) = (&heap.meter, keys.len() as u64);
-    // A longer sort could not be cancelled in good time, and one that is nearly done is cheaper by merging.
-    let is_worthwhile =
-        (SMALL..1 << 20).contains(&keys.len()) && meter.held() + 32 * len < meter.limit(Limit::Memory);
-    meter.charge(if is_worthwhile { len } else { 0 })?;
-    let falls = |pair: &[u32]| keys[pair[0] as usize].small_int() > keys[pair[1] as usize].small_int();
-    if !is_worthwhile
-        || !keys.iter().all(|key| matches!(key, Val::Int(_)))
-        || indexes.windows(2).filter(|pair| falls(pair)).count() < 8
+    // A longer sort could not be cancelled in good time.
+    if !(SMALL..1 << PLACE_BITS).contains(&keys.len())
+        || meter.held() + 32 * len >= meter.limit(Limit::Memory)
     {
         return Ok(false);
     }
-    meter.charge(len * u64::from(len.ilog2()))?;
-    let mut ranked = Buffer::with_capacity(meter, len)?;
+    meter.charge(len)?;
+    let (mut ranks, mut falls) = (Buffer::<i64>::with_capacity(meter, len)?, 0);
     for (place, &index) in (0..).zip(&*indexes) {
-        ranked.push(meter, Ranked(keys[index as usize].small_int().unwrap_or(0), place, index))?;
+        let Val::Int(key) = keys[index as usize] else { break };
+        let Some(rank) = key.checked_mul(1 << PLACE_BITS).map(|high| high | place) else { break };
+        falls += u32::from(ranks.last().is_some_and(|&last| last > rank));
+        ranks.push_if_room(rank);
     }
-    ranked.sort_unstable_by_key(|&Ranked(key, place, _)| i128::from(key) << 32 | i128::from(place));
-    indexes.iter_mut().zip(ranked.iter()).for_each(|(index, ranked)| *index = ranked.2);
-    ranked.discard(meter);
-    Ok(true)
+    let is_done = ranks.len() == keys.len();
+    if is_done && falls > 0 {
+        meter.charge(len * u64::from(len.ilog2()) / 3)?;
+        ranks.sort_unstable();
+        ranks.iter_mut().for_each(|rank| *rank = indexes[(*rank & ((1 << PLACE_BITS) - 1)) as usize].into());
+        indexes.iter_mut().zip(ranks.iter()).for_each(|(index, &sorted)| *index = sorted as u32);
+    }
+    ranks.discard(meter);
+    Ok(is_done)
 }
 
 struct Sorter<'a> {

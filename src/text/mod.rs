@@ -6,6 +6,7 @@ mod classify;
 mod codec;
 mod edit;
 mod letters;
+mod packed;
 mod pad;
 mod quote;
 mod search;
@@ -20,6 +21,7 @@ pub(crate) use classify::{Class, is_of_class};
 pub(crate) use codec::{Codec, decode, encode};
 pub(crate) use edit::{expand_tabs, replace};
 pub(crate) use letters::{fold, is_letter, is_word, lower};
+pub(crate) use packed::Packed;
 pub(crate) use pad::{Align, Padding};
 pub(crate) use quote::{
     charge_repr, hex_digit, push_bytes_repr, push_escaping_non_ascii, push_repr, push_str_repr,

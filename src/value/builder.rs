@@ -237,17 +237,26 @@ fn lowest_terms(top: &BigInt, bottom: &BigInt) -> [BigInt; 2] {
 
 impl Value {
     /// A value of one node. It is `None` if the view is not a valid scalar.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn of_scalar(view: View<'_>) -> Value {
-        let mut builder = ValueBuilder::new();
-        builder.push_scalar(view);
-        builder.into_value()
+        let node = match view {
+            View::Bool(truth) => Node::Bool(truth),
+            View::Int(int) => Node::Int(int),
+            View::Float(float) => Node::Float(float),
+            _ => {
+                let mut builder = ValueBuilder::new();
+                builder.push_scalar(view);
+                return builder.into_value();
+            }
+        };
+        Value { nodes: [node].into(), text: String::new(), bytes: Vec::new(), depth: 0, original: None }
     }
 }
 
 macro_rules! scalars {
     ($($value:ident: $type:ty => $view:expr,)*) => {$(
         impl From<$type> for Value {
+            #[inline]
             fn from($value: $type) -> Value {
                 Value::of_scalar($view)
             }

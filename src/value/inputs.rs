@@ -5,10 +5,14 @@ use std::sync::Arc;
 
 use super::Value;
 
+const FEW: usize = 8;
+
 /// Named values, copied into each run as global variables. `strict` can read none of them.
 #[derive(Clone, Debug, Default)]
 pub struct Inputs {
-    values: BTreeMap<String, Value>,
+    /// The first few, which are quicker to search in turn.
+    first: Vec<(String, Value)>,
+    rest: BTreeMap<String, Value>,
     pub(crate) stdin: Option<Arc<str>>,
 }
 
@@ -20,12 +24,21 @@ impl Inputs {
 
     /// Sets one input. A name that the program does not use is ignored.
     pub fn insert(&mut self, name: impl Into<String>, value: impl Into<Value>) {
-        self.values.insert(name.into(), value.into());
+        let (name, value) = (name.into(), value.into());
+        match self.first.iter().position(|(known, _)| *known == name) {
+            Some(index) => self.first[index].1 = value,
+            None if self.first.len() < FEW => self.first.push((name, value)),
+            None => _ = self.rest.insert(name, value),
+        }
     }
 
     /// The value of an input, to replace in place. That spares a host with many rows a new name for each.
+    #[inline]
     pub fn get_mut(&mut self, name: &str) -> Option<&mut Value> {
-        self.values.get_mut(name)
+        self.first
+            .iter_mut()
+            .find_map(|(known, value)| (known == name).then_some(value))
+            .or_else(|| self.rest.get_mut(name))
     }
 
     /// These inputs with one more.
@@ -42,11 +55,15 @@ impl Inputs {
         self
     }
 
+    #[inline]
     pub(crate) fn get(&self, name: &str) -> Option<&Value> {
-        self.values.get(name)
+        self.first
+            .iter()
+            .find_map(|(known, value)| (known == name).then_some(value))
+            .or_else(|| self.rest.get(name))
     }
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
-        self.values.keys().map(String::as_str)
+        self.first.iter().map(|(name, _)| name).chain(self.rest.keys()).map(String::as_str)
     }
 }

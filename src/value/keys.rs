@@ -9,9 +9,6 @@ use super::{Container, Date, Time, TimeDelta, Value, View, decimals};
 use crate::fault::Result;
 use crate::num::{Complex, hash};
 
-const NONE_HASH: u64 = 0xFCA8_6420;
-/// The primes of xxHash, with which a tuple mixes the hashes of its items.
-const TUPLE_PRIMES: [u64; 3] = [0x9E37_79B1_85EB_CA87, 0xC2B2_AE3D_27D4_EB4F, 0x27D4_EB2F_1656_67C5];
 /// Comparing this many bytes of text or digits takes about as long as comparing two objects.
 const BYTES_PER_OBJECT: u64 = 64;
 /// A `Decimal` or a `Fraction` is this many times slower to compare than an int.
@@ -60,7 +57,7 @@ fn finish(value: &Value, index: usize, items: &[Key], table: &mut Table<'_>) -> 
     // What stands for an address must differ from node to node.
     let address = || tuple_hash([index as u64]);
     let (hash, bytes) = match value.view_at(index) {
-        View::None => (NONE_HASH, 0),
+        View::None => (hash::NONE, 0),
         View::Bool(truth) => (truth.into(), 0),
         View::Int(int) => (hash::of_i64(int) as u64, 0),
         View::BigInt(int) => (hash::of_int(meter, int)? as u64, int.bits() / 8),
@@ -90,7 +87,7 @@ fn finish(value: &Value, index: usize, items: &[Key], table: &mut Table<'_>) -> 
             meter.charge(64)?;
             let parts = range_parts(start, stop, step).map(|part| match part {
                 Some(int) => hash::of_int(meter, &BigInt::from(int)).map(|hash| hash as u64),
-                None => Ok(NONE_HASH),
+                None => Ok(hash::NONE),
             });
             let [len, start, step] = parts;
             (tuple_hash([len?, start?, step?]), 3 * BYTES_PER_OBJECT)
@@ -98,7 +95,7 @@ fn finish(value: &Value, index: usize, items: &[Key], table: &mut Table<'_>) -> 
         View::Container(Container::FrozenSet, _) => {
             table.fill(Container::FrozenSet, items.to_vec())?;
             factor = table.lookup_factor()?;
-            (frozenset_hash(items), 0)
+            (hash::of_frozenset(items.iter().map(|item| item.hash)), 0)
         }
         View::Container(..) => (tuple_hash(items.iter().map(|item| item.hash)), 0),
         View::Float(_) | View::Cycle(..) | View::Opaque(..) => (address(), 0),
@@ -127,19 +124,9 @@ fn range_parts(start: i128, stop: i128, step: i128) -> [Option<i128>; 3] {
 }
 
 fn tuple_hash(items: impl IntoIterator<Item = u64>) -> u64 {
-    let [outer, inner, seed] = TUPLE_PRIMES;
-    let (state, len) = items.into_iter().fold((seed, 0), |(state, len), item| {
-        (state.wrapping_add(item.wrapping_mul(inner)).rotate_left(31).wrapping_mul(outer), len + 1)
-    });
-    Some(state.wrapping_add(len ^ seed ^ 3_527_539)).filter(|&hash| hash != u64::MAX).unwrap_or(1_546_275_796)
-}
-
-fn frozenset_hash(members: &[Key]) -> u64 {
-    let spread = |Key { hash, .. }: &Key| (hash ^ 89_869_747 ^ (hash << 16)).wrapping_mul(3_644_798_167);
-    let seed = (members.len() as u64 + 1).wrapping_mul(1_927_868_237);
-    let state = members.iter().fold(seed, |state, member| state ^ spread(member));
-    let hash = (state ^ (state >> 11) ^ (state >> 25)).wrapping_mul(69_069).wrapping_add(907_133_923);
-    if hash == u64::MAX { 590_923_713 } else { hash }
+    let (state, len) =
+        items.into_iter().fold((hash::TUPLE_SEED, 0), |(state, len), item| (hash::mix(state, item), len + 1));
+    hash::finish_tuple(state, len)
 }
 
 /// Stands for the host's keyed hash, which is known only to be equal for equal texts, and 0 for an empty one.

@@ -6,7 +6,7 @@
 use super::tasks::Waiting;
 use super::{Destination, displays, loops};
 use crate::fault::Result;
-use crate::heap::{Heap, LoopState, Scope, Step, Val};
+use crate::heap::{Heap, Id, LoopState, Scope, Step, Str, Val};
 use crate::lang::bytecode::{Address, Shape};
 use crate::lang::quick::{Near, WINDOW};
 use crate::{call, ops};
@@ -52,17 +52,23 @@ impl<'a> Detours<'a> {
         work(heap).map_err(|fault| self.leave(Err(fault), Destination::Nowhere)).ok()
     }
 
+    /// The value of a step, if it has one at once.
     #[inline(always)]
-    fn assign(&mut self, locals: &mut Window, to: Near, step: Option<Step>) -> bool {
-        match step {
-            Some(Step::Value(value)) => locals[usize::from(to)] = value,
-            Some(pending) => {
-                self.leave(Ok(pending), Destination::Register(to.into()));
-                return false;
-            }
-            None => return false,
+    fn value_of(
+        &mut self,
+        heap: &mut Heap,
+        destination: Destination,
+        work: impl FnOnce(&mut Heap) -> Result<Step>,
+    ) -> Option<Val> {
+        if heap.safe_point(self.scope) {
+            return None;
         }
-        true
+        let step = work(heap);
+        if let Ok(Step::Value(value)) = step {
+            return Some(value);
+        }
+        self.leave(step, destination);
+        None
     }
 
     #[inline(never)]
@@ -75,17 +81,16 @@ impl<'a> Detours<'a> {
     pub fn subscript(
         &mut self,
         heap: &mut Heap,
-        locals: &mut Window,
+        locals: &Window,
         to: Near,
         container: Near,
         key: Near,
-    ) -> bool {
+    ) -> Option<Val> {
         let (container, key) = (locals[usize::from(container)], locals[usize::from(key)]);
-        let step = self.attempt(heap, |heap| match heap.native_dict(container) {
+        self.value_of(heap, Destination::Register(to.into()), |heap| match heap.native_dict(container) {
             Some(id) => ops::look_up(heap, container, id, key),
             None => ops::begin_subscript(heap, container, key),
-        });
-        self.assign(locals, to, step)
+        })
     }
 
     #[inline(never)]
@@ -98,16 +103,22 @@ impl<'a> Detours<'a> {
         from: Near,
     ) -> bool {
         let [container, key, value] = [container, key, from].map(|register| locals[usize::from(register)]);
-        let step = self.attempt(heap, |heap| match heap.native_dict(container) {
-            Some(id) => ops::dict::insert(heap, id, key, value).map(Step::from),
-            None => ops::begin_store_subscript(heap, container, key, value),
-        });
-        match step {
-            Some(Step::Value(_)) => return true,
-            Some(pending) => self.leave(Ok(pending), Destination::Nowhere),
-            None => {}
+        match heap.native_dict(container) {
+            Some(id) => self.attempt(heap, |heap| ops::dict::insert(heap, id, key, value)).is_some(),
+            None => self
+                .value_of(heap, Destination::Nowhere, |heap| {
+                    ops::begin_store_subscript(heap, container, key, value)
+                })
+                .is_some(),
         }
-        false
+    }
+
+    /// A replacement field with no conversion.
+    #[inline(never)]
+    pub fn format(&mut self, heap: &mut Heap, to: Near, value: Val, spec: Option<Id<Str>>) -> Option<Val> {
+        self.value_of(heap, Destination::Register(to.into()), |heap| {
+            ops::format::field(heap, value, None, spec)
+        })
     }
 
     #[inline(never)]
@@ -153,12 +164,13 @@ impl<'a> Detours<'a> {
         state: Near,
         target: Address,
     ) -> Option<Round> {
-        let state = loop_state(locals, state)?;
-        match self.attempt(heap, |heap| loops::next(heap, state))? {
-            Step::Value(item) => locals[usize::from(to)] = item,
-            Step::Exhausted(_) => return Some(Round::End),
-            pending => {
-                self.leave(Ok(pending), Destination::Loop { to: to.into(), target });
+        let state = loop_state(locals, state).filter(|_| !heap.safe_point(self.scope))?;
+        let step = loops::next(heap, state);
+        match step {
+            Ok(Step::Value(item)) => locals[usize::from(to)] = item,
+            Ok(Step::Exhausted(_)) => return Some(Round::End),
+            _ => {
+                self.leave(step, Destination::Loop { to: to.into(), target });
                 return None;
             }
         }
@@ -193,25 +205,25 @@ impl<'a> Detours<'a> {
     pub fn call(
         &mut self,
         heap: &mut Heap,
-        locals: &mut Window,
+        locals: &Window,
         to: Near,
         callee: Near,
         [first, count]: [Near; 2],
-    ) -> bool {
-        let (callee, Some(arguments)) =
-            (locals[usize::from(callee)], locals[first.into()..].get(..count.into()))
-        else {
-            return false;
-        };
-        if !matches!(callee, Val::Native(_) | Val::NativeClass(_)) {
-            return false;
+    ) -> Option<Val> {
+        let (callee, arguments) = (locals[usize::from(callee)], locals[first.into()..].get(..count.into())?);
+        if !callee.is_builtin() || heap.safe_point(self.scope) {
+            return None;
         }
-        let step = self.attempt(heap, |heap| match call::take_shortcut(heap, callee, arguments) {
-            Some(value) => Ok(value.into()),
-            None if let Val::Native(member) = callee => call::call_member(heap, member, arguments, &[]),
-            None => call::enter(heap, callee, arguments, &[]),
-        });
-        self.assign(locals, to, step)
+        call::take_shortcut(heap, callee, arguments)
+            .or_else(|| self.call_in_full(heap, to, callee, arguments))
+    }
+
+    #[inline(never)]
+    fn call_in_full(&mut self, heap: &mut Heap, to: Near, callee: Val, arguments: &[Val]) -> Option<Val> {
+        self.value_of(heap, Destination::Register(to.into()), |heap| match callee {
+            Val::Native(member) => call::call_member(heap, member, arguments, &[]),
+            _ => call::enter(heap, callee, arguments, &[]),
+        })
     }
 
     /// Offers a generator's item to the task that waits for it.

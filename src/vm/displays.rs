@@ -3,15 +3,17 @@
 use super::{Destination, Vm};
 use crate::buffer::Text;
 use crate::fault::{Fault, Result};
-use crate::heap::{Dict, Heap, INLINE_BYTES, Id, Marker, Seq, Set, Step, Val};
+use crate::heap::{Dict, Heap, Id, Marker, Seq, Set, Step, Val};
 use crate::lang::BinaryOp;
 use crate::lang::bytecode::{NO_REG, Reg, Shape};
 use crate::ops::set::Source;
 use crate::ops::{self, Consumer, dict, set};
+use crate::text::Packed;
 
 /// The largest results that CPython's compiler folds: bits of an int, and items of a tuple.
 const FOLDED_BITS: u64 = 128;
 const FOLDED_ITEMS: u64 = 256;
+const FEW_TARGETS: u32 = 6;
 
 #[inline(never)]
 pub(super) fn build(heap: &mut Heap, shape: Shape, parts: &[Val]) -> Result<Val> {
@@ -33,6 +35,9 @@ pub(super) fn build(heap: &mut Heap, shape: Shape, parts: &[Val]) -> Result<Val>
                 .try_for_each(|&[key, value]| dict::insert(heap, id, key, value))
                 .map(|()| Val::Dict(id))
         }
+        Shape::Str if let Some(joined) = heap.packed_join(parts, Packed::default()) => {
+            heap.packed_str(joined)
+        }
         Shape::Str => {
             let texts = || {
                 parts
@@ -40,10 +45,6 @@ pub(super) fn build(heap: &mut Heap, shape: Shape, parts: &[Val]) -> Result<Val>
                     .filter_map(|&part| if let Val::Str(id) = part { Some(heap.str(id)) } else { None })
             };
             let bytes = texts().map(|text| text.len() as u64).sum();
-            if bytes <= INLINE_BYTES as u64 {
-                heap.meter.charge(parts.len() as u64)?;
-                return heap.new_short_str(texts().collect());
-            }
             let mut joined = Text::with_capacity(&heap.meter, bytes)?;
             texts().try_for_each(|text| joined.push_str(&heap.meter, text))?;
             heap.new_str(joined)
@@ -131,6 +132,35 @@ impl Consumer for First {
 }
 
 impl Vm {
+    /// As in `hours, minutes = map(int, parts)`, where the items are mostly at hand and need no list.
+    fn unpack_few(&mut self, heap: &mut Heap, source: Val, register: Reg, count: u32) -> Result<()> {
+        let (source, mut items, mut len) =
+            (ops::iterate(heap, source)?, [Val::Unbound; FEW_TARGETS as usize], 0);
+        let pending = loop {
+            let step = ops::next(heap, source);
+            match step {
+                Ok(Step::Value(item)) => (items[len], len) = (item, len + 1),
+                Ok(Step::Exhausted(_)) if len == count as usize => {
+                    (register..)
+                        .zip(items[..len].iter().rev())
+                        .for_each(|(target, &item)| self.set(target, item));
+                    return Ok(());
+                }
+                Ok(Step::Exhausted(_)) => break None,
+                _ => break Some(step?),
+            }
+            if len > count as usize {
+                break None;
+            }
+        };
+        let list = heap.add_seq_of(&items[..len])?;
+        let all = match pending {
+            Some(pending) => ops::consume_after(pending, source, First { list, count: count as usize + 1 }),
+            None => Val::List(list).into(),
+        };
+        self.start(heap, all, Destination::Targets { register, count, star: NO_REG })
+    }
+
     #[inline(never)]
     pub(super) fn unpack(
         &mut self,
@@ -148,6 +178,9 @@ impl Vm {
                 )));
             }
             let list = match star {
+                NO_REG if matches!(source, Val::Object(_)) && count < FEW_TARGETS => {
+                    return self.unpack_few(heap, source, register, count);
+                }
                 // Only one item too many is taken from an iterator.
                 NO_REG => heap
                     .new_seq((count as usize + 1).min(8))

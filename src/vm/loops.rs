@@ -70,6 +70,7 @@ pub(super) fn next(heap: &mut Heap, state: &mut LoopState) -> Result<Step> {
             item(heap, indexed, index)?
         }
         [_, Val::Int(_), _] => next_pair(heap, state)?.map(|pair| heap.tuple_of(&pair)).transpose()?,
+        [Val::Iterator(id), ..] if let Some(item) = ops::advance_inline(heap, id) => item,
         [iterator, ..] => return ops::next(heap, iterator),
     };
     Ok(item.map_or(Step::END, Step::Value))

@@ -14,6 +14,7 @@ mod loops;
 mod numbers;
 mod operators;
 mod parameters;
+mod quick_calls;
 mod report;
 mod sprint;
 mod step;

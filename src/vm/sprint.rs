@@ -1,15 +1,12 @@
 //! The loop over quick instructions. It runs the usual case of each, and stops at any other.
 
-use super::calls::{fill_defaults, fill_locals};
 use super::detours::{Detours, Round, Window, loop_state};
 use super::operators::{on_floats, on_ints, order, position};
-use super::{Destination, Frame, FrameKind, Vm};
-use crate::buffer::Buffer;
-use crate::heap::{Function, Heap, Member, Role, Val};
+use super::{Destination, Vm};
+use crate::heap::{Heap, Member, Role, Val};
 use crate::lang::BinaryOp;
-use crate::lang::bytecode::{Address, Code, Reg, Unit};
-use crate::lang::quick::{Comparison, IntComparison, Near, Quick, WINDOW};
-use crate::limits::Limit;
+use crate::lang::bytecode::{Address, Unit};
+use crate::lang::quick::{Comparison, IntComparison, Quick, WINDOW};
 use crate::ops::{self, Sum};
 
 /// Why the loop stopped.
@@ -331,8 +328,8 @@ impl Vm {
                     }
                     if let Some(item) = item_of_dict!(container, at!(key)) {
                         done!(to, item, 3)
-                    } else if detours.subscript(heap, locals, to, container, key) {
-                        go_on!(DETOUR)
+                    } else if let Some(item) = detours.subscript(heap, locals, to, container, key) {
+                        done!(to, item, DETOUR)
                     }
                 }
                 Quick::StoreSubscript { container, key, from } => {
@@ -350,6 +347,15 @@ impl Vm {
                 Quick::Slice { to, container, bounds } => {
                     if let Some(part) = detours.slice(heap, locals, container, bounds) {
                         done!(to, part, DETOUR)
+                    }
+                }
+                Quick::Format { to, value, spec } => {
+                    if let (text @ Val::Str(_), None) = (at!(value), spec) {
+                        done!(to, text)
+                    } else if let Some(text) =
+                        detours.format(heap, to, at!(value), spec.and_then(|spec| at!(spec).as_str()))
+                    {
+                        done!(to, text, DETOUR)
                     }
                 }
                 Quick::Build { shape, to, first, count } => {
@@ -459,15 +465,11 @@ impl Vm {
                         false => (callee.wrapping_add(1), count),
                     };
                     if let Val::Function(id) = at!(callee) {
-                        self.frame.next = address as Address + 1;
-                        if let Some((window, inner)) = enter(
-                            (&mut self.registers, &mut self.frame, &mut self.callers),
-                            (heap, unit),
-                            &heap[id],
-                            [to, first, count],
-                        ) {
-                            (locals, code, horizon) =
-                                (window, inner.quick(), horizon - 6 - i64::from(inner.registers / 3));
+                        if let Some(inner) =
+                            self.enter_at_once(heap, unit, id, [to, first, count], address as Address + 1)
+                        {
+                            horizon -= 6 + i64::from(inner.registers / 4);
+                            (locals, code) = (window(&mut self.registers, self.frame.base), inner.quick());
                             go_to!(0)
                         }
                     } else if is_looped
@@ -479,46 +481,23 @@ impl Vm {
                     {
                         *state = begun;
                         go_on!(DETOUR; 2)
-                    } else if detours.call(heap, locals, to, callee, [first, count]) {
-                        go_on!(DETOUR + 2)
+                    } else if let Some(value) = detours.call(heap, locals, to, callee, [first, count]) {
+                        done!(to, value, DETOUR + 2)
                     }
                 }
                 Quick::Return { value } => {
-                    match (self.frame.kind, self.frame.destination, self.callers.last()) {
-                        (
-                            FrameKind::Function | FrameKind::Initializer,
-                            Destination::Register(to),
-                            Some(&caller),
-                        ) if caller.linked == linked
-                            && (self.frame.kind == FrameKind::Function
-                                || matches!(at!(value), Val::None)) =>
-                        {
-                            let value = match self.frame.kind {
-                                FrameKind::Function => at!(value),
-                                _ => self.registers[self.frame.base as usize - 1],
-                            };
-                            self.callers.pop();
-                            self.frame = caller;
-                            self.registers[(caller.base + to) as usize] = value;
-                            let Some(window) = self.registers[caller.base as usize..].first_chunk_mut()
-                            else {
-                                unreachable!("the callee's window ends after it")
-                            };
-                            (locals, code, horizon) =
-                                (window, unit.codes[caller.code as usize].quick(), horizon - 3);
-                            go_to!(caller.next)
-                        }
-                        // A key function is called again in the frame that it has.
-                        (FrameKind::Function, Destination::Task, _)
-                            if let (Code { arity: Some(1), variables: 1, .. }, Some(waiting)) =
-                                (&unit.codes[self.frame.code as usize], self.tasks.last_mut()) =>
-                        {
-                            if let Some(argument) = detours.repeat(heap, waiting, at!(value)) {
-                                (locals[0], horizon) = (argument, horizon - 2 * DETOUR);
-                                go_to!(0)
-                            }
-                        }
-                        _ => {}
+                    let value = at!(value);
+                    if let Some((base, index, next)) = self.return_at_once(value) {
+                        horizon -= 3;
+                        (locals, code) =
+                            (window(&mut self.registers, base), unit.codes[index as usize].quick());
+                        go_to!(next)
+                    } else if let Some(waiting) = self.waiting_for_key(unit)
+                        && let Some(argument) = detours.repeat(heap, waiting, value)
+                    {
+                        locals = window(&mut self.registers, self.frame.base);
+                        (locals[0], horizon) = (argument, horizon - 2 * DETOUR);
+                        go_to!(0)
                     }
                 }
                 Quick::Yield { value } => {
@@ -557,30 +536,8 @@ fn receiver_for(found: Val, object: Val) -> Option<Val> {
     }
 }
 
-/// Starts the frame of a function of the same unit, if nothing has to grow or be bound by name.
+/// The loop has run in this frame or in one above it, so the room is there.
 #[inline(always)]
-fn enter<'r, 'u>(
-    (registers, frame, callers): (&'r mut [Val], &mut Frame, &mut Buffer<Frame>),
-    (heap, unit): (&Heap, &'u Unit),
-    function: &Function,
-    [to, first, count]: [Near; 3],
-) -> Option<(&'r mut Window, &'u Code)> {
-    let code = unit.codes.get(function.code as usize).filter(|_| function.linked == frame.linked)?;
-    let base = frame.base + Reg::from(first);
-    let registers = registers.get_mut(base as usize..)?;
-    if !code.is_entered_with(count.into())
-        || registers.len() < WINDOW.max(code.registers as usize)
-        || callers.len() as u64 >= heap.meter.limit(Limit::CallDepth)
-        || !callers.push_if_room(*frame)
-    {
-        return None;
-    }
-    if code.variables != u32::from(count) || !code.captures.is_empty() {
-        let closure = &heap[function.closure];
-        fill_defaults(registers, code, closure, count.into());
-        fill_locals(registers, code, closure);
-    }
-    (frame.code, frame.base, frame.kind) = (function.code, base, FrameKind::Function);
-    frame.destination = Destination::Register(to.into());
-    Some((registers.first_chunk_mut()?, code))
+fn window(registers: &mut [Val], base: u32) -> &mut Window {
+    registers[base as usize..].first_chunk_mut().expect("room for a window")
 }

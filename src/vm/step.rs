@@ -290,9 +290,9 @@ impl Vm {
 
     #[inline]
     fn assign(&mut self, heap: &mut Heap, to: Reg, step: Result<Step>) -> Result<()> {
-        match step? {
-            Step::Value(value) => self.set(to, value),
-            pending => self.start(heap, pending, Destination::Register(to))?,
+        match step {
+            Ok(Step::Value(value)) => self.set(to, value),
+            _ => self.start(heap, step?, Destination::Register(to))?,
         }
         Ok(())
     }
@@ -310,12 +310,14 @@ impl Vm {
         to: Reg,
         [left, right]: [Val; 2],
     ) -> Result<()> {
-        let step = match on_numbers(op, left, right) {
-            Some(result) => Ok(result.into()),
-            None if left.is_int()
-                && let Some(result) = ops::number::on_wide_ints(heap, op, left, right)? =>
-            {
-                Ok(result.into())
+        let number = match on_numbers(op, left, right) {
+            None if left.is_number() && right.is_number() => ops::number::binary(heap, op, left, right)?,
+            number => number,
+        };
+        let step = match number {
+            Some(number) => {
+                self.set(to, number);
+                return Ok(());
             }
             None if in_place => ops::begin_in_place(heap, op, left, right),
             None => ops::begin_binary(heap, op, left, right),

@@ -111,7 +111,11 @@ fn read(
     let options = Options::new().reading(reading).json(json).markdown(markdown).limits(limits);
     let program = gate(py, text, || noexec::Program::compile(text, &options))
         .map_err(|error| errors::raise(py, &error))?;
-    let (inputs, brief) = (Inputs::new(), interrupt::run_briefly(&program, &Inputs::new()));
+    let (inputs, brief) = (
+        Inputs::new(),
+        Some(interrupt::run_briefly(&program, &Inputs::new()))
+            .filter(|brief| !interrupt::has_given_up(brief)),
+    );
     brief.map_or_else(
         || interrupt::detached(py, None, limits, None, |stop| program.run_until(&inputs, stop)),
         Ok,

@@ -53,7 +53,7 @@ pub fn run(
     cancel: Option<&Cancel>,
 ) -> PyResult<Outcome> {
     let may_be_brief = cancel.is_none() && functions.is_none() && settings.profile < Profile::Script;
-    let brief = may_be_brief.then(|| run_briefly(program, inputs)).flatten();
+    let brief = may_be_brief.then(|| run_briefly(program, inputs)).filter(|outcome| !has_given_up(outcome));
     brief.map_or_else(
         || detached(py, functions, settings.limits, cancel, |stop| program.run_until(inputs, stop)),
         Ok,
@@ -63,12 +63,15 @@ pub fn run(
 /// Tries a run without giving up the GIL, since getting it back from a busy thread takes thousands of times
 /// as long as a formula does. It gives up after a few milliseconds; with no host function a run is pure, and
 /// can start again.
-#[inline]
-pub fn run_briefly(program: &Program, inputs: &Inputs) -> Option<Outcome> {
+#[inline(always)]
+pub fn run_briefly(program: &Program, inputs: &Inputs) -> Outcome {
     static AT_FIRST_ASKING: LazyLock<noexec::Cancel> = LazyLock::new(|| noexec::Cancel::when(|| true));
-    let outcome = program.run_until(inputs, &AT_FIRST_ASKING);
-    let gave_up = |error: &noexec::Error| error.diagnostics().iter().any(|found| found.code() == "cancelled");
-    (!outcome.result().is_err_and(gave_up)).then_some(outcome)
+    program.run_until(inputs, &AT_FIRST_ASKING)
+}
+
+#[inline]
+pub fn has_given_up(brief: &Outcome) -> bool {
+    brief.result().is_err_and(|error| error.diagnostics().iter().any(|found| found.code() == "cancelled"))
 }
 
 /// Does a run without the GIL. `run` gets what stops it.

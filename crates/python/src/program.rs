@@ -58,14 +58,29 @@ impl Program {
         interrupt::run(py, &self.compiled, &self.settings, self.functions.as_ref(), &inputs, cancel)
     }
 
-    fn run_row(&self, py: Python<'_>, inputs: &Inputs, cancel: Option<&Cancel>) -> PyResult<Outcome> {
+    /// An outcome is large, so it is looked at where it was made.
+    #[inline(always)]
+    fn evaluate_row<'py>(
+        &self,
+        py: Python<'py>,
+        inputs: &Inputs,
+        expect: Given<'_, 'py>,
+        cancel: Option<&Cancel>,
+        fuel: &mut u64,
+    ) -> PyResult<Bound<'py, PyAny>> {
         // Rows are short as a rule, whatever the profile.
-        let brief =
-            self.functions.is_none().then(|| interrupt::run_briefly(&self.compiled, inputs)).flatten();
+        if self.functions.is_none() {
+            let outcome = interrupt::run_briefly(&self.compiled, inputs);
+            if !interrupt::has_given_up(&outcome) {
+                *fuel = outcome.usage().fuel();
+                return reply::value(py, outcome, expect);
+            }
+        }
         let run = |stop: &noexec::Cancel| self.compiled.run_until(inputs, stop);
-        brief.map_or_else(
-            || interrupt::detached(py, self.functions.as_ref(), self.settings.limits, cancel, run),
-            Ok,
+        reply::value(
+            py,
+            interrupt::detached(py, self.functions.as_ref(), self.settings.limits, cancel, run)?,
+            expect,
         )
     }
 }
@@ -122,16 +137,20 @@ impl Program {
         let (mut reader, mut pauses) = (Reader::new(&self.columns, &self.settings.limits), Pauses::default());
         for (index, row) in table.as_ref().map_or(rows, |(_, tuples)| tuples).try_iter()?.enumerate() {
             let row = row?;
+            if index == 0 {
+                reader.adopt_keys(&row);
+            }
             let read = match table.as_ref().zip(header.as_ref()) {
                 Some(((places, _), header)) => reader.read_tuple(row.cast()?, places, header),
                 None => reader.read_mapping(&row),
             };
-            let outcome = read.and_then(|()| self.run_row(py, &reader.inputs, cancel));
-            pauses.work(py, outcome.as_ref().map_or(u64::MAX, |outcome| outcome.usage().fuel()))?;
+            let mut fuel = u64::MAX;
+            let value = read.and_then(|()| self.evaluate_row(py, &reader.inputs, expect, cancel, &mut fuel));
+            pauses.work(py, fuel)?;
             if cancel.is_some_and(Cancel::cancelled) {
                 return Err(errors::make(py, "cancelled", ()));
             }
-            match outcome.and_then(|outcome| reply::value(py, outcome, expect)) {
+            match value {
                 Ok(value) => values.append(value)?,
                 Err(raised) if raised.is_instance(py, &error_class) => {
                     raised.value(py).setattr("row", index)?;

@@ -1,6 +1,6 @@
 //! The two forms in which Python receives an outcome: a native value, or a response.
 
-use noexec::{Outcome, Response};
+use noexec::{Outcome, Response, Value};
 use pyo3::intern;
 use pyo3::prelude::*;
 use pythonize::pythonize;
@@ -9,12 +9,25 @@ use crate::errors;
 use crate::keywords::Given;
 use crate::value::to_python;
 
+#[inline(always)]
 pub fn value<'py>(
     py: Python<'py>,
     outcome: Outcome,
     expect: Option<&Bound<'py, PyAny>>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let value = to_python(py, &outcome.into_value().map_err(|error| errors::raise(py, &error))?)?;
+    match outcome.result() {
+        Ok(Some(answer)) => native(py, answer, expect),
+        _ => native(py, &outcome.into_value().map_err(|error| errors::raise(py, &error))?, expect),
+    }
+}
+
+#[inline]
+fn native<'py>(
+    py: Python<'py>,
+    answer: &Value,
+    expect: Option<&Bound<'py, PyAny>>,
+) -> PyResult<Bound<'py, PyAny>> {
+    let value = to_python(py, answer)?;
     if let Some(expect) = expect.filter(|expect| !value.get_type().is(expect)) {
         errors::module(py)?.call_method1(intern!(py, "require"), (&value, expect))?;
     }

@@ -1,11 +1,13 @@
 //! A compiled program's inputs: of each row, only what the program uses is converted.
 
+use std::collections::{HashMap, HashSet};
+
 use noexec::{Inputs, Limits};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyMapping, PyString, PyTuple};
 
 use crate::keywords::refuse;
-use crate::value::Intake;
+use crate::value::{Intake, replace_with_number};
 
 /// Keys of a row that are offered as a "did you mean".
 const MAX_SUGGESTIONS: usize = 1000;
@@ -19,7 +21,7 @@ pub struct Column {
 }
 
 pub fn columns(py: Python<'_>, program: &noexec::Program) -> Vec<Column> {
-    let required: std::collections::HashSet<_> = program.names().collect();
+    let required: HashSet<_> = program.names().collect();
     let column = |name: &str| Column {
         name: name.into(),
         // Interned names are never freed, and these are a customer's text.
@@ -32,19 +34,36 @@ pub fn columns(py: Python<'_>, program: &noexec::Program) -> Vec<Column> {
 /// Converts one row after another into the same [`Inputs`].
 pub struct Reader<'a> {
     columns: &'a [Column],
+    /// Empty, or the object to ask a dict for in place of each column's own key.
+    adopted: Vec<Py<PyString>>,
     limits: &'a Limits,
     pub inputs: Inputs,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(columns: &'a [Column], limits: &'a Limits) -> Self {
-        Reader { columns, limits, inputs: Inputs::new() }
+        Reader { columns, adopted: Vec::new(), limits, inputs: Inputs::new() }
+    }
+
+    /// Rows from one source mostly share their keys, and a dict finds its very own key without comparing text.
+    pub fn adopt_keys(&mut self, row: &Bound<'_, PyAny>) {
+        let Ok(dict) = row.cast_exact::<PyDict>() else { return };
+        let keys: HashMap<_, _> = (dict.iter().take(MAX_SUGGESTIONS))
+            .filter_map(|(key, _)| key.cast_into_exact::<PyString>().ok())
+            .filter_map(|key| Some((key.to_cow().ok()?.into_owned(), key.unbind())))
+            .collect();
+        let key_of = |column: &Column| keys.get(&column.name).unwrap_or(&column.key).clone_ref(row.py());
+        self.adopted = self.columns.iter().map(key_of).collect();
     }
 
     pub fn read_mapping(&mut self, row: &Bound<'_, PyAny>) -> PyResult<()> {
         let py = row.py();
         let is_whole = if let Ok(dict) = row.cast_exact::<PyDict>() {
-            self.read(|_, column| dict.get_item(column.key.bind(py)))?
+            let adopted = std::mem::take(&mut self.adopted);
+            let is_whole =
+                self.read(|index, column| dict.get_item(adopted.get(index).unwrap_or(&column.key).bind(py)));
+            self.adopted = adopted;
+            is_whole?
         } else {
             let mapping = row.cast::<PyMapping>().map_err(|_| refuse("`inputs`", "a mapping", row))?;
             // Asking first keeps a `defaultdict` from making the key up.
@@ -74,7 +93,13 @@ impl<'a> Reader<'a> {
     ) -> PyResult<bool> {
         let (mut intake, mut is_whole) = (Intake::new("inputs", self.limits), true);
         for (index, column) in self.columns.iter().enumerate() {
-            let value = get(index, column)?.map(|object| intake.named(&column.name, &object, Intake::value));
+            let object = get(index, column)?;
+            if let Some((object, place)) = object.as_ref().zip(self.inputs.get_mut(&column.name))
+                && replace_with_number(place, object)
+            {
+                continue;
+            }
+            let value = object.map(|object| intake.named(&column.name, &object, Intake::value));
             match (value.transpose()?, self.inputs.get_mut(&column.name)) {
                 (Some(value), Some(place)) => *place = value,
                 (Some(value), None) => self.inputs.insert(&column.name, value),

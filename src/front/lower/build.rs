@@ -65,10 +65,10 @@ impl<'a> Lowering<'a> {
             Expr::Call(call) => {
                 let mut operands = Operands(&self.operands[first..]);
                 let (callee, arguments) = (operands.next(), operands.take(call.args.len()).to_vec());
-                if let ([Expr::GeneratorExp(_)], [], &[argument]) =
-                    (&call.args[..], &call.keywords[..], &arguments[..])
+                if let ([Expr::GeneratorExp(_)] | [Expr::GeneratorExp(_), _], []) =
+                    (&call.args[..], &call.keywords[..])
                 {
-                    self.generator_calls.push((callee, argument));
+                    self.generator_calls.push((callee, arguments[0], arguments.get(1).copied()));
                 }
                 let keywords =
                     call.keywords.iter().map(|keyword| (self.keyword_name(keyword), operands.next()));

@@ -3,7 +3,7 @@
 use super::Lowering;
 use crate::front::names::ScopeKind;
 use crate::lang::CompareOp;
-use crate::lang::tree::{Constant, Consumption, Element, Expr, ExprKind};
+use crate::lang::tree::{Constant, Consumption, Element, Expr, ExprId, ExprKind};
 
 fn builtin_consumption(name: &str) -> Option<Consumption> {
     Some(match name {
@@ -12,6 +12,7 @@ fn builtin_consumption(name: &str) -> Option<Consumption> {
         "list" => Consumption::List,
         "max" => Consumption::Best(CompareOp::Gt),
         "min" => Consumption::Best(CompareOp::Lt),
+        "next" => Consumption::First,
         "set" => Consumption::Set,
         "sorted" => Consumption::Later,
         "sum" => Consumption::Sum,
@@ -28,7 +29,7 @@ impl Lowering<'_> {
             return;
         }
         let (is_bound, holds_function) = (self.names.bound_symbols(), self.names.scopes_around_functions());
-        for &(callee, argument) in &self.generator_calls {
+        for &(callee, argument, second) in &self.generator_calls {
             let exprs = &mut self.notes.exprs;
             let consumption = match &exprs[callee as usize].kind {
                 &ExprKind::Name(name) => self
@@ -42,6 +43,10 @@ impl Lowering<'_> {
                 }
                 _ => None,
             };
+            let is_constant = |id: ExprId| matches!(exprs[id as usize].kind, ExprKind::Constant(_));
+            let consumption = consumption.filter(|consumption| {
+                second.is_none_or(|second| matches!(consumption, Consumption::First) && is_constant(second))
+            });
             // A lambda inside has the generator in its qualified name, and a class's body has no plain variables.
             if let Expr { kind: ExprKind::Comprehension(of), .. } = &mut exprs[argument as usize]
                 && let (Some(consumption), Element::Generator(item)) = (consumption, of.element)

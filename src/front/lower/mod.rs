@@ -42,8 +42,8 @@ struct Lowering<'a> {
     offers: Vec<(NameId, ExprId)>,
     /// Each `super()` that was given arguments, and its callee.
     supers: Vec<(ExprId, NameId)>,
-    /// The callee and the argument of each call whose only argument is a generator expression.
-    generator_calls: Vec<(ExprId, ExprId)>,
+    /// The callee and the arguments of each call of a generator expression and at most one thing more.
+    generator_calls: Vec<(ExprId, ExprId, Option<ExprId>)>,
     large_forms: usize,
     /// Whether the class being lowered has annotations.
     has_annotations: bool,

@@ -3,9 +3,10 @@
 use crate::buffer::{Text, weighs};
 use crate::fault::{Fault, Result};
 use crate::heap::classes::{NONE, TYPE};
-use crate::heap::{Args, Heap, Id, Marker, NativeClass, Object, Seq, Step, Table, Val, mix_hash, natives};
+use crate::heap::{Args, Heap, Id, Marker, NativeClass, Object, Seq, Step, Table, Val, natives};
 use crate::lang::is_reachable;
 use crate::library;
+use crate::num::hash::mix;
 use crate::ops::{self, attribute};
 use crate::profile::Profile;
 
@@ -27,7 +28,7 @@ static ALIAS_MEMBERS: Table = natives![of &GENERIC_ALIAS;
     method "__eq__(other, /)" => aliases_equal;
     method "__hash__()" => |heap, args| {
         let Alias { origin, arguments, .. } = alias(heap, args)?;
-        Ok((mix_hash(ops::hash(heap, origin)?, ops::hash(heap, Val::Tuple(arguments))?) >> 1) as i64)
+        Ok((mix(ops::hash(heap, origin)?, ops::hash(heap, Val::Tuple(arguments))?) >> 1) as i64)
     };
     method "__call__(*arguments, **keywords)" => |heap, args| {
         alias(heap, args).and_then(|alias| ops::call_with(heap, alias.origin, args.rest, args.keywords))

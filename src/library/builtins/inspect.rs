@@ -12,6 +12,7 @@ pub(super) static BUILTINS: Table = natives![in "";
     function "getattr(object, name, default=, /)" => getattr;
     function "hasattr(object, name, /)" => hasattr;
     function "hash(value, /)" => |heap, args| ops::hash(heap, args[0]).map(|hash| hash as i64);
+    function "id(value, /)" => id;
     function "isinstance(value, classes, /)" in Calc => |heap, args| is_among(heap, args[0], args[1], Special::InstanceCheck);
     function "issubclass(class, classes, /)" => |heap, args| is_among(heap, args[0], args[1], Special::SubclassCheck);
     function "len(value, /)" in Calc => len, usually |heap, arguments| match *arguments {
@@ -30,6 +31,33 @@ fn len(heap: &mut Heap, args: &Args) -> Result<Step> {
     ops::begin_len(heap, args[0])?.ok_or_else(|| {
         Fault::type_error(format!("object of type '{}' has no len()", heap.type_name(args[0])))
     })
+}
+
+/// A number that no other live object has. It is no address, and is the same on every platform.
+fn id(heap: &mut Heap, args: &Args) -> Result<i64> {
+    let (kind, number) = match args[0] {
+        Val::None => (0, 1),
+        Val::False => (0, 2),
+        Val::True => (0, 3),
+        Val::Int(cached @ -5..=256) => (1, (cached + 5) as u64),
+        Val::List(id) => (2, id.slot().into()),
+        Val::Dict(id) => (3, id.slot().into()),
+        Val::Set(id) => (4, id.slot().into()),
+        object @ (Val::Instance(_)
+        | Val::Object(_)
+        | Val::Class(_)
+        | Val::Function(_)
+        | Val::Iterator(_)
+        | Val::Generator(_)
+        | Val::Exception(_)) => (5, ops::hash_identity(heap, object)),
+        other => {
+            let class = heap.type_name(other);
+            return Err(Fault::unsupported(format!(
+                "`id` of this {class} depends on the interpreter; use the value itself"
+            )));
+        }
+    };
+    Ok(((kind + 1) << 36 | number << 4) as i64)
 }
 
 fn set_attribute(heap: &mut Heap, args: &Args, value: Option<Val>) -> Result<Step> {

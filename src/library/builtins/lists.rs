@@ -25,7 +25,16 @@ pub(super) static LIST_MEMBERS: &[Table] = &[
             _ => None,
         };
         method "sort(*, key=, reverse=)" in Script => |heap, args| sorting::sort(heap, this(args), args, Val::None);
-        method "extend(iterable, /)" in Script => |heap, args| ops::extend(heap, this(args), args[0], Val::None);
+        method "extend(iterable, /)" in Script => |heap, args| ops::extend(heap, this(args), args[0], Val::None), usually |heap, arguments| match *arguments {
+            [Val::List(list), Val::List(more) | Val::Tuple(more)] if heap[more].len() <= 4 && heap[list].room() >= 4 => {
+                (0..heap[more].len()).for_each(|index| {
+                    let item = heap[more][index];
+                    heap[list].push_if_room(item);
+                });
+                Some(Val::None)
+            }
+            _ => None,
+        };
         method "insert(index: index, item, /)" in Script => insert;
         method "remove(item, /)" in Script => remove;
         method "reverse()" in Script => |heap, args| heap.meter.charge(heap[this(args)].len() as u64 / 2).map(|()| heap[this(args)].reverse());

@@ -5,10 +5,10 @@ use crate::buffer::weighs;
 use crate::fault::{Fault, Result};
 use crate::heap::classes::RANGE_ITERATOR;
 use crate::heap::{
-    Args, Collection, Heap, IterState, LoopState, Marker, NativeClass, Object, Step, Table, Val, mix_hash,
-    natives,
+    Args, Collection, Heap, IterState, LoopState, Marker, NativeClass, Object, Step, Table, Val, natives,
 };
 use crate::num::Progression;
+use crate::num::hash::mix;
 use crate::ops::{self, Selection};
 
 pub(super) static BUILTINS: Table = natives![in ""; class "range" in Calc => &RANGE;];
@@ -44,7 +44,7 @@ static MEMBERS: Table = natives![of &RANGE;
         let own = key(this(heap, args)?);
         Ok(heap.downcast::<Progression>(args[0]).map_or(Val::NotImplemented, |other| Val::bool(own == key(heap[other]))))
     };
-    method "__hash__()" in Calc => |heap, args| Ok((key(this(heap, args)?).iter().fold(0, |state, &part| mix_hash(state, part as u64)) >> 1) as i64);
+    method "__hash__()" in Calc => |heap, args| Ok((key(this(heap, args)?).iter().fold(0, |state, &part| mix(state, part as u64)) >> 1) as i64);
     method "__repr__()" in Calc => repr;
 ];
 

@@ -16,6 +16,9 @@ fn sum(heap: &mut Heap, args: &Args) -> Result<Step> {
     let mut sum = match start.unwrap_or(Val::Int(0)) {
         Val::Str(_) if ops::is_iterable(heap, iterable)? => return refuse("strings", "''"),
         Val::Bytes(_) if ops::is_iterable(heap, iterable)? => return refuse("bytes", "b''"),
+        start if heap.as_bytearray(start).is_some() && ops::is_iterable(heap, iterable)? => {
+            return refuse("bytearray", "b''");
+        }
         Val::Int(start) => Sum::Int(start),
         start => Sum::leaving_ints(start),
     };

@@ -19,7 +19,7 @@ use crate::buffer::Text;
 use crate::fault::{Fault, Result};
 use crate::heap::{Heap, Id, Step, Str, Val};
 use crate::lang::{Conversion, Special};
-use crate::text::{self, Direction};
+use crate::text::{self, Direction, Packed};
 pub(crate) use numeral::Numeral;
 pub(crate) use spec::Spec;
 pub(crate) use template::{Fields, fill_template};
@@ -44,12 +44,12 @@ pub(crate) fn field(
     conversion: Option<Conversion>,
     spec: Option<Id<Str>>,
 ) -> Result<Step> {
-    // Times and dates are full of `{minutes:02d}`.
-    if let (Val::Int(number @ 0..100), None, Some("02d" | "02")) =
-        (value, conversion, spec.map(|id| heap.str(id)))
+    if let (Val::Int(number), None) = (value, conversion)
+        && let Some((number, width)) =
+            u32::try_from(number).ok().zip(zero_padding(spec.map_or("", |id| heap.str(id))))
+        && heap.meter.prints_small_ints()
     {
-        let digits = [number / 10, number % 10].map(|digit| char::from(b'0' + digit as u8));
-        return heap.new_short_str(digits.into_iter().collect()).map(Step::Value);
+        return heap.packed_str(Packed::of_number(number, width)).map(Step::Value);
     }
     let spec = spec.map(|id| SpecText(id, 0..heap.str(id).len())).filter(|spec| !spec.1.is_empty());
     match (conversion, &spec) {
@@ -63,6 +63,16 @@ pub(crate) fn field(
             push_field(heap, &mut out, value, conversion, spec)?;
             heap.new_str(out).map(Step::Value)
         }
+    }
+}
+
+/// The width of a spec such as `02d` or of none, which is how most ints are written.
+#[inline]
+fn zero_padding(spec: &str) -> Option<u8> {
+    match *spec.as_bytes() {
+        [] | [b'd'] => Some(0),
+        [b'0', width @ b'1'..=b'9'] | [b'0', width @ b'1'..=b'9', b'd'] => Some(width - b'0'),
+        _ => None,
     }
 }
 

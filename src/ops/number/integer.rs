@@ -29,8 +29,8 @@ pub(super) fn binary(heap: &mut Heap, op: BinaryOp, left: Val, right: Val) -> Re
 }
 
 /// `left op right`, for ints other than bools, if they and the result fit 128 bits.
-#[inline]
-pub(crate) fn on_wide_ints(heap: &mut Heap, op: BinaryOp, left: Val, right: Val) -> Result<Option<Val>> {
+#[inline(always)]
+fn on_wide_ints(heap: &mut Heap, op: BinaryOp, left: Val, right: Val) -> Result<Option<Val>> {
     let Some(result) = wide(heap, left).and_then(|left| wide_binary(op, left, wide(heap, right)?)) else {
         return Ok(None);
     };
@@ -103,6 +103,7 @@ pub(super) fn small_div_mod(dividend: i64, divisor: i64) -> Option<[i64; 2]> {
     Some(if rounded_up { [quotient - 1, remainder + divisor] } else { [quotient, remainder] })
 }
 
+#[inline(never)]
 fn big_binary(heap: &mut Heap, op: BinaryOp, left: Val, right: Val) -> Result<Option<Val>> {
     heap.meter.charge(4)?;
     let Some((a, b)) = as_int(heap, left).zip(as_int(heap, right)) else { return Ok(None) };

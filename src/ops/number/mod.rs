@@ -14,9 +14,9 @@ pub(crate) use crate::num::charge_decimal;
 use crate::num::{float, int};
 pub(crate) use compare::{equal, hash, order};
 pub(crate) use convert::{as_int, ascii, integer_ratio, push_repr, to_complex, to_float, truncate};
-pub(crate) use integer::on_wide_ints;
 
 /// `left op right`, or `None` if either is not a number or CPython has no such operator for them.
+#[inline]
 pub(crate) fn binary(heap: &mut Heap, op: BinaryOp, left: Val, right: Val) -> Result<Option<Val>> {
     if left.is_int() && right.is_int() {
         integer::binary(heap, op, left, right)

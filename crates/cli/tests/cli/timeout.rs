@@ -24,8 +24,8 @@ fn each_request_has_its_own_time() {
     let flags = [&["batch", "--profile=script", NO_FUEL_LIMIT, "--timeout=0.02"], confined].concat();
     let mut batch = Conversation::start(&flags);
     assert_eq!(kind_and_code(&batch.ask(json!({"code": ENDLESS}))), ["limit", "timeout"]);
-    let code = "for i in range(3_000_000): pass\ni";
-    assert_eq!(batch.ask(json!({"code": code, "timeout": 600}))["value"], 2_999_999);
+    let code = "for i in range(9_000_000): pass\ni";
+    assert_eq!(batch.ask(json!({"code": code, "timeout": 600}))["value"], 8_999_999);
     assert_eq!(kind_and_code(&batch.ask(json!({"code": code, "timeout": 1e-12}))), ["limit", "timeout"]);
     for bad in [json!(0), json!(-1), json!("1"), json!(true)] {
         assert_eq!(batch.ask(json!({"code": "1", "timeout": bad}))["error"]["kind"], "request");

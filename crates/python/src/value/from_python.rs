@@ -42,6 +42,21 @@ impl From<PyErr> for Unfit {
     }
 }
 
+/// Says whether the object was a float or a small int.
+#[inline(always)]
+pub fn replace_with_number(place: &mut Value, object: &Bound<'_, PyAny>) -> bool {
+    if let Ok(float) = object.cast_exact::<PyFloat>() {
+        *place = float.value().into();
+    } else if object.is_exact_instance_of::<PyInt>()
+        && let Ok(small) = object.extract::<i64>()
+    {
+        *place = small.into();
+    } else {
+        return false;
+    }
+    true
+}
+
 /// Copies objects that share one memory limit.
 pub struct Intake {
     /// What the objects are, in the plural.
@@ -73,15 +88,8 @@ impl Intake {
 
     #[inline]
     pub fn value(&mut self, object: &Bound<'_, PyAny>) -> Result<Value, Unfit> {
-        if let Ok(float) = object.cast_exact::<PyFloat>() {
-            Ok(float.value().into())
-        } else if object.is_exact_instance_of::<PyInt>()
-            && let Ok(small) = object.extract::<i64>()
-        {
-            Ok(small.into())
-        } else {
-            self.build(object)
-        }
+        let mut number = Value::from(false);
+        if replace_with_number(&mut number, object) { Ok(number) } else { self.build(object) }
     }
 
     pub fn parts(&mut self, object: &Bound<'_, PyAny>, emit: impl FnMut(Part<'_>)) -> Result<(), Unfit> {

@@ -7,7 +7,7 @@ mod to_python;
 
 use noexec::{Container, Items, ValueBuilder, View};
 
-pub use from_python::{Intake, Unfit};
+pub use from_python::{Intake, Unfit, replace_with_number};
 pub use inputs::{Named, each_item, read_named, to_inputs};
 pub use to_python::{Assembler, to_python};
 

@@ -3,21 +3,28 @@
 use super::TextMethod;
 use super::method::bad_argument;
 use crate::fault::{Fault, Result};
-use crate::heap::Val;
+use crate::heap::{Heap, Val};
 use crate::ops;
 use crate::ops::format::{Textual, c_int, ssize};
 use crate::text::{self, Align, Case, Casing, Padding};
 
+pub(super) fn lower_short(heap: &mut Heap, arguments: &[Val]) -> Option<Val> {
+    recase_short(heap, arguments, Case::Lower)
+}
+
+pub(super) fn upper_short(heap: &mut Heap, arguments: &[Val]) -> Option<Val> {
+    recase_short(heap, arguments, Case::Upper)
+}
+
+/// For a short ASCII string.
+#[inline(always)]
+fn recase_short(heap: &mut Heap, arguments: &[Val], case: Case) -> Option<Val> {
+    let [Val::Str(text)] = *arguments else { return None };
+    heap.packed_str(heap.packed(text)?.in_case(case)?).ok()
+}
+
 impl<T: Textual + ?Sized> TextMethod<'_, T> {
     pub fn recase(self, casing: Casing) -> Result<Val> {
-        if let (Val::Str(id), Casing::All(case)) = (self.args.this, casing)
-            && let Some(recased) = self.heap.edit_short(
-                id,
-                if case == Case::Upper { str::make_ascii_uppercase } else { str::make_ascii_lowercase },
-            )?
-        {
-            return Ok(recased);
-        }
         let recased = text::recase(&self.heap.meter, self.text(), casing)?;
         T::finish(self.heap, recased)
     }
@@ -45,6 +52,11 @@ impl<T: Textual + ?Sized> TextMethod<'_, T> {
             return Err(Fault::type_error("can only join an iterable"));
         }
         let items = ops::items(self.heap, iterable)?;
+        if let Some(separator) = self.args.this.as_str().and_then(|separator| self.heap.packed(separator))
+            && let Some(joined) = self.heap.packed_join(&self.heap[items], separator)
+        {
+            return self.heap.packed_str(joined);
+        }
         let (meter, items, separator) = (&self.heap.meter, &self.heap[items], self.text());
         meter.charge(2 * items.len() as u64)?;
         let mut size = separator.size() as u64 * items.len().saturating_sub(1) as u64;

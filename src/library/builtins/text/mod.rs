@@ -25,9 +25,9 @@ pub(super) static BUILTINS: Table = natives![in "";
     function "ord(character: plain, /)" in Calc => functions::ord;
 ];
 
-/// The methods that work alike on str and bytes.
+/// The methods that work alike on str and bytes. Only str has shortcuts.
 macro_rules! shared_members {
-    ($class:expr, $text:ty $(, $split:expr)?) => {
+    ($class:expr, $text:ty $(, [$split:expr, $lower:expr, $upper:expr])?) => {
         natives![of $class;
             method "capitalize()" in Calc => |heap, args| on::<$text>(heap, args).recase(Casing::Capitalized);
             method "center(width: index, fill: plain=, /)" in Calc => |heap, args| on::<$text>(heap, args).justify(Align::Center);
@@ -46,7 +46,7 @@ macro_rules! shared_members {
             method "isupper()" in Calc => |heap, args| on::<$text>(heap, args).is(Class::Upper);
             method "join(iterable: items, /)" in Calc => |heap, args| on::<$text>(heap, args).join();
             method "ljust(width: index, fill: plain=, /)" in Calc => |heap, args| on::<$text>(heap, args).justify(Align::Left);
-            method "lower()" in Calc => |heap, args| on::<$text>(heap, args).recase(Casing::All(Case::Lower));
+            method "lower()" in Calc => |heap, args| on::<$text>(heap, args).recase(Casing::All(Case::Lower)) $(, usually $lower)?;
             method "lstrip(characters: plain=, /)" in Calc => |heap, args| on::<$text>(heap, args).strip(&[Forward]);
             method "partition(separator: plain, /)" in Calc => |heap, args| on::<$text>(heap, args).partition(Forward);
             method "removeprefix(prefix: plain, /)" in Calc => |heap, args| on::<$text>(heap, args).remove_affix(Forward);
@@ -63,14 +63,14 @@ macro_rules! shared_members {
             method "strip(characters: plain=, /)" in Calc => |heap, args| on::<$text>(heap, args).strip(&[Forward, Backward]);
             method "swapcase()" in Calc => |heap, args| on::<$text>(heap, args).recase(Casing::Swapped);
             method "title()" in Calc => |heap, args| on::<$text>(heap, args).recase(Casing::Titled);
-            method "upper()" in Calc => |heap, args| on::<$text>(heap, args).recase(Casing::All(Case::Upper));
+            method "upper()" in Calc => |heap, args| on::<$text>(heap, args).recase(Casing::All(Case::Upper)) $(, usually $upper)?;
             method "zfill(width: index, /)" in Calc => |heap, args| on::<$text>(heap, args).zero_fill();
         ]
     };
 }
 
 pub(super) static STR_MEMBERS: &[Table] = &[
-    shared_members!(&STR, str, split::at_character),
+    shared_members!(&STR, str, [split::at_character, edit::lower_short, edit::upper_short]),
     natives![of &STR;
         constructor "__new__(*arguments, **keywords)" in Calc => functions::str, usually |heap, arguments| match *arguments {
             [Val::Int(value)] if heap.meter.prints_small_ints() => heap.meter.charge(2).and_then(|()| heap.str_of_int(value)).ok(),

@@ -6,8 +6,9 @@ use super::stamp::{Kind, Stamp};
 use super::zone::{Question, ask_offset, is_fixed};
 use super::{holds, timedelta};
 use crate::fault::{Fault, Result};
-use crate::heap::{Args, Heap, Val, mix_hash};
+use crate::heap::{Args, Heap, Val};
 use crate::lang::CompareOp;
+use crate::num::hash::mix;
 
 /// For going from a date to its ordinal and back.
 const CALENDAR_FUEL: u64 = 6;
@@ -86,7 +87,7 @@ pub(super) fn hash(heap: &mut Heap, args: &Args) -> Result<i64> {
     match offset {
         Some(offset) => timedelta::hash(heap, Duration::of(count - offset)),
         // CPython hashes its bytes, differently in each process. Whole days have no low bits to offer.
-        None => Ok((mix_hash(0, count as u64) >> 1 ^ mix_hash(1, count as u64) >> 33) as i64),
+        None => Ok((mix(0, count as u64) >> 1 ^ mix(1, count as u64) >> 33) as i64),
     }
 }
 

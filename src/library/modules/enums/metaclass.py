@@ -23,6 +23,12 @@ class EnumType(type):
             rest["_boundary_"] = boundary
         cls = super().__new__(meta, name, bases, rest, **keywords)
         cls.__unhashable = []
+        if bases:
+            # It is kept for making members. Reached as an attribute, it only looks one up.
+            cls.__own_new = cls.__new__ if "__new__" in body else None
+            cls.__new__ = cls.__look_up
+        else:
+            cls.__own_new, cls.__look_up = None, staticmethod(cls.__new__)
         if is_own:
             return cls
 
@@ -127,8 +133,8 @@ def data_type(name: str, bases: tuple) -> type:
 def constructor(cls: type) -> Callable:
     """The `__new__` of `Enum` itself makes nothing: it looks a member up."""
     for base in (cls, *cls.__bases__[-1].__mro__):
-        if isinstance(base, EnumType) and base.__bases__ != (object,) and "__new__" in namespace(base):
-            return base.__new__
+        if isinstance(base, EnumType) and base.__own_new is not None:
+            return base.__own_new
     return cls._member_type_.__new__
 
 
