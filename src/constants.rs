@@ -8,6 +8,7 @@ use crate::lang::bytecode::Unit;
 use crate::meter::Meter;
 use crate::ops::transfer;
 use crate::options::Options;
+use crate::profile::HAS_PROGRAMS;
 use crate::registry::REGISTRY;
 
 /// One copy for each run that has been under way at the same time.
@@ -18,7 +19,7 @@ impl Copies {
     /// Gives a new heap the constants that `unit` uses.
     #[inline]
     pub fn lend(&self, heap: &mut Heap, unit: &Unit, options: &Options) -> Result<()> {
-        if options.constants.is_some() && cfg!(feature = "script") {
+        if options.constants.is_some() && HAS_PROGRAMS {
             let idle = self.0.lock().unwrap_or_else(PoisonError::into_inner).pop();
             heap.adopt(idle.map_or_else(|| copy(unit, options), Ok)?);
         }
@@ -27,7 +28,7 @@ impl Copies {
 
     #[inline]
     pub fn take_back(&self, heap: &mut Heap) {
-        if let Some(idle) = cfg!(feature = "script").then(|| heap.release()).flatten() {
+        if let Some(idle) = HAS_PROGRAMS.then(|| heap.release()).flatten() {
             self.0.lock().unwrap_or_else(PoisonError::into_inner).push(idle);
         }
     }

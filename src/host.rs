@@ -4,6 +4,7 @@ use std::fmt;
 use std::pin::Pin;
 use std::sync::Arc;
 
+use crate::profile::HAS_PROGRAMS;
 use crate::value::Value;
 
 pub(crate) type Later = Pin<Box<dyn Future<Output = HostReply> + Send>>;
@@ -133,7 +134,7 @@ pub(crate) struct Functions(Option<Arc<Vec<HostFunction>>>);
 
 impl Functions {
     pub fn all(&self) -> &[HostFunction] {
-        self.0.as_deref().filter(|_| cfg!(feature = "script")).map_or(&[], Vec::as_slice)
+        self.0.as_deref().filter(|_| HAS_PROGRAMS).map_or(&[], Vec::as_slice)
     }
 
     pub fn is_empty(&self) -> bool {

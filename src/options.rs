@@ -10,6 +10,7 @@ use crate::error::Error;
 use crate::host::{Functions, HostFunction};
 use crate::limits::{Limit, Limits};
 use crate::meter::{Cancel, Clock};
+use crate::profile::HAS_PROGRAMS;
 use crate::profile::Profile;
 use crate::value::Inputs;
 pub(crate) use now::Now;
@@ -264,7 +265,7 @@ impl Options {
     pub(crate) fn check(&self) -> Result<(), Error> {
         let is_built = match self.profile {
             Profile::Strict => true,
-            Profile::Calc | Profile::Script => cfg!(feature = "script"),
+            Profile::Calc | Profile::Script => HAS_PROGRAMS,
             Profile::Full => cfg!(feature = "full"),
         };
         if !is_built {

@@ -5,6 +5,10 @@ use std::str::FromStr;
 
 use crate::error::Error;
 
+/// Whether this build has any profile but `strict`. If not, nothing can make an object, a call or a loop, and saying so
+/// at a few gateways lets the linker drop all that lies behind them.
+pub(crate) const HAS_PROGRAMS: bool = cfg!(feature = "script");
+
 /// A subset of Python. Each profile contains the one before it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]

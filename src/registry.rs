@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::fault::{Fault, Result};
 use crate::heap::{Module, Registry};
 use crate::lang::bytecode::Unit;
+use crate::profile::HAS_PROGRAMS;
 use crate::{call, compile, front, library, vm};
 
 pub(crate) static REGISTRY: Registry = Registry {
@@ -12,9 +13,9 @@ pub(crate) static REGISTRY: Registry = Registry {
     core_members: library::CORE_MEMBERS,
     iterator_members: library::ITERATOR_MEMBERS,
     boundary: &library::BOUNDARY,
-    call: call::call,
-    unit_of,
-    reenter: vm::reenter,
+    call: if HAS_PROGRAMS { call::call } else { |heap, callee, _, _| Err(call::not_callable(heap, callee)) },
+    unit_of: if HAS_PROGRAMS { unit_of } else { |_| Err(vm::beyond_strict()) },
+    reenter: if HAS_PROGRAMS { vm::reenter } else { |_, _| Err(vm::beyond_strict()) },
 };
 
 /// No run is charged for compiling, or its counts would depend on the runs before it.

@@ -8,6 +8,7 @@ use super::loops::{Loop, Sink};
 use crate::lang::bytecode::{Instruction, NO_REG, Reg};
 use crate::lang::tree::{Call, Class, Comprehension, ExprId, Function, NameId};
 use crate::lang::{BinaryOp, CompareOp};
+use crate::profile::HAS_PROGRAMS;
 use crate::span::Span;
 
 #[derive(Clone, Copy)]
@@ -131,8 +132,8 @@ impl<'t> Compiler<'t> {
         {
             // A body is compiled by recursion, so its frame is kept apart from the large one of `work`.
             match job {
-                Job::Function(function) => self.function(function),
-                Job::ClassBody(class) => self.class_body(class),
+                Job::Function(function) if HAS_PROGRAMS => self.function(function),
+                Job::ClassBody(class) if HAS_PROGRAMS => self.class_body(class),
                 _ => self.work(job),
             }
         }
@@ -141,6 +142,18 @@ impl<'t> Compiler<'t> {
     #[inline(never)]
     fn work(&mut self, job: Job<'t>) {
         match job {
+            Job::Function(_)
+            | Job::ClassBody(_)
+            | Job::Comprehension(_)
+            | Job::Clause { .. }
+            | Job::Consume(_)
+                if !HAS_PROGRAMS => {}
+            Job::Keywords { .. }
+            | Job::Delete(_)
+            | Job::EndLambda(_)
+            | Job::EndGenerator(_)
+            | Job::IterateOver(_)
+                if !HAS_PROGRAMS => {}
             Job::Evaluate(id) => self.evaluate(id),
             Job::Read(id) if self.plan_kept(id, true) => {}
             Job::Read(id) | Job::Compute(id) => self.compute(id),

@@ -7,6 +7,7 @@ use super::agenda::Job::{self, Bind, Compute, Own};
 use crate::lang::bytecode::Instruction;
 use crate::lang::tree::{Constant, Expr, ExprId, ExprKind};
 use crate::lang::{BinaryOp, UnaryOp};
+use crate::profile::HAS_PROGRAMS;
 
 const SHARED_STRING_BYTES: usize = 32;
 const RECENT_STRINGS: usize = 251;
@@ -14,10 +15,12 @@ const RECENT_STRINGS: usize = 251;
 #[derive(Clone, Copy, PartialEq)]
 enum Constancy {
     Varies,
-    /// A number that takes no longer to compute than to look up, and is no longer than its text.
-    Plain,
+    /// An int or a float, with or without a minus.
+    Number,
     /// Any other literal.
     Literal,
+    /// Arithmetic that takes no longer to compute than to look up.
+    Plain,
     Power,
     Tuple,
     /// A list or a set, which is constant only where nothing can change it.
@@ -39,15 +42,16 @@ fn classify(exprs: &[Expr]) -> Vec<Constancy> {
     for expr in exprs {
         let of = |id: ExprId| all.get(id as usize).copied().unwrap_or(Varies);
         let are_data =
-            |items: &[ExprId]| items.iter().all(|&item| matches!(of(item), Plain | Literal | Tuple));
+            |items: &[ExprId]| items.iter().all(|&item| matches!(of(item), Number | Literal | Tuple));
         let constancy = match expr.kind {
-            ExprKind::Constant(Constant::Int(_) | Constant::Float(_)) => Plain,
+            ExprKind::Constant(Constant::Int(_) | Constant::Float(_)) => Number,
             ExprKind::Constant(_) => Literal,
-            ExprKind::Unary(UnaryOp::Minus, operand) if matches!(of(operand), Plain | Power) => of(operand),
-            ExprKind::Binary(left, op, right) => match (of(left), op, of(right)) {
-                (Plain | Power, BinaryOp::Pow | BinaryOp::LShift, Plain | Power) => Power,
-                (Plain, _, Plain) => Plain,
-                (Plain | Power, _, Plain | Power) => Power,
+            ExprKind::Unary(UnaryOp::Minus, operand) if matches!(of(operand), Number | Plain | Power) => {
+                of(operand)
+            }
+            ExprKind::Binary(left, op, right) => match [of(left), of(right)] {
+                [Number | Plain, Number | Plain] if !matches!(op, BinaryOp::Pow | BinaryOp::LShift) => Plain,
+                [Number | Plain | Power, Number | Plain | Power] => Power,
                 _ => Varies,
             },
             ExprKind::Tuple(ref items) if are_data(items) => Tuple,
@@ -62,7 +66,7 @@ fn classify(exprs: &[Expr]) -> Vec<Constancy> {
 impl Compiler<'_> {
     /// Plans to evaluate an expression only once, if it is worth that, and says whether it is.
     pub(super) fn plan_kept(&mut self, id: ExprId, is_only_read: bool) -> bool {
-        let may_repeat = cfg!(feature = "script") && (self.loops > 0 || !self.enclosing.is_empty());
+        let may_repeat = HAS_PROGRAMS && (self.loops > 0 || !self.enclosing.is_empty());
         if !may_repeat || self.constancies.is_inside_kept || self.folding.is_some() {
             return false;
         }

@@ -11,6 +11,9 @@ use crate::lang::CompareOp;
 use crate::lang::bytecode::{Instruction, LOOP_REGISTERS, Reg, Region, Shape};
 use crate::lang::tree::{Call, Comprehension, Constant, Consumption, Element, ExprId, ExprKind};
 
+/// What the generator adds to the qualified names of the functions inside it.
+const NAME_PREFIX: &str = "<genexpr>.";
+
 #[derive(Clone, Copy)]
 pub(super) struct Fed<'t> {
     id: ExprId,
@@ -143,6 +146,7 @@ impl<'t> Compiler<'t> {
             self.out.emit(Instruction::CheckBuiltin { register: result - 1 });
         }
         self.push_variables(self.scope(of.scope));
+        self.out.name_prefix.push_str(NAME_PREFIX);
         self.out.begin_region(Region { generator: Some(of.scope), ..outside });
         let sink = Sink { result, fed: Some((exit, outside)) };
         self.plan(&[Job::Clause { of, index: 0, state, sink }, Consume(Consuming::End(fed, exit, outside))]);
@@ -150,6 +154,7 @@ impl<'t> Compiler<'t> {
 
     fn end_consumption(&mut self, fed: Fed<'t>, exit: Label, outside: Region) {
         self.out.begin_region(outside);
+        self.out.name_prefix.truncate(self.out.name_prefix.len() - NAME_PREFIX.len());
         self.out.pop(LOOP_REGISTERS + self.scope(fed.of.scope).variables.len());
         self.out.span = self.expr(fed.id).span;
         match fed.consumption {

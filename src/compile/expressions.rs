@@ -6,6 +6,7 @@ use super::displays::Display;
 use crate::lang::bytecode::{Instruction, NO_REG, Shape};
 use crate::lang::tree::{Constant, Element, Expr, ExprId, ExprKind};
 use crate::lang::{BinaryOp, CompareOp, UnaryOp};
+use crate::profile::HAS_PROGRAMS;
 
 impl<'t> Compiler<'t> {
     pub(super) fn expr(&self, id: ExprId) -> &'t Expr {
@@ -23,6 +24,8 @@ impl<'t> Compiler<'t> {
         let Expr { kind, span } = self.expr(id);
         self.out.span = *span;
         match *kind {
+            ExprKind::Call(_) | ExprKind::Class(_) | ExprKind::Generic(_) | ExprKind::Comprehension(_)
+                if !HAS_PROGRAMS => {}
             ExprKind::Constant(ref constant) => self.load_constant(constant),
             ExprKind::Name(name) => self.load_name(name),
             ExprKind::Named(name, value) => {

@@ -5,6 +5,7 @@ use super::agenda::Job::{self, At, Evaluate, Pop};
 use super::assembler::Label;
 use crate::lang::bytecode::{Instruction, LOOP_REGISTERS, NO_REG, Reg, Region};
 use crate::lang::tree::{Constant, ExprId, ExprKind, NameId, Stmt, StmtKind};
+use crate::profile::HAS_PROGRAMS;
 
 /// Something that `break`, `continue` or `return` has to leave.
 #[derive(Clone, Copy)]
@@ -31,6 +32,9 @@ impl<'t> Compiler<'t> {
         for statement in body {
             self.out.span = statement.span;
             match &statement.kind {
+                StmtKind::Assign { targets, value } => self.assign(targets, *value),
+                &StmtKind::Expr(value) if !HAS_PROGRAMS => self.perform(&[Evaluate(value), Pop(1)]),
+                _ if !HAS_PROGRAMS => {}
                 StmtKind::If { branches, otherwise } => self.if_statement(branches, otherwise),
                 StmtKind::While { test, body, otherwise } => self.while_loop(*test, body, otherwise),
                 StmtKind::For { target, iterable, body, otherwise } => {
@@ -41,7 +45,6 @@ impl<'t> Compiler<'t> {
                 }
                 StmtKind::With { items, body } => self.with_statement(items, body),
                 StmtKind::Match { subject, cases } => self.match_statement(*subject, cases),
-                StmtKind::Assign { targets, value } => self.assign(targets, *value),
                 simple => self.simple_statement(simple),
             }
             // The rest is dead. Each exit has code for every block that it leaves, so a line full of them is huge.

@@ -141,11 +141,16 @@ fn read(
     check_length(source, options)?;
     let mut lexer = lexer::Lexer::new(source, &options.limits);
     markdown::for_each_code_block(source, options.markdown, |block| lexer.read(block))?;
-    let (tokens, mut notes) = lexer.finish();
+    let (mut tokens, mut notes) = lexer.finish();
     guard::check(&tokens, source.len())?;
-    let module = match sums::statement(&tokens, &mut notes.exprs) {
+    let module = match sums::whole(&tokens, &mut notes.exprs) {
         Some(statement) => vec![statement],
-        None => parse::module(source, fences::insert(tokens))?,
+        None => {
+            let lines = sums::take_out(&mut tokens, &mut notes.exprs);
+            let mut module = parse::module(source, fences::insert(tokens))?;
+            sums::put_back(&mut module, lines);
+            module
+        }
     };
     lower::module(&module, notes, gate::Gate::new(source, options, entry.is_some(), library, notebook), entry)
 }

@@ -266,8 +266,11 @@ impl Heap {
         let room = if let Class::Defined(id) = class { self[self[id].fields].len().min(16) } else { 0 };
         let (fields, serial) = (self.new_seq(room)?, self.new_serial());
         let id = self.add(Instance { class, base, fields, serial })?;
-        if let Val::Exception(raised) = base {
-            self[raised].instance = Some(id);
+        match base {
+            Val::Exception(raised) => self[raised].instance = Some(id),
+            // Its methods hand this out, where CPython's make a copy.
+            Val::Str(text) => self.note_reuse(text),
+            _ => {}
         }
         Ok(id)
     }

@@ -81,10 +81,8 @@ static EXCEPTIONS: [NativeClass; COUNT] = {
             Exception::AttributeError => "name obj",
             Exception::ImportError => "msg name name_from path",
             Exception::NameError => "name",
-            Exception::OsError => "characters_written errno filename filename2 strerror",
-            Exception::SyntaxError => {
-                "end_lineno end_offset filename lineno msg offset print_file_and_line text"
-            }
+            Exception::OsError => "characters_written",
+            Exception::SyntaxError => "end_lineno end_offset offset print_file_and_line text",
             Exception::UnicodeDecodeError | Exception::UnicodeEncodeError => {
                 "encoding end object reason start"
             }

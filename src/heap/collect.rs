@@ -8,6 +8,7 @@ use super::{
 };
 use super::{Raised, Seq, Set, Stored, Val};
 use crate::fault::{Cause, Result};
+use crate::profile::HAS_PROGRAMS;
 
 /// Garbage that is not worth a collection.
 const MIN_INTERVAL_BYTES: u64 = 256 << 10;
@@ -204,6 +205,29 @@ impl Marker<'_> {
         self.trace_each(|marker, dict: &Dict| {
             dict.positions().iter().for_each(|entry| marker.mark_all(&[entry.key, entry.value]));
         });
+        self.trace_each(|marker, raised: &Raised| {
+            marker.keep(raised.args);
+            marker.keep_any(raised.instance);
+            marker.keep_any(raised.cause);
+            marker.keep_any(raised.context);
+            marker.keep_any(raised.attributes);
+            raised.trace.iter().for_each(|location| marker.keep(location.source));
+        });
+        self.trace_each(|marker, linked: &Linked| {
+            marker.keep_any(linked.globals);
+            marker.mark_all(&linked.constants);
+            linked.caches.iter().for_each(|cache| marker.mark(cache.found));
+        });
+        if HAS_PROGRAMS {
+            self.trace_objects();
+        }
+        while let Some(id) = self.heap.arenas.strs.untraced() {
+            self.heap.trace_str(id);
+        }
+        self.visits > before
+    }
+
+    fn trace_objects(&mut self) {
         self.trace_each(|marker, instance: &Instance| {
             marker.mark_all(&[instance.class.value(), instance.base]);
             marker.mark_all(&instance.fields);
@@ -214,14 +238,6 @@ impl Marker<'_> {
         self.trace_each(|marker, generator: &Generator| {
             marker.keep(generator.linked);
             marker.mark_all(&generator.registers);
-        });
-        self.trace_each(|marker, raised: &Raised| {
-            marker.keep(raised.args);
-            marker.keep_any(raised.instance);
-            marker.keep_any(raised.cause);
-            marker.keep_any(raised.context);
-            marker.keep_any(raised.attributes);
-            raised.trace.iter().for_each(|location| marker.keep(location.source));
         });
         self.trace_each(|marker, function: &Function| {
             marker.keep(function.linked);
@@ -235,15 +251,6 @@ impl Marker<'_> {
             marker.keep_any(class.meta);
             marker.keep_any(class.complaint);
         });
-        self.trace_each(|marker, linked: &Linked| {
-            marker.keep_any(linked.globals);
-            marker.mark_all(&linked.constants);
-            linked.caches.iter().for_each(|cache| marker.mark(cache.found));
-        });
-        while let Some(id) = self.heap.arenas.strs.untraced() {
-            self.heap.trace_str(id);
-        }
-        self.visits > before
     }
 
     fn trace_each<T: Stored>(&mut self, trace: impl Fn(&mut Self, &T)) {

@@ -142,18 +142,24 @@ impl Dict {
         meter: &Meter,
         hash: impl FnOnce() -> u64,
         is_key: impl Fn(Val) -> bool,
-    ) -> Option<&Entry> {
+    ) -> Option<(usize, Val)> {
         if self.index.is_empty() {
-            return self.entries.iter().find(|entry| is_key(entry.key));
+            return self
+                .entries
+                .iter()
+                .enumerate()
+                .find(|(_, entry)| is_key(entry.key))
+                .map(|(position, entry)| (position, entry.value));
         }
         if self.index.len() > 32 && !meter.is_cached() {
             return None;
         }
         let mut search = Search::new(hash());
         for _ in 0..3 {
-            let entry = self.entries.get(self.index[search.next_place(self.index.len())] as usize)?;
+            let position = self.index[search.next_place(self.index.len())] as usize;
+            let entry = self.entries.get(position)?;
             if is_key(entry.key) {
-                return Some(entry);
+                return Some((position, entry.value));
             }
         }
         None
@@ -256,10 +262,10 @@ impl Dict {
 }
 
 impl Heap {
-    /// `dict[key]`, if that int or that very string is found at a glance, as a constant in a record mostly is.
+    /// The position and the value of a key, if that int or that very string is found at a glance, as a constant in a record mostly is.
     #[inline(always)]
-    pub fn spot_value(&self, dict: Id<Dict>, key: Val) -> Option<Val> {
-        let entry = match key {
+    pub fn spot(&self, dict: Id<Dict>, key: Val) -> Option<(usize, Val)> {
+        match key {
             Val::Str(id) => {
                 self[dict].spot(&self.meter, || self[id].known_hash().into(), |key| key.as_str() == Some(id))
             }
@@ -267,8 +273,7 @@ impl Heap {
                 self[dict].spot(&self.meter, || int as u64, |key| matches!(key, Val::Int(key) if key == int))
             }
             _ => None,
-        };
-        entry.map(|entry| entry.value)
+        }
     }
 
     /// A dict of these keys and values in turn, if there are few and the keys are strings that are surely distinct.

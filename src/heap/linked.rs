@@ -97,10 +97,13 @@ impl Heap {
         Ok(self[linked].constants[index])
     }
 
-    /// Keeps a value in a constant's place. A large int is not worth its memory.
+    /// Keeps a value in a constant's place. A large int is not worth its memory, and each NaN is a new object.
     pub fn remember(&mut self, linked: Id<Linked>, index: u32, value: Val) {
-        if !matches!(value, Val::BigInt(id) if self[id].bits() > MAX_REMEMBERED_BITS) {
-            self[linked].constants[index as usize] = value;
+        match value {
+            Val::BigInt(id) if self[id].bits() > MAX_REMEMBERED_BITS => {}
+            Val::Float(float) if float.get().is_nan() => {}
+            Val::Complex(_) => {}
+            _ => self[linked].constants[index as usize] = value,
         }
     }
 

@@ -284,13 +284,14 @@ impl Heap {
     }
 
     /// Like [`Heap::new_int`], for a value that was allocated with room for `words`, and has not grown.
+    #[inline(always)]
     pub fn new_fitted_int(&mut self, value: BigInt, words: u64) -> Result<Val> {
-        let used = value.bits().div_ceil(64);
+        let used = value.iter_u64_digits().len() as u64;
         if used < 2 || used > words || used + 2 < words {
             return self.new_int(value);
         }
-        self.meter.reserve(objects::int_bytes(&value))?;
-        self.add(value).map(Val::BigInt)
+        self.meter.reserve(block_bytes(used, 8))?;
+        self.add_inline(value).map(Val::BigInt)
     }
 
     pub fn copy_int(&mut self, value: &BigInt) -> Result<Val> {

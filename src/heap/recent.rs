@@ -9,7 +9,7 @@ const PLACES: usize = 256;
 /// A run with fewer strings than this is spared the table.
 const MIN_STRINGS: u64 = 200;
 
-/// It keeps no string alive.
+/// A text has two places, so that two which collide need not evict each other. It keeps no string alive.
 #[derive(Default)]
 pub(super) struct RecentStrings(Option<Box<[Recent; PLACES]>>);
 
@@ -41,12 +41,14 @@ impl Heap {
 
     #[inline]
     pub fn packed_str(&mut self, text: Packed) -> Result<Val> {
-        match self.recent_strings.0.as_ref().map(|places| &places[text.place(PLACES)]) {
-            Some(&Some((known, id))) if known == text => {
+        let pair =
+            self.recent_strings.0.as_ref().map(|places| &places.as_chunks::<2>().0[text.place(PLACES / 2)]);
+        match pair.and_then(|pair| pair.iter().flatten().find(|(known, _)| *known == text)) {
+            Some(&(_, id)) => {
                 self.note_reuse(id);
                 self.meter.charge(1).map(|()| Val::Str(id))
             }
-            _ => self.add_recent(text),
+            None => self.add_recent(text),
         }
     }
 
@@ -57,7 +59,10 @@ impl Heap {
         }
         let id = text.with_str(|text| self.add_copy(text))?;
         match &mut self.recent_strings.0 {
-            Some(places) => places[text.place(PLACES)] = Some((text, id)),
+            Some(places) => {
+                let [first, second] = &mut places.as_chunks_mut().0[text.place(PLACES / 2)];
+                *(if first.is_none() { first } else { second }) = Some((text, id));
+            }
             None if self.arenas.strs.slots() >= MIN_STRINGS => self.recent_strings.0 = Some(empty_places()),
             None => {}
         }

@@ -30,7 +30,7 @@ const REUSED: u32 = 1 << 31;
 pub(crate) struct Str {
     storage: Storage,
     /// Its length, and [`REUSED`].
-    chars: Cell<u32>,
+    chars: u32,
     /// Zero until it is needed.
     hash: Cell<u32>,
 }
@@ -134,7 +134,7 @@ impl Heap {
     /// `len(string)`.
     #[inline]
     pub fn char_count(&self, id: Id<Str>) -> usize {
-        (self[id].chars.get() & !REUSED) as usize
+        (self[id].chars & !REUSED) as usize
     }
 
     #[inline]
@@ -202,21 +202,20 @@ impl Heap {
         if text.len() > INLINE_BYTES || !text.is_ascii() {
             return self.add_short(text.into());
         }
-        let id = self.add_inline(Str { chars: Cell::new(text.len() as u32), ..Str::default() })?;
+        let id = self.add_inline(Str { chars: text.len() as u32, ..Str::default() })?;
         if let Storage::Short(empty) = &mut self.arenas.strs[id].storage {
             empty.push_str(text);
         }
         Ok(id)
     }
 
-    pub(super) fn note_reuse(&self, id: Id<Str>) {
-        let chars = &self[id].chars;
-        chars.set(chars.get() | REUSED);
+    pub(super) fn note_reuse(&mut self, id: Id<Str>) {
+        self[id].chars |= REUSED;
     }
 
     /// Whether one object stands for strings that were made apart.
     pub fn is_reused(&self, id: Id<Str>) -> bool {
-        self[id].chars.get() & REUSED != 0
+        self[id].chars & REUSED != 0
     }
 
     /// Its bytes are few enough to be paid for just after they are copied.
@@ -227,7 +226,7 @@ impl Heap {
             self.meter.charge(4)?;
         }
         let chars = if text.is_ascii() { text.len() } else { text.chars().count() } as u32;
-        self.add(Str { storage: Storage::Short(text), chars: Cell::new(chars), hash: Cell::new(0) })
+        self.add(Str { storage: Storage::Short(text), chars, hash: Cell::new(0) })
     }
 
     pub fn add_text(&mut self, text: Text) -> Result<Id<Str>> {
@@ -246,7 +245,7 @@ impl Heap {
         let mut long = LongText { text, ..LongText::default() };
         long.post_signs(&self.meter, chars)?;
         let storage = Storage::Prefix { of: self.add(long)?, bytes: bytes as u32 };
-        self.add(Str { storage, chars: Cell::new(chars as u32), hash: Cell::new(0) })
+        self.add(Str { storage, chars: chars as u32, hash: Cell::new(0) })
     }
 
     /// The string of the ASCII character at a byte offset, if it has been made before.
@@ -295,8 +294,7 @@ impl Heap {
             {
                 let storage =
                     Storage::Part { of, start: offset + bytes.start as u32, end: offset + bytes.end as u32 };
-                self.add(Str { storage, chars: Cell::new(bytes.len() as u32), hash: Cell::new(0) })
-                    .map(Val::Str)
+                self.add(Str { storage, chars: bytes.len() as u32, hash: Cell::new(0) }).map(Val::Str)
             }
             part if self.is_ascii(id) => {
                 self.add_long(Text::copied(&self.meter, part)?, part.len()).map(Val::Str)
@@ -328,11 +326,7 @@ impl Heap {
             self[of] = long;
             posted?;
             return self
-                .add(Str {
-                    storage: Storage::Prefix { of, bytes },
-                    chars: Cell::new(chars),
-                    hash: Cell::new(0),
-                })
+                .add(Str { storage: Storage::Prefix { of, bytes }, chars, hash: Cell::new(0) })
                 .map(Val::Str);
         }
         let mut joined = Text::with_capacity(&self.meter, head.len() as u64 + tail.len() as u64)?;

@@ -8,6 +8,7 @@ use super::{
 use super::{NativeClass, Raised, Seq, Set, Str};
 use crate::buffer::weighs;
 use crate::num::Complex;
+use crate::profile::HAS_PROGRAMS;
 
 /// It has no `PartialEq`, `Hash` or `Display` on purpose: those cost fuel, and live in `ops`.
 ///
@@ -124,7 +125,7 @@ impl Val {
     /// Whether only its class's special methods say how it behaves. Other values are handled inline.
     #[inline]
     pub fn has_protocol(self) -> bool {
-        matches!(self, Val::Class(_) | Val::Instance(_) | Val::Object(_))
+        HAS_PROGRAMS && matches!(self, Val::Class(_) | Val::Instance(_) | Val::Object(_))
     }
 
     /// Whether this is a special method of a core class, which does what its operator does inline.

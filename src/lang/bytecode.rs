@@ -521,6 +521,20 @@ pub(crate) enum Instruction {
 
 const _: () = assert!(size_of::<Instruction>() <= 16);
 
+/// A pattern for the instructions with much code behind them that no `strict` program has.
+macro_rules! wider_than_strict {
+    () => {
+        wider_than_strict!(
+            LoadMember Import LoadGlobal MakeCell AddToSum EndSum Attribute StoreAttribute DeleteAttribute Subscript Slice
+            DeleteSubscript Format Spread Unpack Iterate BeginLoop Next MakeFunction MakeGenerator CallWithKeywords
+            GatherArguments CallPacked SpreadKeywords LoadMethod CallMethod Yield Delegate Raise Reraise FailAssertion
+            MatchException
+        )
+    };
+    ($($name:ident)+) => { $(Instruction::$name { .. })|+ };
+}
+pub(crate) use wider_than_strict;
+
 impl Instruction {
     /// The register that receives the instruction's one result.
     pub fn destination(&mut self) -> Option<&mut Reg> {

@@ -303,11 +303,11 @@ fn first_difference(heap: &mut Heap, left: Id<Seq>, right: Id<Seq>) -> Result<Op
 /// so that question is refused unless the language settles it.
 pub(crate) fn identity(heap: &mut Heap, left: Val, right: Val) -> Result<bool> {
     let is_accidental = match (left, right) {
-        // One object here is one in CPython too, unless it was reused.
-        (Val::Str(_) | Val::Bytes(_) | Val::Tuple(_) | Val::FrozenSet(_), _)
+        // One object here is one in CPython too, unless it stands for several.
+        (Val::Str(_) | Val::Tuple(_), _)
             if heap.settings.profile >= Profile::Full
                 && left.is_identical(right)
-                && !left.as_str().is_some_and(|id| heap.is_reused(id)) =>
+                && !left.as_str().is_some_and(|id| heap.char_count(id) < 2 || heap.is_reused(id)) =>
         {
             false
         }

@@ -64,7 +64,7 @@ pub(crate) use mapping::as_dict;
 pub(crate) use protocols::{begin_len, index, inline_length, inline_truth, length, slice_bound};
 pub(crate) use protocols::{to_index, to_real, truth};
 pub(crate) use repr::{
-    begin_repr, begin_str, guarded_repr, push_repr, push_str, qualified_class_name, repr, str,
+    begin_repr, begin_str, guarded_repr, push_arguments, push_repr, push_str, qualified_class_name, repr, str,
 };
 pub(crate) use slice::Selection;
 pub(crate) use sort::sort;

@@ -6,7 +6,7 @@ use super::special::{Handler, handler, invoke, settle};
 use super::walk::{MAX_DATA_DEPTH, Visit, Walk};
 use crate::buffer::Text;
 use crate::fault::{Fault, Result};
-use crate::heap::{Bound, Class, Heap, Member, Owner, Role, Step, Val, classes};
+use crate::heap::{Bound, Class, Heap, Id, Member, Owner, Raised, Role, Step, Val, classes};
 use crate::lang::{Exception, Special};
 use crate::limits::Limit;
 use crate::text;
@@ -81,6 +81,15 @@ pub(crate) fn push_str(heap: &mut Heap, out: &mut Text, mut value: Val) -> Resul
             [only] => value = only,
             _ => value = Val::Tuple(heap[id].args),
         }
+    }
+}
+
+/// Appends an exception's text as `BaseException` gives it.
+pub(crate) fn push_arguments(heap: &mut Heap, out: &mut Text, id: Id<Raised>) -> Result<()> {
+    match heap[heap[id].args][..] {
+        [] => Ok(()),
+        [only] => push_str(heap, out, only),
+        _ => push_str(heap, out, Val::Tuple(heap[id].args)),
     }
 }
 

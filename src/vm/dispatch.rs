@@ -7,6 +7,7 @@ use crate::fault::Result;
 use crate::heap::{Heap, Scope};
 use crate::lang::bytecode::Unit;
 use crate::lang::quick::WINDOW;
+use crate::profile::HAS_PROGRAMS;
 
 /// A VM that has looped or called this often sets up the quick instructions. One formula never does.
 pub(super) const WARM: u32 = 8;
@@ -33,7 +34,7 @@ impl Vm {
                 return Ok(());
             }
             // `strict` has no loops, so a build of it alone leaves the rest out.
-            if self.heat < WARM || !cfg!(feature = "script") {
+            if self.heat < WARM || !HAS_PROGRAMS {
                 let address = self.frame.next;
                 self.step(heap, scope, unit)?;
                 self.heat = self.heat.saturating_add(u32::from(address == 0 || self.frame.next <= address));

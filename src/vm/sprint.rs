@@ -57,9 +57,10 @@ impl Vm {
                     go_on!($($ticks)?)
                 }};
             }
+            /// A jump that is taken costs a second tick.
             macro_rules! go_to {
                 ($target:expr) => {{
-                    let (target, ticks) = ($target as usize, horizon - address as i64 - 1);
+                    let (target, ticks) = ($target as usize, horizon - address as i64 - 2);
                     (horizon, address) = (ticks + target as i64, target);
                     if ticks < 0 {
                         std::hint::cold_path();
@@ -145,7 +146,11 @@ impl Vm {
             }
             macro_rules! item_of_dict {
                 ($container:expr, $key:expr) => {
-                    if let Val::Dict(id) = at!($container) { heap.spot_value(id, $key) } else { None }
+                    if let Val::Dict(id) = at!($container) {
+                        heap.spot(id, $key).map(|(_, value)| value)
+                    } else {
+                        None
+                    }
                 };
             }
 
@@ -248,7 +253,7 @@ impl Vm {
                     if let (Val::Int(total), Val::None, Some(item)) = (at!(sum), at!(rest), item.small_int())
                         && let Some(total) = total.checked_add(item)
                     {
-                        done!(sum, Val::Int(total))
+                        done!(sum, Val::Int(total), 1)
                     } else if let Some(total) = Sum::in_registers([at!(sum), at!(rest)]).plus_inline(item) {
                         [at!(sum), at!(rest)] = total.registers();
                         go_on!(3)
@@ -265,7 +270,12 @@ impl Vm {
                     }
                 }
                 Quick::Contains { is_negated, to, item, container, branch } => {
-                    if let Some(is_found) = detours.contains(heap, at!(container), at!(item)) {
+                    let is_spotted =
+                        matches!(at!(item), Val::Str(_)) && item_of_dict!(container, at!(item)).is_some();
+                    if let Some(is_found) = is_spotted
+                        .then_some(true)
+                        .or_else(|| detours.contains(heap, at!(container), at!(item)))
+                    {
                         (at!(to), horizon) = (Val::bool(is_found != is_negated), horizon - DETOUR);
                         let Some((when, target)) = branch else { go_on!() };
                         address += 1;
@@ -340,6 +350,11 @@ impl Vm {
                         list[index] = at!(from);
                         meter.charge_write();
                         go_on!(1)
+                    } else if let (Val::Dict(id), name @ Val::Str(_)) = (at!(container), at!(key))
+                        && let Some((position, _)) = heap.spot(id, name)
+                    {
+                        heap[id].set_value(position, at!(from));
+                        go_on!(4)
                     } else if detours.store_subscript(heap, locals, container, key, from) {
                         go_on!(DETOUR)
                     }
@@ -430,6 +445,7 @@ impl Vm {
                             }
                             *left = left.wrapping_sub(1);
                             at!(to) = Val::Int(std::mem::replace(next, next.wrapping_add(*step)));
+                            horizon -= 1;
                             go_to!(target)
                         }
                         Some([Val::List(id) | Val::Tuple(id), Val::Int(index), Val::None]) => {
@@ -468,7 +484,7 @@ impl Vm {
                         if let Some(inner) =
                             self.enter_at_once(heap, unit, id, [to, first, count], address as Address + 1)
                         {
-                            horizon -= 6 + i64::from(inner.registers / 4);
+                            horizon -= 5 + i64::from(inner.registers / 4);
                             (locals, code) = (window(&mut self.registers, self.frame.base), inner.quick());
                             go_to!(0)
                         }

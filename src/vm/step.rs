@@ -3,13 +3,14 @@
 use super::displays::{self, would_fold};
 use super::generators::raise_again;
 use super::operators::{on_numbers, order};
-use super::{Destination, Vm, loops, unwind, variables};
+use super::{Destination, Vm, beyond_strict, loops, unwind, variables};
 use crate::call;
 use crate::fault::Result;
 use crate::heap::{Heap, LoopState, Resumption, Scope, Step, Val};
-use crate::lang::bytecode::{Address, Instruction, NO_REG, Reg, Unit};
+use crate::lang::bytecode::{Address, Instruction, NO_REG, Reg, Unit, wider_than_strict};
 use crate::lang::{BinaryOp, CompareOp, Exception};
 use crate::ops::{self, Sum};
+use crate::profile::HAS_PROGRAMS;
 
 /// Fuel for an instruction that may enter or leave a frame, beyond its own unit.
 const TRANSFER_FUEL: u64 = 2;
@@ -27,6 +28,10 @@ impl Vm {
         }
         let globals = |heap: &Heap| heap[linked].globals.unwrap_or_default();
         let (to, value) = match instruction {
+            Instruction::Call { callee, .. } if !HAS_PROGRAMS => {
+                return Err(call::not_callable(heap, self.get(callee)));
+            }
+            wider_than_strict!() if !HAS_PROGRAMS => return Err(beyond_strict()),
             Instruction::Move { to, from } => (to, self.get(from)),
             Instruction::Clear { to } => (to, Val::Unbound),
             Instruction::LoadNone { to } => (to, Val::None),

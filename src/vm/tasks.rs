@@ -1,11 +1,12 @@
 //! Drives tasks, and sends each value where it was asked for.
 
-use super::Vm;
+use super::{Vm, beyond_strict};
 use crate::buffer::{Buffer, weighs};
 use crate::fault::{Cause, Result};
 use crate::heap::{Heap, Marker, Reply, Resumption, Scope, Step, Task, Val, Want};
 use crate::lang::bytecode::{Address, Reg};
 use crate::ops;
+use crate::profile::HAS_PROGRAMS;
 
 /// Tasks that one frame can have under way, which bounds a chain such as `map(f, map(g, …))`.
 const MAX_CHAIN: usize = 20_000;
@@ -69,7 +70,7 @@ impl Waiting {
 impl Vm {
     #[inline]
     pub(super) fn has_task(&self) -> bool {
-        self.tasks.len() > self.frame.tasks as usize
+        HAS_PROGRAMS && self.tasks.len() > self.frame.tasks as usize
     }
 
     /// Sends a step's value to its destination, now or when the code that makes it has run.
@@ -78,6 +79,7 @@ impl Vm {
         let task = match step {
             Step::Value(value) => return self.deliver(heap, destination, Reply::Value(value)),
             Step::Exhausted(returned) => return self.deliver(heap, destination, Reply::Exhausted(returned)),
+            Step::Next(_) | Step::Task(_) if !HAS_PROGRAMS => return Err(beyond_strict()),
             Step::Next(Val::Generator(id)) => {
                 return self.resume(heap, id, Resumption::Send(Val::None), destination);
             }
@@ -183,6 +185,7 @@ impl Vm {
                     self.frame.next = target;
                 }
             }
+            (Destination::Targets { .. }, _) if !HAS_PROGRAMS => return Err(beyond_strict()),
             (Destination::Targets { register, count, star }, Reply::Value(list)) => {
                 self.unpack(heap, list, register, count, star)?
             }

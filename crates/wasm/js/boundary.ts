@@ -15,12 +15,21 @@ interface Failure {
 
 const STOPPED = "noexec's engine stopped, and will restart; the host may be short of memory or stack";
 
+/** An engine that has grown past this is replaced when it can be, as its memory never shrinks. */
+const LARGE_ENGINE_BYTES = 96 << 20;
+
 let defaults: Readonly<Limits> | undefined;
 let loading: Promise<void> | undefined;
 let restarts = 0;
 let needsRestart = false;
 /** Calls of the engine under way. A host function can make another. */
 let depth = 0;
+/** Things in the engine that could not be made again, or only slowly. */
+let holds = 0;
+let memory: { buffer: ArrayBuffer } | undefined;
+const owners = new FinalizationRegistry<() => void>((release) => {
+  release();
+});
 const responses = new WeakMap<NoexecError, FailureResponse>();
 
 /**
@@ -70,8 +79,7 @@ export function enter<T>(call: () => T): T {
   depth += 1;
   try {
     // Not straight after the trap: if the caller's stack had run out, restarting would fail too.
-    if (needsRestart) engine.__wbg_reset_state();
-    needsRestart = false;
+    if (needsRestart) restart();
     return call();
   } catch (thrown) {
     if (typeof thrown === "string") throw toError(thrown);
@@ -82,6 +90,38 @@ export function enter<T>(call: () => T): T {
   } finally {
     depth -= 1;
   }
+}
+
+function restart(): void {
+  engine.__wbg_reset_state();
+  [needsRestart, memory] = [false, undefined];
+}
+
+/** Keeps this engine until the function that it returns is called, or `owner` is collected. */
+export function hold(owner?: object): () => void {
+  const release = counted();
+  if (owner) owners.register(owner, release);
+  return release;
+}
+
+/** Apart from `hold`, so that it keeps no reference to the owner. */
+function counted(): () => void {
+  let isHeld = true;
+  holds += 1;
+  return () => {
+    holds -= Number(isHeld);
+    isHeld = false;
+  };
+}
+
+/** Lets the memory of a large run go, before its result is built. */
+export function shrink(): void {
+  if (holds > 0 || depth > 0 || needsRestart || !defaults) return;
+  memory ??= enter(() => engine.engineMemory() as { buffer: ArrayBuffer });
+  if (memory.buffer.byteLength < LARGE_ENGINE_BYTES) return;
+  restarts += 1;
+  needsRestart = true;
+  enter(() => undefined);
 }
 
 /** An error of kind `request`. */

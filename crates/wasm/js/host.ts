@@ -2,7 +2,7 @@
 
 import { reply, type Run } from "./engine.js";
 import { Finish } from "./finish.js";
-import { badRequest, enter, generation } from "./boundary.js";
+import { badRequest, enter, generation, hold } from "./boundary.js";
 import { NoexecError } from "./error.js";
 import { TOO_LARGE, writeInputs } from "./inputs.js";
 import type { Request } from "./request.js";
@@ -133,8 +133,10 @@ export async function driveAsync(
   start: Starter,
   signal?: Signal,
 ): Promise<string> {
-  const driver = new Driver(start(), request, true, signal);
+  const release = hold();
+  let driver: Driver | undefined;
   try {
+    driver = new Driver(start(), request, true, signal);
     for (;;) {
       const ended = driver.step(method);
       if (ended !== undefined || !driver.awaited) return ended ?? "";
@@ -145,7 +147,8 @@ export async function driveAsync(
       else driver.fail(settled.reason);
     }
   } finally {
-    driver.free();
+    release();
+    driver?.free();
   }
 }
 

@@ -2,7 +2,7 @@
 // run inside a synchronous loop. So only the latest programs stay there; an older one compiles again when used.
 
 import { Compiled } from "./engine.js";
-import { enter, generation, toResponse } from "./boundary.js";
+import { enter, generation, hold, shrink, toResponse } from "./boundary.js";
 import { drive, driveAsync, type Starter } from "./host.js";
 import { writeInputs } from "./inputs.js";
 import { isPlainObject } from "./plain.js";
@@ -99,8 +99,15 @@ function starter(lend: Lender, request: Request, inputs: unknown): Starter {
 }
 
 function call(method: "run" | "evaluate", lend: Lender, request: Request, inputs: unknown): string {
-  if (request.functions) return drive(method, request, starter(lend, request, inputs));
-  return withInputs(lend, request, inputs, (program, tape) => program[method](...tape.take()));
+  // A getter among the inputs could start another run.
+  const release = hold();
+  try {
+    if (request.functions) return drive(method, request, starter(lend, request, inputs));
+    return withInputs(lend, request, inputs, (program, tape) => program[method](...tape.take()));
+  } finally {
+    release();
+    shrink();
+  }
 }
 
 export function runWith(lend: Lender, request: Request, inputs: unknown): Response {
@@ -133,6 +140,7 @@ export function toProgram(request: Request): Program {
   const names = JSON.parse(reusing(request, (program) => program.names())) as string[];
   const uses = JSON.parse(reusing(request, (program) => program.uses())) as string[];
   const used = (row: unknown): unknown => (isPlainObject(row) ? select(row, uses, names) : row);
+  if (request.constants !== undefined) hold(request);
   return Object.freeze({
     names,
     warnings: JSON.parse(reusing(request, (program) => program.warnings())) as Diagnostic[],

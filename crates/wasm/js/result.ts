@@ -17,6 +17,7 @@ interface Frame {
 
 /** An int of up to this many hexadecimal digits is below 2^53. */
 const SAFE_HEX_DIGITS = 13;
+const INT_MARK = "i".charCodeAt(0);
 const INDEX = /^\d+$/;
 const HUGE_INDEX = 2 ** 30;
 const LIST_INSTEAD = "return a list of the items in place of the set or dict";
@@ -29,6 +30,11 @@ export function readResult(tape: string): Value {
   for (let start = 0, end; start < tape.length; start = end + 1) {
     end = tape.indexOf("\n", start);
     if (end < 0) end = tape.length;
+    const top = frames.at(-1);
+    if (top && tape.charCodeAt(start) === INT_MARK && end - start <= SAFE_HEX_DIGITS) {
+      add(top, parseInt(tape.slice(start + 1, end), 16));
+      continue;
+    }
     const line = tape.slice(start, end);
     if (line === ")") {
       frames.pop();
@@ -36,8 +42,7 @@ export function readResult(tape: string): Value {
     }
     const container = emptyContainer(line);
     const value = container ?? readLeaf(line, frames);
-    const parent = frames.at(-1);
-    if (parent) add(parent, value);
+    if (top) add(top, value);
     else result = value;
     if (container) frames.push({ container, key: undefined, count: 0 });
   }

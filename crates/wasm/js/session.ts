@@ -1,5 +1,5 @@
 import { Notebook } from "./engine.js";
-import { badRequest, enter, generation, toResponse } from "./boundary.js";
+import { badRequest, enter, generation, hold, toResponse } from "./boundary.js";
 import { drive, driveAsync, type Starter } from "./host.js";
 import { writeInputs } from "./inputs.js";
 import { toRequest, type Request } from "./request.js";
@@ -18,6 +18,7 @@ export class Session {
   #notebook: Notebook | undefined;
   #generation = 0;
   #isBusy = false;
+  #release: (() => void) | undefined;
 
   /** `inputs` are its first variables. */
   constructor(options: Omit<Options, "id"> = {}) {
@@ -59,6 +60,7 @@ export class Session {
     this.#requireIdle();
     const notebook = this.#notebook;
     this.#notebook = undefined;
+    this.#release?.();
     if (notebook && this.#generation === generation()) enter(notebook.free.bind(notebook));
   }
 
@@ -66,6 +68,8 @@ export class Session {
     const { json, declared, constants } = this.#request;
     this.#notebook = enter(() => new Notebook(json, declared, constants));
     this.#generation = generation();
+    this.#release?.();
+    this.#release = hold(this);
   }
 
   #requireIdle(): void {

@@ -1,10 +1,14 @@
-// What the module of `noexec/strict` imports, in place of two large tables.
+// What the engine imports in place of large tables: normal forms, and for `noexec/strict` the names of characters.
 
 let readNames: (() => string) | undefined;
 let lackedNames = false;
 
-export function nfkc(text: string): string {
-  return text.normalize("NFKC");
+/** Engines sort a run of combining marks in quadratic time, so a run of more than this many goes in pieces. */
+const PIECE = /[\p{M}\uff9e\uff9f]{1024}/gu;
+
+/** A name has no NUL, so that can mark the cuts. */
+export function nfkc(name: string): string {
+  return name.replace(PIECE, "$&\0").normalize("NFKC").replaceAll("\0", "");
 }
 
 /** Only Node can read a file in the middle of a call. */

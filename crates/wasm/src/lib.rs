@@ -12,6 +12,7 @@ use std::time::Duration;
 
 use noexec::{Cancel, Error, Limit, Limits, Options, Outcome, Profile, Program, Request, Response};
 use serde::Serialize;
+use wasm_bindgen::JsValue;
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use reader::Reader;
@@ -129,6 +130,12 @@ pub fn grammar(profile: &str) -> Result<Option<String>, String> {
 fn built(name: &str) -> Result<Profile, String> {
     let profile = name.parse().map_err(refused)?;
     noexec::check("", &Options::new().profile(profile)).map(|_| profile).map_err(refused)
+}
+
+/// The module's `WebAssembly.Memory`.
+#[wasm_bindgen(js_name = engineMemory)]
+pub fn engine_memory() -> JsValue {
+    wasm_bindgen::memory()
 }
 
 /// The default limits, as a JSON array of names and values.

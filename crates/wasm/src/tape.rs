@@ -54,11 +54,21 @@ pub fn write(value: &Value) -> String {
     }
 }
 
+/// `write!` takes several times as long, and a large answer is mostly ints.
+fn push_hex(tape: &mut String, number: u64) {
+    let places = (0..=number.checked_ilog2().unwrap_or(0) / 4).rev();
+    tape.extend(places.filter_map(|place| char::from_digit((number >> (4 * place) & 15) as u32, 16)));
+}
+
 fn write_line(tape: &mut String, view: &View) -> fmt::Result {
     match view {
         View::None => tape.write_char('N'),
         View::Bool(truth) => tape.write_char(if *truth { 'T' } else { 'F' }),
-        View::Int(int) => write!(tape, "i{}{:x}", if *int < 0 { "-" } else { "" }, int.unsigned_abs()),
+        View::Int(int) => {
+            tape.push_str(if *int < 0 { "i-" } else { "i" });
+            push_hex(tape, int.unsigned_abs());
+            Ok(())
+        }
         View::BigInt(int) => write!(tape, "i{}", int.to_str_radix(16)),
         View::Float(float) => write!(tape, "f{float:e}"),
         View::Complex(real, imag) => write!(tape, "c{real:e} {imag:e}"),

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";
-import { Complex, evaluate } from "../pkg/node.js";
+import { generation } from "../pkg/boundary.js";
+import { compile, Complex, evaluate, evaluateAsync, Session } from "../pkg/node.js";
 
 const script = { profile: "script" };
 
@@ -116,4 +117,24 @@ test("keys that look like indices do not each take an array", () => {
   const program = `import(${entry}).then(({ evaluate }) => console.log(evaluate("[{'1000': 1}] * 50000").at(-1)))`;
   const printed = execFileSync("node", ["--max-old-space-size=64", "-e", program], { encoding: "utf8" });
   assert.equal(printed, "{ '1000': 1 }\n");
+});
+
+test("the memory of a large run is let go, but not from under a session or a waiting run", async () => {
+  const script = { profile: "script" };
+  const large = "len([0] * 3_000_000 + [1] * 4_000_000)";
+  const limits = { memory: 2 ** 28 };
+  const formula = compile("n + 1", { profile: "calc" });
+  const before = generation();
+  assert.equal(evaluate(large, { ...script, limits }), 7_000_000);
+  assert.equal(generation(), before + 1);
+  assert.equal(formula.evaluate({ n: 1 }), 2);
+
+  const session = new Session(script);
+  session.evaluate("kept = 5");
+  evaluate(large, { ...script, limits });
+  assert.equal(session.evaluate("kept"), 5);
+  session.close();
+
+  const functions = { later: async () => (await null) ?? evaluate(large, { ...script, limits }) };
+  assert.equal(await evaluateAsync("later() + 1", { ...script, functions }), 7_000_001);
 });

@@ -176,7 +176,7 @@ fn comprehension(
     ExprKind::Comprehension(Box::new(Comprehension { scope, clauses, element: element(&mut operands) }))
 }
 
-pub(super) fn binary_op(op: Operator) -> BinaryOp {
+pub(in crate::front) fn binary_op(op: Operator) -> BinaryOp {
     match op {
         Operator::Add => BinaryOp::Add,
         Operator::Sub => BinaryOp::Sub,

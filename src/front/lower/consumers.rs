@@ -28,7 +28,7 @@ impl Lowering<'_> {
         if self.generator_calls.is_empty() || self.gate.is_cell() {
             return;
         }
-        let (is_bound, holds_function) = (self.names.bound_symbols(), self.names.scopes_around_functions());
+        let is_bound = self.names.bound_symbols();
         for &(callee, argument, second) in &self.generator_calls {
             let exprs = &mut self.notes.exprs;
             let consumption = match &exprs[callee as usize].kind {
@@ -47,10 +47,9 @@ impl Lowering<'_> {
             let consumption = consumption.filter(|consumption| {
                 second.is_none_or(|second| matches!(consumption, Consumption::First) && is_constant(second))
             });
-            // A lambda inside has the generator in its qualified name, and a class's body has no plain variables.
+            // A class's body has no plain variables.
             if let Expr { kind: ExprKind::Comprehension(of), .. } = &mut exprs[argument as usize]
                 && let (Some(consumption), Element::Generator(item)) = (consumption, of.element)
-                && !holds_function[of.scope as usize]
                 && matches!(
                     self.names.kind(self.names.statement_scope(of.scope)),
                     None | Some(ScopeKind::Function)

@@ -17,6 +17,8 @@ mod statements;
 
 use rustpython_parser::ast;
 
+pub(super) use build::binary_op;
+
 use super::entry::Entry;
 use super::gate::{Gate, Member, Place};
 use super::lexer::Notes;

@@ -176,15 +176,6 @@ impl<'a> Names<'a> {
         (!is_excluded[symbol]).then(|| &*self.spellings[symbol])
     }
 
-    /// For each scope, whether a function is defined anywhere inside it.
-    pub fn scopes_around_functions(&self) -> Vec<bool> {
-        let mut holds = vec![false; self.nested.len() + 1];
-        for (index, scope) in self.nested.iter().enumerate().rev() {
-            holds[scope.parent as usize] |= holds[index + 1] || scope.kind == ScopeKind::Function;
-        }
-        holds
-    }
-
     /// Adds a scope inside `parent`, and says how many scopes deep it is.
     pub fn open_scope(&mut self, kind: ScopeKind, parent: ScopeId) -> (ScopeId, usize) {
         let (depth, class) = self.nested(parent).map_or((1, None), |scope| (scope.depth + 1, scope.class));

@@ -1,5 +1,6 @@
 //! The exception classes.
 
+use super::error_fields;
 use super::forward::forwards;
 use crate::fault::{Fault, Result};
 use crate::heap::classes::exception;
@@ -51,7 +52,7 @@ pub(super) static EXIT_MEMBERS: Table = natives![of exception(Exception::SystemE
     setter "code(code, /)" => set_payload;
 ];
 
-fn raised(args: &Args) -> Result<Id<Raised>> {
+pub(super) fn raised(args: &Args) -> Result<Id<Raised>> {
     if let Val::Exception(id) = args.this {
         Ok(id)
     } else {
@@ -74,7 +75,7 @@ fn is_unicode_error(class: &NativeClass) -> bool {
 /// Refuses the calls that give CPython's classes fields of their own.
 fn check(heap: &Heap, class: &'static NativeClass, named: Class, args: &Args) -> Result<()> {
     if is_unicode_error(class)
-        || (args.rest.len() > 1 && derives(class, &[Exception::OsError, Exception::SyntaxError]))
+        || (args.rest.len() > 1 && derives(class, &[Exception::SyntaxError]))
         || (!args.keywords.is_empty()
             && derives(class, &[Exception::AttributeError, Exception::ImportError, Exception::NameError]))
     {
@@ -88,15 +89,20 @@ fn check(heap: &Heap, class: &'static NativeClass, named: Class, args: &Args) ->
 
 fn new(heap: &mut Heap, args: &Args) -> Result<Val> {
     let class = heap.layout(args.this.as_class().unwrap_or_default());
-    if let Val::NativeClass(_) = args.receiver {
-        check(heap, class, Class::Native(class), args)?;
-    }
-    heap.new_exception(class, args.rest).map(Val::Exception)
+    let Val::NativeClass(_) = args.receiver else {
+        return heap.new_exception(class, args.rest).map(Val::Exception);
+    };
+    check(heap, class, Class::Native(class), args)?;
+    let class =
+        if class.is(exception(Exception::OsError)) { error_fields::class_for(args.rest) } else { class };
+    let id = heap.new_exception(class, args.rest)?;
+    error_fields::fill(heap, id, args.rest).map(|()| Val::Exception(id))
 }
 
 fn init(heap: &mut Heap, args: &Args) -> Result<()> {
     check(heap, heap[raised(args)?].class, heap.class_of(args.receiver), args)?;
-    set_arguments(heap, raised(args)?, args.rest)
+    set_arguments(heap, raised(args)?, args.rest)?;
+    error_fields::fill(heap, raised(args)?, args.rest)
 }
 
 fn set_arguments(heap: &mut Heap, id: Id<Raised>, arguments: &[Val]) -> Result<()> {
@@ -137,8 +143,7 @@ fn add_note(heap: &mut Heap, args: &Args) -> Result<()> {
 
 /// `StopIteration.value` or `SystemExit.code`: what was assigned, or else what the arguments say.
 fn payload(heap: &mut Heap, args: &Args) -> Result<Val> {
-    let assigned =
-        heap.intern(args.member.name).and_then(|name| attribute::get_own(heap, args.this, name))?;
+    let assigned = field(heap, args.this, args.member.name)?;
     let arguments = heap[raised(args)?].args;
     Ok(assigned.unwrap_or(match heap[arguments][..] {
         [] => Val::None,
@@ -148,7 +153,14 @@ fn payload(heap: &mut Heap, args: &Args) -> Result<Val> {
 }
 
 fn set_payload(heap: &mut Heap, args: &Args) -> Result<()> {
-    heap.intern(args.member.name)
-        .and_then(|name| attribute::set_own(heap, args.this, name, Some(args[0])))
-        .map(drop)
+    set_field(heap, args.this, args.member.name, args[0])
+}
+
+/// A field that some class of exception has. It is kept among the attributes.
+pub(super) fn field(heap: &mut Heap, exception: Val, name: &str) -> Result<Option<Val>> {
+    heap.intern(name).and_then(|name| attribute::get_own(heap, exception, name))
+}
+
+pub(super) fn set_field(heap: &mut Heap, exception: Val, name: &str, value: Val) -> Result<()> {
+    heap.intern(name).and_then(|name| attribute::set_own(heap, exception, name, Some(value))).map(drop)
 }

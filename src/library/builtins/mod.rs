@@ -7,6 +7,7 @@ pub(super) mod classes;
 mod console;
 mod descriptors;
 pub(super) mod dicts;
+mod error_fields;
 mod exceptions;
 mod forward;
 mod generators;
@@ -81,6 +82,8 @@ pub(crate) static CORE_MEMBERS: &[(&NativeClass, &[Table])] = &[
     (exception(Exception::Root), exceptions::MEMBERS),
     (exception(Exception::StopIteration), &[exceptions::STOP_MEMBERS]),
     (exception(Exception::SystemExit), &[exceptions::EXIT_MEMBERS]),
+    (exception(Exception::OsError), &[error_fields::OS_MEMBERS]),
+    (exception(Exception::SyntaxError), &[error_fields::SYNTAX_MEMBERS]),
 ];
 
 /// The classes that have no builtin name, and members that `calc` can use.

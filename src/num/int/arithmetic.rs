@@ -28,13 +28,19 @@ pub(crate) fn bit_count(meter: &Meter, value: &BigInt) -> Result<u64> {
     Ok(value.magnitude().count_ones())
 }
 
+/// Pays for adding or subtracting ints of at most this many words.
+#[inline]
+pub(crate) fn charge_sum(meter: &Meter, words: u64) -> Result<()> {
+    Cost::linear(words + 1).pay(meter)
+}
+
 pub(crate) fn add(meter: &Meter, left: &BigInt, right: &BigInt) -> Result<BigInt> {
-    Cost::linear(words(left).max(words(right)) + 1).pay(meter)?;
+    charge_sum(meter, words(left).max(words(right)))?;
     Ok(left + right)
 }
 
 pub(crate) fn sub(meter: &Meter, left: &BigInt, right: &BigInt) -> Result<BigInt> {
-    Cost::linear(words(left).max(words(right)) + 1).pay(meter)?;
+    charge_sum(meter, words(left).max(words(right)))?;
     Ok(left - right)
 }
 

@@ -11,7 +11,8 @@ mod pieces;
 mod power;
 
 pub(crate) use arithmetic::{
-    abs, add, bit_count, bitwise, compare, copy, div_mod, div_nearest, mul, shift_left, shift_right, sub,
+    abs, add, bit_count, bitwise, charge_sum, compare, copy, div_mod, div_nearest, mul, shift_left,
+    shift_right, sub,
 };
 pub(crate) use bytes::{from_bytes, to_bytes};
 pub(crate) use counting::{comb, perm};

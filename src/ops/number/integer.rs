@@ -5,7 +5,7 @@ use num_traits::{Signed, Zero};
 
 use super::{as_int, inexact};
 use crate::fault::{Fault, Result};
-use crate::heap::{Heap, Val};
+use crate::heap::{Heap, Id, Val};
 use crate::lang::BinaryOp;
 use crate::num::int;
 
@@ -23,6 +23,9 @@ pub(super) fn binary(heap: &mut Heap, op: BinaryOp, left: Val, right: Val) -> Re
         }
     }
     match on_wide_ints(heap, op, left, right)? {
+        None if let (BinaryOp::Add, Val::BigInt(a), Val::BigInt(b)) = (op, left, right) => {
+            big_sum(heap, a, b).map(Some)
+        }
         None => big_binary(heap, op, left, right),
         result => Ok(result),
     }
@@ -101,6 +104,15 @@ pub(super) fn small_div_mod(dividend: i64, divisor: i64) -> Option<[i64; 2]> {
     let (quotient, remainder) = (dividend.checked_div(divisor)?, dividend % divisor);
     let rounded_up = remainder != 0 && (remainder < 0) != (divisor < 0);
     Some(if rounded_up { [quotient - 1, remainder + divisor] } else { [quotient, remainder] })
+}
+
+/// The usual use of long ints, where the work around the addition would take longer than it does.
+#[inline(never)]
+fn big_sum(heap: &mut Heap, left: Id<BigInt>, right: Id<BigInt>) -> Result<Val> {
+    let (left, right) = (&heap[left], &heap[right]);
+    let words = left.iter_u64_digits().len().max(right.iter_u64_digits().len()) as u64;
+    int::charge_sum(&heap.meter, words)?;
+    heap.new_fitted_int(left + right, words)
 }
 
 #[inline(never)]

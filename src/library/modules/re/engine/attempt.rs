@@ -78,7 +78,10 @@ impl Attempt<'_> {
                     at += 1;
                     subject.bytes.get(at - 1) == Some(&byte)
                 }
-                Op::Set(set) => self.step(set, at).map(|end| at = end).is_some(),
+                Op::Set(set) => {
+                    self.debt += 1;
+                    self.step(set, at).map(|end| at = end).is_some()
+                }
                 Op::Run { set, min, max, greed, guard } => {
                     self.run(here as u32, at, set, [min, max], greed, guard)?.map(|end| at = end).is_some()
                 }
@@ -87,6 +90,7 @@ impl Attempt<'_> {
                     subject.is_at(anchor, at)
                 }
                 Op::Backreference(group, folding) => {
+                    self.debt += 2;
                     self.same_as(group, folding, at)?.map(|end| at = end).is_some()
                 }
                 Op::Open(group) => {
@@ -99,6 +103,7 @@ impl Attempt<'_> {
                     true
                 }
                 Op::IfGroup { group, skip } => {
+                    self.debt += 1;
                     if self.group(group).is_none() {
                         place = here + skip as usize;
                     }
