@@ -2,7 +2,7 @@
 
 use super::number;
 use super::protocols::inline_length;
-use super::special::{Handler, handler, invoke, settle};
+use super::special::{Handler, handler, invoke, is_default, settle, special};
 use super::walk::{MAX_DATA_DEPTH, Visit, Walk};
 use crate::buffer::Text;
 use crate::fault::{Fault, Result};
@@ -34,7 +34,7 @@ pub(crate) fn begin_repr(heap: &mut Heap, value: Val) -> Result<Step> {
 
 /// `str(value)`, as a str.
 pub(crate) fn begin_str(heap: &mut Heap, value: Val) -> Result<Step> {
-    match handler(heap, value, Special::Str)? {
+    match str_handler(heap, value)? {
         Handler::Method(method) => {
             invoke(heap, method, value, &[])?.then(heap, [], |heap, [], text| checked(heap, "str", text))
         }
@@ -44,6 +44,18 @@ pub(crate) fn begin_str(heap: &mut Heap, value: Val) -> Result<Step> {
         }
         _ => str(heap, value).and_then(|text| heap.new_str(text)).map(Step::Value),
     }
+}
+
+/// A native exception is written inline, unless its class has a text of its own, as `OSError` has.
+fn str_handler(heap: &mut Heap, value: Val) -> Result<Handler> {
+    if let Val::Exception(_) = value
+        && let Some(method @ Val::Native(Member { role: Role::Method, .. })) =
+            special(heap, value, Special::Str)?
+        && !is_default(method)
+    {
+        return Ok(Handler::Method(method));
+    }
+    handler(heap, value, Special::Str)
 }
 
 fn checked(heap: &Heap, method: &str, text: Val) -> Result<Step> {
@@ -64,7 +76,7 @@ fn push_answer(heap: &mut Heap, out: &mut Text, step: Step) -> Result<()> {
 /// Appends `str(value)`.
 pub(crate) fn push_str(heap: &mut Heap, out: &mut Text, mut value: Val) -> Result<()> {
     loop {
-        let id = match handler(heap, value, Special::Str)? {
+        let id = match str_handler(heap, value)? {
             Handler::Method(_) => {
                 return begin_str(heap, value).and_then(|step| push_answer(heap, out, step));
             }

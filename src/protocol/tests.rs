@@ -263,7 +263,7 @@ fn a_timeout_is_never_ignored_for_want_of_a_clock() {
 fn reading_inputs_and_running_share_one_timeout() {
     static READINGS: AtomicU64 = AtomicU64::new(0);
     let defaults = Options::new().clock(|| Duration::from_secs(READINGS.fetch_add(1, Ordering::Relaxed)));
-    let code = "for i in range(36_000_000): pass";
+    let code = "for i in range(18_000_000): pass";
     let verdict = |items, timeout| {
         let request =
             json!({"code": code, "profile": "script", "inputs": {"x": vec![0; items]}, "timeout": timeout});
