@@ -5,6 +5,7 @@ use super::agenda::Job::{self, At, Evaluate, EvaluateAll, Finish, Own, Pick, Pop
 use crate::lang::BinaryOp;
 use crate::lang::bytecode::{Instruction, NO_REG};
 use crate::lang::tree::{Expr, ExprId, ExprKind};
+use crate::span::Span;
 
 impl<'t> Compiler<'t> {
     pub(super) fn assign(&mut self, targets: &'t [ExprId], value: ExprId) {
@@ -28,6 +29,18 @@ impl<'t> Compiler<'t> {
                 }
                 self.out.pop(targets.len());
             }
+            [target]
+                if let ExprKind::Subscript(container, key) = self.expr(target).kind
+                    && let ExprKind::Slice(_) = self.expr(key).kind
+                    && let ExprKind::Binary(items, BinaryOp::Mul, times) = self.expr(value).kind
+                    && let ExprKind::List(_) = self.expr(items).kind =>
+            {
+                self.evaluate_factors(items, times, self.expr(value).span);
+                self.perform(&[Evaluate(container), Evaluate(key), At(self.expr(target).span)]);
+                let from = self.out.slot(3);
+                self.out.consume(|[container, key]| Instruction::StoreRepeated { container, key, from });
+                self.out.pop(2);
+            }
             [target] => self.perform(&[Evaluate(value), Store(target)]),
             _ => {
                 self.perform(&[Evaluate(value), Own]);
@@ -35,6 +48,16 @@ impl<'t> Compiler<'t> {
                 self.out.pop(1);
             }
         }
+    }
+
+    /// Leaves the operands of `[…] * times` for `StoreRepeated`. They are multiplied here if that could fail or run code.
+    fn evaluate_factors(&mut self, items: ExprId, times: ExprId, span: Span) {
+        self.perform(&[Evaluate(items), Own, Evaluate(times), Own, At(span)]);
+        let (left, right, end) = (self.out.slot(1), self.out.slot(0), self.label());
+        self.out.emit(Instruction::JumpIfCount { register: right, target: end.id });
+        self.out.emit(Instruction::Binary { op: BinaryOp::Mul, in_place: false, to: left, left, right });
+        self.out.emit(Instruction::LoadNone { to: right });
+        self.perform(&[Job::Bind(end)]);
     }
 
     pub(super) fn assign_in_place(&mut self, target: ExprId, op: BinaryOp, value: ExprId) {

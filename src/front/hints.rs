@@ -7,8 +7,8 @@ use rustpython_parser::ast::{Expr, Stmt};
 use super::gate::public_module;
 use super::libraries::{Library, is_everyday_word};
 use super::names::{math_member, math_names, predefined_names};
-use crate::lang::Feature;
-use crate::library::{self, Presence};
+use crate::lang::{Feature, ModuleId};
+use crate::library::{self, Addable, Presence};
 use crate::options::Options;
 use crate::profile::Profile;
 
@@ -31,7 +31,8 @@ pub(crate) fn suggest<'a>(
     {
         return Some(hint);
     }
-    let library = Library::called(name).filter(|_| !is_everyday_word(name));
+    let library =
+        Library::called(name).filter(|library| !is_everyday_word(name) && is_absent(library, options));
     library.map(|library| library.missing(name, None)).or_else(|| for_name(name, known, options.profile))
 }
 
@@ -57,12 +58,22 @@ pub(super) fn for_undeclared<'a>(
 pub(super) fn for_function<'a>(
     name: &str,
     known: impl Iterator<Item = &'a str>,
-    profile: Profile,
+    options: &Options,
 ) -> Option<String> {
-    let library = Library::of_function(name);
+    let library = Library::of_function(name).filter(|library| is_absent(library, options));
+    let bare = added(options).filter(|(_, module)| module.has_bare_names);
     library
         .map(|library| library.missing(name, idiom(name).map(str::to_owned)))
-        .or_else(|| for_name(name, known, profile))
+        .or_else(|| for_name(name, known, options.profile))
+        .or_else(|| did_you_mean(name, bare.flat_map(|(id, _)| library::exports(id))))
+}
+
+fn is_absent(library: &Library, options: &Options) -> bool {
+    options.added_modules().all(|module| module != library.module)
+}
+
+fn added(options: &Options) -> impl Iterator<Item = (ModuleId, &'static Addable)> {
+    options.added_modules().filter_map(library::addable)
 }
 
 fn for_name<'a>(name: &str, known: impl Iterator<Item = &'a str>, profile: Profile) -> Option<String> {
@@ -91,29 +102,34 @@ fn for_name<'a>(name: &str, known: impl Iterator<Item = &'a str>, profile: Profi
 }
 
 /// For an attribute that is no method, as in `np.sqrt` or `xs.length`. `root` starts its path, and nothing binds it.
-pub(super) fn for_method(name: &str, root: Option<&str>, has_class: bool, profile: Profile) -> String {
+pub(super) fn for_method(name: &str, root: Option<&str>, has_class: bool, options: &Options) -> String {
     let in_math = math_member(math_synonym(name).unwrap_or(name));
     let instead = in_math
         .map(|(_, member)| format!("write `math.{}`", member.name))
         .or_else(|| idiom(name).map(str::to_owned))
         .or_else(|| as_builtin(name));
-    let methods = library::attributes().iter().filter(|method| method.profile <= profile);
-    let nearest = did_you_mean(name, methods.map(|method| method.name));
+    let methods = library::attributes().iter().filter(|method| method.profile <= options.profile);
+    let of_modules = added(options).flat_map(|(_, module)| module.attributes());
+    let nearest = did_you_mean(name, methods.map(|method| method.name).chain(of_modules));
     // `string.lenght` is more likely a slip on an input than a use of the module.
     let root = root.filter(|root| !is_everyday_word(root) || (instead.is_none() && nearest.is_none()));
     if let Some(root) = root
         && let Some(library) = Library::called(root).or_else(|| Library::of_function(root))
+        && is_absent(library, options)
     {
         return library.missing(root, instead);
     }
-    match Library::of_attribute(name) {
+    match Library::of_attribute(name).filter(|library| is_absent(library, options)) {
         Some(library) => library.missing(name, instead),
         None if has_class => {
             "there are no classes; write a method as a function, and a field as a dict's item".to_owned()
         }
         None => instead
             .or(nearest)
-            .unwrap_or_else(|| format!("only `math` and the methods of built-in types are available; for a dict's key, write `['{name}']`")),
+            .unwrap_or_else(|| {
+                let modules: String = options.added_modules().map(|module| format!(", `{module}`")).collect();
+                format!("only `math`{modules} and the methods of built-in types are available; for a dict's key, write `['{name}']`")
+            }),
     }
 }
 

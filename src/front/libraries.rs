@@ -1,7 +1,7 @@
 //! The libraries that models reach for, so that a hint can name the missing one and say what to write instead.
 
 pub(super) struct Library {
-    module: &'static str,
+    pub module: &'static str,
     /// What programs call the module, besides its name. This list and the next two are separated by spaces.
     aliases: &'static str,
     /// What programs import from it and call bare.

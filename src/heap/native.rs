@@ -266,6 +266,8 @@ pub(crate) enum Collection {
     Mapping,
 }
 
+type BeginLoop = fn(&Heap, &[Val]) -> Option<LoopState>;
+
 /// A class written in Rust. Declare one as a `static`, ending in `..NativeClass::PLAIN`.
 pub(crate) struct NativeClass {
     /// As CPython's messages give it: `list`, `collections.deque` or `Fraction`.
@@ -279,7 +281,7 @@ pub(crate) struct NativeClass {
     /// For an iterator of pairs: what `for a, b in …` can read without making a tuple. It may count a step.
     pub halves: Option<fn(&mut Heap, Val) -> Option<Halves>>,
     /// Begins a loop over `class(*arguments)` without making that value.
-    pub looped: Option<fn(&Heap, &[Val]) -> Option<LoopState>>,
+    pub looped: Option<BeginLoop>,
     pub is_final: bool,
     pub kind: Option<Collection>,
     /// The attributes that CPython's class has and this one lacks, between spaces.

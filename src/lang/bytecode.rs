@@ -328,6 +328,17 @@ pub(crate) enum Instruction {
         key: Reg,
         from: Reg,
     },
+    /// Jumps if a list can be repeated this many times later, with no difference that a program could see.
+    JumpIfCount {
+        register: Reg,
+        target: Address,
+    },
+    /// `container[key] = from * times`. `times` is the register after `from`, and holds no int if `from` is the product.
+    StoreRepeated {
+        container: Reg,
+        key: Reg,
+        from: Reg,
+    },
     DeleteSubscript {
         container: Reg,
         key: Reg,
@@ -526,7 +537,7 @@ macro_rules! wider_than_strict {
     () => {
         wider_than_strict!(
             LoadMember Import LoadGlobal MakeCell AddToSum EndSum Attribute StoreAttribute DeleteAttribute Subscript Slice
-            DeleteSubscript Format Spread Unpack Iterate BeginLoop Next MakeFunction MakeGenerator CallWithKeywords
+            JumpIfCount StoreRepeated DeleteSubscript Format Spread Unpack Iterate BeginLoop Next MakeFunction MakeGenerator CallWithKeywords
             GatherArguments CallPacked SpreadKeywords LoadMethod CallMethod Yield Delegate Raise Reraise FailAssertion
             MatchException
         )
@@ -580,6 +591,7 @@ impl Instruction {
             | CompareIntBranch { target, .. }
             | IntCompareBranch { target, .. }
             | Recall { target, .. }
+            | JumpIfCount { target, .. }
             | Next { target, .. }
             | MatchException { target, .. }
             | EnterFinally { target, .. } => Some(target),

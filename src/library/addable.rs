@@ -1,7 +1,7 @@
 //! The modules that a host can add to `calc` and `script`, and the names that each brings.
 
 use super::MODULES;
-use crate::heap::{Module, Role, is_listed};
+use crate::heap::{Module, Role};
 use crate::lang::ModuleId;
 
 pub(crate) struct Addable {
@@ -40,13 +40,17 @@ pub(crate) fn addable(name: &str) -> Option<(ModuleId, &'static Addable)> {
 }
 
 impl Addable {
-    /// Whether one of its types has this method or field.
-    pub fn has_attribute(&self, name: &str) -> bool {
+    /// The methods and fields of its types.
+    pub fn attributes(&self) -> impl Iterator<Item = &'static str> {
         let members =
             MODULES.iter().filter(|module| module.name == self.name).copied().flat_map(Module::members);
         let classes = members
             .filter_map(|member| if let Role::Class(class) = member.role { Some(class) } else { None });
-        let mut rows = classes.flat_map(|class| class.tables).copied().flatten();
-        is_listed(self.attributes, name) || rows.any(|row| row.name == name)
+        let rows = classes.flat_map(|class| class.tables).copied().flatten();
+        self.attributes.split_ascii_whitespace().chain(rows.map(|row| row.name))
+    }
+
+    pub fn has_attribute(&self, name: &str) -> bool {
+        self.attributes().any(|attribute| attribute == name)
     }
 }

@@ -64,7 +64,7 @@ pub(crate) use mapping::as_dict;
 pub(crate) use protocols::{begin_len, index, inline_length, inline_truth, length, slice_bound};
 pub(crate) use protocols::{to_index, to_real, truth};
 pub(crate) use repr::{
-    begin_repr, begin_str, guarded_repr, push_arguments, push_repr, push_str, qualified_class_name, repr, str,
+    begin_repr, begin_str, exception_text, guarded_repr, push_repr, push_str, qualified_class_name, repr, str,
 };
 pub(crate) use slice::Selection;
 pub(crate) use sort::sort;
@@ -73,6 +73,7 @@ pub(crate) use special::{
     bind, call, call_now, call_special, call_with, invoke, is_callable, settle, special,
 };
 pub(crate) use subscript::{
-    begin_delete_subscript, begin_store_subscript, begin_subscript, look_up, plain_slice, slice, subscript,
+    begin_delete_subscript, begin_store_repeated, begin_store_subscript, begin_subscript, look_up,
+    plain_slice, slice, subscript,
 };
 pub(crate) use sum::Sum;

@@ -96,13 +96,16 @@ pub(crate) fn push_str(heap: &mut Heap, out: &mut Text, mut value: Val) -> Resul
     }
 }
 
-/// Appends an exception's text as `BaseException` gives it.
-pub(crate) fn push_arguments(heap: &mut Heap, out: &mut Text, id: Id<Raised>) -> Result<()> {
-    match heap[heap[id].args][..] {
-        [] => Ok(()),
-        [only] => push_str(heap, out, only),
-        _ => push_str(heap, out, Val::Tuple(heap[id].args)),
-    }
+/// An exception's text as its arguments alone give it.
+pub(crate) fn exception_text(heap: &mut Heap, id: Id<Raised>) -> Result<Val> {
+    let is_key = heap[id].class.is_subclass_of(classes::exception(Exception::KeyError));
+    let text = match heap[heap[id].args][..] {
+        [] => Text::default(),
+        [key] if is_key => repr(heap, key)?,
+        [only] => str(heap, only)?,
+        _ => repr(heap, Val::Tuple(heap[id].args))?,
+    };
+    heap.new_str(text)
 }
 
 /// Appends `repr(value)`.

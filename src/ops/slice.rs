@@ -120,11 +120,7 @@ impl Selection {
     pub fn replace<T: Weighed + Copy>(self, meter: &Meter, list: &mut Buffer<T>, source: &[T]) -> Result<()> {
         match self.run() {
             Some(run) => list.splice(meter, run, source)?,
-            None if source.len() == self.len() => {
-                meter
-                    .charge(source.len() as u64 * self.0.step.unsigned_abs().min(4) as u64 * T::BYTES / 32)?;
-                self.indexes().zip(source.iter()).for_each(|(index, &item)| list[index] = item)
-            }
+            None if source.len() == self.len() => self.overwrite(meter, list, source.iter().copied())?,
             None => {
                 let (given, wanted) = (source.len(), self.len());
                 return Err(Fault::value_error(format!(
@@ -132,6 +128,17 @@ impl Selection {
                 )));
             }
         }
+        Ok(())
+    }
+
+    pub fn overwrite<T: Weighed>(
+        self,
+        meter: &Meter,
+        list: &mut [T],
+        items: impl Iterator<Item = T>,
+    ) -> Result<()> {
+        meter.charge(self.len() as u64 * self.0.step.unsigned_abs().min(4) as u64 * T::BYTES / 32)?;
+        self.indexes().zip(items).for_each(|(index, item)| list[index] = item);
         Ok(())
     }
 

@@ -174,6 +174,29 @@ pub(crate) fn begin_store_subscript(heap: &mut Heap, container: Val, key: Val, v
     Ok(().into())
 }
 
+/// `container[key] = items * times`, or `= items` if `times` is no int. A list's slice is filled with no product made.
+pub(crate) fn begin_store_repeated(
+    heap: &mut Heap,
+    container: Val,
+    key: Val,
+    items: Val,
+    times: Val,
+) -> Result<Step> {
+    let (Val::List(items), Val::Int(times)) = (items, times) else {
+        return begin_store_subscript(heap, container, key, items);
+    };
+    if let (Val::List(list), Val::Slice(key), &[item]) = (container, key, &heap[items][..])
+        && !bounds(heap, key).iter().any(|bound| bound.has_protocol())
+        && let selection = select(heap, container, bounds(heap, key))?
+        && selection.0.len() == times.into()
+    {
+        let (list, meter) = heap.edit(list);
+        return selection.overwrite(meter, list, std::iter::repeat(item)).map(Step::from);
+    }
+    let product = heap.new_list(Seq::repeated(&heap.meter, &heap[items], times as u64)?)?;
+    begin_store_subscript(heap, container, key, product)
+}
+
 /// The bounds are fitted to the list as it is once the items have been gathered.
 fn replace_slice(heap: &mut Heap, [list, key]: [Val; 2], items: Val) -> Result<Step> {
     if let (Val::List(id), Val::Slice(key), Val::List(items)) = (list, key, items) {

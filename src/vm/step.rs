@@ -146,6 +146,14 @@ impl Vm {
                     ops::begin_store_subscript(heap, self.get(container), self.get(key), self.get(from));
                 return self.perform(heap, step);
             }
+            Instruction::JumpIfCount { register, target } => {
+                return self.jump_if(matches!(self.get(register), Val::Int(0..0x1000_0000)), target);
+            }
+            Instruction::StoreRepeated { container, key, from } => {
+                let [container, key, items, times] = [container, key, from, from + 1].map(|at| self.get(at));
+                let step = ops::begin_store_repeated(heap, container, key, items, times);
+                return self.perform(heap, step);
+            }
             Instruction::DeleteSubscript { container, key } => {
                 let step = ops::begin_delete_subscript(heap, self.get(container), self.get(key));
                 return self.perform(heap, step);

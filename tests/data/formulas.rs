@@ -133,6 +133,15 @@ fn a_decimal_times_a_float_says_what_to_write() {
 }
 
 #[test]
+fn hints_know_the_added_modules() {
+    let options = calc().modules(["decimal", "statistics"]);
+    assert!(refusal("Decimal(1).quantise(2)", &options).contains("did you mean `quantize`?"));
+    assert!(refusal("meen([1])", &options).contains("did you mean `mean`?"));
+    assert!(refusal("(1).zzz", &options).contains("only `math`, `decimal`, `statistics` and"));
+    assert!(refusal("timedelta(1)", &options).contains("`datetime`, which is not available"));
+}
+
+#[test]
 fn a_request_takes_them_within_its_ceilings() {
     let request = json!({"code": "Fraction(o.n, open)", "profile": "calc", "names": ["o", "open"], "fields": true,
         "modules": ["fractions"], "inputs": {"o": {"n": 2}, "open": 4}});

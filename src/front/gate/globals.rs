@@ -120,9 +120,9 @@ impl Gate<'_> {
                 let bound = resolved
                     .bound_names()
                     .chain(self.options.functions.all().iter().map(|function| &*function.name));
-                let profile = self.profile;
+                let options = self.options;
                 self.refuse(span, || Finding {
-                    hint: for_function(name, bound, profile),
+                    hint: for_function(name, bound, options),
                     ..Finding::new(code, format!("`{name}` is not a known function"))
                 });
             }
@@ -180,7 +180,7 @@ impl Gate<'_> {
             (_, Some((variable, _))) => self.added_module(&variable.name),
             (_, None) => None,
         };
-        let (name, profile) = (member.name, self.profile);
+        let (name, options) = (member.name, self.options);
         let is_member = module.is_some_and(|module| library::presence(module, name) == Presence::Present);
         let is_module = origin.is_some() || root.is_some_and(|(variable, _)| variable.predefined.is_some());
         if is_member || self.admits_attribute(name) || (member.is_field && !(module.is_some() && is_module)) {
@@ -201,7 +201,7 @@ impl Gate<'_> {
             });
             let (root, has_class) = (unbound.map(|(variable, _)| &*variable.name), self.has_class);
             self.refuse(member.span, || {
-                let hint = for_method(name, root, has_class, profile);
+                let hint = for_method(name, root, has_class, options);
                 let is_in_full = root.is_none_or(|root| public_module(root).is_none());
                 let wider =
                     if is_in_full { " (full allows any attribute)" } else { " (full has the module)" };

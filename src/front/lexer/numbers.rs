@@ -20,6 +20,7 @@ impl Lexer<'_> {
     pub(super) fn number(&mut self) -> Result<(), Refusal> {
         let start = self.at;
         let constant = match (self.peek(0), self.peek(1).to_ascii_lowercase()) {
+            (b'1'..=b'9', _) if let Some(int) = self.plain_int() => Constant::Int(int),
             (b'0', b'x') => self.prefixed_int(16, "hexadecimal")?,
             (b'0', b'o') => self.prefixed_int(8, "octal")?,
             (b'0', b'b') => self.prefixed_int(2, "binary")?,
@@ -27,6 +28,22 @@ impl Lexer<'_> {
         };
         self.push_constant(constant, start);
         Ok(())
+    }
+
+    /// Reads the usual literal in one pass: a few digits, with no letter, point or underscore after them.
+    fn plain_int(&mut self) -> Option<i64> {
+        let (start, mut len, mut value) = (self.at, 0, 0);
+        while len < 18 && self.peek(len).is_ascii_digit() {
+            value = 10 * value + i64::from(self.peek(len) - b'0');
+            len += 1;
+        }
+        let next = self.peek(len);
+        if next == b'.' || is_word_byte(next) || len as u64 > self.limits.get(Limit::IntDigits) {
+            return None;
+        }
+        self.at += len;
+        self.warn_of_thousands(start);
+        Some(value)
     }
 
     fn prefixed_int(&mut self, radix: u32, base: &str) -> Result<Constant, Refusal> {

@@ -91,8 +91,7 @@ fn os_text(heap: &mut Heap, args: &Args) -> Result<Val> {
         ["errno", "strerror", "filename", "filename2"].map(|name| field(heap, args.this, name));
     let (number, text, file, other, mut out) = (number?, text?, file?, other?, Text::default());
     if file.is_none() && number.and(text).is_none() {
-        ops::push_arguments(heap, &mut out, raised(args)?)?;
-        return heap.new_str(out);
+        return ops::exception_text(heap, raised(args)?);
     }
     for (before, part) in [("[Errno ", number), ("] ", text)] {
         out.push_str(&heap.meter, before)?;
