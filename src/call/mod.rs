@@ -67,6 +67,7 @@ pub(crate) fn enter(heap: &mut Heap, callee: Val, arguments: &[Val], keywords: &
                     .and_then(|step| ops::settle(heap, step))?;
                 return call(heap, bound, arguments, keywords);
             }
+            (None, _) if let Val::Module(module) = callee => return Err(module_not_callable(heap, module)?),
             (None, _) => return Err(not_callable(heap, callee)),
         },
     };
@@ -80,6 +81,18 @@ pub(crate) fn enter(heap: &mut Heap, callee: Val, arguments: &[Val], keywords: &
 
 pub(crate) fn not_callable(heap: &Heap, callee: Val) -> Fault {
     Fault::type_error(format!("'{}' object is not callable", heap.type_name(callee)))
+}
+
+/// As in `datetime(2027, 1, 1)` after `import datetime`.
+#[cold]
+fn module_not_callable(heap: &mut Heap, module: &'static Module) -> Result<Fault> {
+    let name = module.name;
+    Ok(match ops::attribute::find_now(heap, Val::Module(module), name)? {
+        Some(_) => {
+            Fault::type_error(format!("'module' object is not callable. Did you mean: '{name}.{name}(...)'?"))
+        }
+        None => not_callable(heap, Val::Module(module)),
+    })
 }
 
 /// Gives a module, after running its source if this run has not.

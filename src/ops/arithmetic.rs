@@ -75,11 +75,11 @@ pub(crate) fn begin_div_mod(heap: &mut Heap, left: Val, right: Val) -> Result<St
 
 fn ask(heap: &mut Heap, op: BinaryOp, operands: [Val; 2], is_in_place: bool) -> Result<Step> {
     let [plain, reflected, in_place] = Special::of_operator(op);
-    // CPython asks the right operand to repeat itself only if the left one is in no way a sequence.
+    // CPython asks the right operand to repeat itself only if the left one is native, and in no way a sequence.
     let may_reflect = !(is_in_place
         && op == BinaryOp::Mul
         && is_sequence(operands[1])
-        && special(heap, operands[0], Special::Len)?.is_some());
+        && (matches!(operands[0], Val::Instance(_)) || special(heap, operands[0], Special::Len)?.is_some()));
     let methods = [is_in_place.then_some(in_place), Some(plain), may_reflect.then_some(reflected)];
     negotiate(heap, operands, methods, move |heap, left, right| {
         let joins = matches!(special(heap, left, plain)?, Some(Val::Native(_)));

@@ -8,7 +8,7 @@ use super::slice::Selection;
 use super::special::{Handler, bind, call, call_special, handler, invoke, settle, special};
 use crate::fault::{Fault, Result};
 use crate::heap::{Bytes, Dict, Heap, Id, Seq, Step, Val};
-use crate::lang::Special;
+use crate::lang::{Exception, Special};
 
 pub(crate) fn subscript(heap: &mut Heap, container: Val, key: Val) -> Result<Val> {
     begin_subscript(heap, container, key).and_then(|step| settle(heap, step))
@@ -240,7 +240,13 @@ fn is_sized(heap: &mut Heap, value: Val) -> Result<bool> {
 
 fn cannot_change(heap: &mut Heap, container: Val, key: Val, complaint: &str) -> Result<Fault> {
     if matches!(key, Val::BigInt(_)) && is_sized(heap, container)? {
-        return Ok(index_too_large());
+        return Ok(index_too_large(heap, key));
+    }
+    // In CPython the two methods share a slot, which a class fills by defining either.
+    for (defined, missing) in [(Special::SetItem, Special::DelItem), (Special::DelItem, Special::SetItem)] {
+        if let Some(Val::Function(_)) = special(heap, container, defined)? {
+            return Ok(Fault::raise(Exception::AttributeError, missing.name()));
+        }
     }
     Ok(Fault::type_error(format!("'{}' object {complaint}", heap.type_name(container))))
 }
@@ -256,7 +262,7 @@ fn select(heap: &mut Heap, sequence: Val, bounds: [Val; 3]) -> Result<Selection>
 #[inline]
 fn position(heap: &mut Heap, sequence: Val, key: Val, out_of_range: &str) -> Result<usize> {
     let index = match to_index(heap, key)? {
-        Val::BigInt(_) => return Err(index_too_large()),
+        Val::BigInt(_) => return Err(index_too_large(heap, key)),
         index => index.small_int().ok_or_else(|| not_an_index(heap, sequence, key))?,
     };
     let len = inline_length(heap, sequence).unwrap_or(0) as i64;
@@ -273,6 +279,6 @@ fn not_an_index(heap: &Heap, sequence: Val, key: Val) -> Fault {
     })
 }
 
-fn index_too_large() -> Fault {
-    Fault::index_error("cannot fit 'int' into an index-sized integer")
+fn index_too_large(heap: &Heap, key: Val) -> Fault {
+    Fault::index_error(format!("cannot fit '{}' into an index-sized integer", heap.type_name(key)))
 }

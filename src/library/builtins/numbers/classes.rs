@@ -65,8 +65,14 @@ fn ask_int(heap: &mut Heap, value: Val) -> Result<Val> {
             Some(_) => None,
             None => ops::call_special(heap, value, Special::Trunc, &[])?,
         };
+        let is_truncated = truncated.is_some();
         let value = truncated.map_or(Ok(value), |step| ops::settle(heap, step))?;
-        return ops::to_index(heap, value).map(|value| heap.plain(value));
+        let index = ops::to_index(heap, value).map(|value| heap.plain(value))?;
+        if is_truncated && !index.is_int() {
+            let class = heap.type_name(value);
+            return Err(Fault::type_error(format!("__trunc__ returned non-Integral (type {class})")));
+        }
+        return Ok(index);
     };
     match ops::settle(heap, step)? {
         int if heap.plain(int).is_int() => Ok(heap.plain(int)),
