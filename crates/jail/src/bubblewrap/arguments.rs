@@ -18,6 +18,8 @@ use crate::{Error, Jail, proxy};
 
 /// Bubblewrap's own init, and the shell of [`STARTER`].
 pub const OWN_PROCESSES: u64 = 2;
+/// The kernel allows these beyond the cap, so that the cap is still seen to be passed when the one that it refused has ended.
+const SPARE_PROCESSES: u64 = 2;
 /// The descriptor on which [`STARTER`] talks to the host.
 pub const CHANNEL: i32 = 3;
 /// `$0` is the cap on processes, which bubblewrap could not start under. dash calls it `-p`.
@@ -69,7 +71,7 @@ impl Arguments {
         ]);
         let options = std::mem::take(&mut arguments.options);
         let (options, processes) =
-            (arguments.pass_bytes(&options)?, jail.policy.caps.processes + OWN_PROCESSES + 1);
+            (arguments.pass_bytes(&options)?, jail.policy.caps.processes + OWN_PROCESSES + SPARE_PROCESSES);
         let starter =
             ["--args", &options, "--", "/bin/sh", "-c", STARTER, &processes.to_string()].map(OsString::from);
         arguments.words = starter.into_iter().chain(job).collect();

@@ -11,7 +11,7 @@ const RUNAWAYS: [(Cap, &str); 13] = [
     (Cap::Memory, "os.fork(); os.fork(); x = b'x' * (50 << 20); time.sleep(99)"),
     (Cap::Memory, "for n in range(10**6): open(f'/tmp/{n}', 'w').close()"),
     (Cap::Processes, "while True: os.fork() or time.sleep(99)"),
-    (Cap::Processes, "while True: os.fork()"),
+    (Cap::Processes, "while True:\n try: os.fork()\n except OSError: pass"),
     (Cap::Processes, "while True: threading.Thread(target=time.sleep, args=(99,)).start()"),
     (Cap::Disk, "f = open('a', 'wb')\nwhile True: f.write(b'x' * 2**20)"),
     (Cap::Disk, "for n in range(500): open(str(n), 'wb').write(b'x' * 2**20)"),
