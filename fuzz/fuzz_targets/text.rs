@@ -37,7 +37,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             let run = Run::new(&source, profile);
             run.assert_all(share);
             if run.is_admitted() {
-                let with_import = format!("{source}\nimport os");
+                let with_import = format!("{source}\nimport os\nos.getcwd()");
                 assert!(!Run::new(&with_import, profile).is_admitted(), "{profile} admits {with_import:?}");
                 break;
             }

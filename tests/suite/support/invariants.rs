@@ -140,6 +140,10 @@ impl<'a> Run<'a> {
         if !matches!(self.error_kind(), None | Some(ErrorKind::Runtime)) {
             return;
         }
+        // In `full`, that is how a program exits.
+        if self.outcome.result().is_err_and(|error| error.exception() == Some("SystemExit")) {
+            return;
+        }
         // Hints may differ, since they depend on what the profile offers.
         let gist = |outcome: &Outcome| match outcome.result() {
             Ok(value) => format!("{value:?}"),
