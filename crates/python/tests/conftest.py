@@ -1,8 +1,12 @@
+import signal
 import sys
 
 import pytest
 
 import noexec
+
+# A shell's background job starts with Ctrl-C ignored, and the tests that send it would never end.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="module", params=["in process", "in a Sandbox"])
