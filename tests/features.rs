@@ -38,6 +38,14 @@ fn strict_refuses_what_the_build_leaves_out() {
 }
 
 #[test]
+fn every_build_reads_every_form_of_data() {
+    let long = format!("[{}]", ["{1: (2,)}"; 40].join(", "));
+    for text in ["{'a': (1, -2.5), 'b': set()}", "[{1, 2, 3}, b'x', (-1+2j), None, True]", &long] {
+        assert_eq!(noexec::literal_eval(text).unwrap().repr(), text);
+    }
+}
+
+#[test]
 #[cfg(feature = "script")]
 fn a_date_as_an_input_needs_the_full_feature() {
     let inputs =

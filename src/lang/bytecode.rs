@@ -537,7 +537,7 @@ macro_rules! wider_than_strict {
     () => {
         wider_than_strict!(
             LoadMember Import LoadGlobal MakeCell AddToSum EndSum Attribute StoreAttribute DeleteAttribute Subscript Slice
-            JumpIfCount StoreRepeated DeleteSubscript Format Spread Unpack Iterate BeginLoop Next MakeFunction MakeGenerator CallWithKeywords
+            JumpIfCount StoreRepeated DeleteSubscript Format Unpack Iterate BeginLoop Next MakeFunction MakeGenerator CallWithKeywords
             GatherArguments CallPacked SpreadKeywords LoadMethod CallMethod Yield Delegate Raise Reraise FailAssertion
             MatchException
         )
