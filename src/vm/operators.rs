@@ -77,7 +77,10 @@ pub(super) fn order(heap: &Heap, left: Val, right: Val) -> Option<Option<Orderin
 fn order_short(heap: &Heap, left: Id<Str>, right: Id<Str>) -> Option<Ordering> {
     let (left, right) = (heap.str(left).as_bytes(), heap.str(right).as_bytes());
     match left.first().cmp(&right.first()) {
-        Ordering::Equal => (left.len() < 64).then(|| left.cmp(right)),
+        Ordering::Equal => (left.len() < 64).then(|| {
+            heap.meter.charge_later(1);
+            left.cmp(right)
+        }),
         decided => Some(decided),
     }
 }
