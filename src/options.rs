@@ -10,8 +10,7 @@ use crate::error::Error;
 use crate::host::{Functions, HostFunction};
 use crate::limits::{Limit, Limits};
 use crate::meter::{Cancel, Clock};
-use crate::profile::HAS_PROGRAMS;
-use crate::profile::Profile;
+use crate::profile::{HAS_PROGRAMS, Profile};
 use crate::value::Inputs;
 pub(crate) use now::Now;
 

@@ -8,7 +8,6 @@ use crate::buffer::Text;
 use crate::fault::{Fault, Result};
 use crate::heap::{Bound, Class, Heap, Id, Member, Owner, Raised, Role, Step, Val, classes};
 use crate::lang::{Exception, Special};
-use crate::limits::Limit;
 use crate::text;
 use crate::value::Container;
 
@@ -39,7 +38,7 @@ pub(crate) fn begin_str(heap: &mut Heap, value: Val) -> Result<Step> {
             invoke(heap, method, value, &[])?.then(heap, [], |heap, [], text| checked(heap, "str", text))
         }
         Handler::Inline(text @ Val::Str(_)) => Ok(text.into()),
-        Handler::Inline(Val::Int(int)) if heap.meter.limit(Limit::IntDigits) >= 19 => {
+        Handler::Inline(Val::Int(int)) if heap.meter.prints_small_ints() => {
             heap.str_of_int(int).map(Step::Value)
         }
         _ => str(heap, value).and_then(|text| heap.new_str(text)).map(Step::Value),
