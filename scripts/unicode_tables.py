@@ -42,6 +42,7 @@ FLAGS: dict[str, Callable[[str], bool]] = {
     "PRINTABLE": str.isprintable,
     "IDENTIFIER_START": str.isidentifier,
     "IDENTIFIER_CONTINUE": lambda c: f"a{c}".isidentifier(),
+    "ASSIGNED": lambda c: unicodedata.category(c) != "Cn",
     "EXPANDS": lambda c: any(len(mapped) > 1 for mapped in cases(c)),
 }
 

@@ -6,7 +6,7 @@ mod tests;
 use crate::lang::Feature;
 use crate::library::{self, Declared};
 use crate::options::Options;
-use crate::profile::Profile;
+use crate::profile::{HAS_PROGRAMS, Profile};
 
 const STRICT: &str = "\
 Literals: numbers, strings, bytes, True, False, None, lists, tuples, sets and dicts.
@@ -15,6 +15,7 @@ Write numbers plainly, without thousands separators, units, currency or percent 
 
 /// A short text for a prompt that tells a model what the profile admits.
 pub fn describe(profile: Profile) -> String {
+    let profile = profile.checked();
     let task = match profile {
         Profile::Strict => "Write one Python expression, or `result = <expression>`.",
         Profile::Calc => {
@@ -62,6 +63,9 @@ impl Options {
     /// [`describe`] for these options: it also lists the chosen modules, the declared names and the host's functions.
     pub fn describe(&self) -> String {
         let mut text = describe(self.profile);
+        if !HAS_PROGRAMS {
+            return text;
+        }
         let added: Vec<_> = self.added_modules().collect();
         match &self.modules {
             _ if !added.is_empty() => {
@@ -115,7 +119,7 @@ fn describe_full(task: &str) -> String {
 pub fn grammar(profile: Profile) -> Option<&'static str> {
     match profile {
         Profile::Strict => Some(include_str!("../grammar/strict.gbnf")),
-        Profile::Calc => Some(include_str!("../grammar/calc.gbnf")),
+        Profile::Calc => HAS_PROGRAMS.then_some(include_str!("../grammar/calc.gbnf")),
         Profile::Script | Profile::Full => None,
     }
 }

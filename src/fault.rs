@@ -77,6 +77,12 @@ impl Fault {
         Cause::Refuse("unsupported", message.into()).into()
     }
 
+    /// What stands in for the code that a build of `strict` alone leaves out. The gate lets no program get there.
+    #[cold]
+    pub fn beyond_strict() -> Self {
+        Fault::unsupported("this build of noexec has only the strict profile")
+    }
+
     /// Whether this is a new exception of exactly this class.
     pub fn is(&self, class: Exception) -> bool {
         matches!(*self.0, Cause::Raise(raised, _) if raised == class)

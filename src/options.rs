@@ -131,7 +131,10 @@ impl Options {
     /// shadows a builtin.
     #[must_use]
     pub fn names(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.names = Some(Arc::new(names.into_iter().map(Into::into).collect()));
+        let mut set = BTreeSet::new();
+        // `collect` would bring in a sort.
+        set.extend(names.into_iter().map(Into::into));
+        self.names = Some(Arc::new(set));
         self
     }
 

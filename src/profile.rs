@@ -39,6 +39,14 @@ impl Profile {
     }
 }
 
+impl Profile {
+    /// A profile that has passed `Options::check`, in a form from which the optimiser learns what the build lacks.
+    #[inline(always)]
+    pub(crate) fn checked(self) -> Profile {
+        if HAS_PROGRAMS { self } else { Profile::Strict }
+    }
+}
+
 impl fmt::Display for Profile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name())

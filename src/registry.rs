@@ -14,8 +14,8 @@ pub(crate) static REGISTRY: Registry = Registry {
     iterator_members: library::ITERATOR_MEMBERS,
     boundary: &library::BOUNDARY,
     call: if HAS_PROGRAMS { call::call } else { |heap, callee, _, _| Err(call::not_callable(heap, callee)) },
-    unit_of: if HAS_PROGRAMS { unit_of } else { |_| Err(vm::beyond_strict()) },
-    reenter: if HAS_PROGRAMS { vm::reenter } else { |_, _| Err(vm::beyond_strict()) },
+    unit_of: if HAS_PROGRAMS { unit_of } else { |_| Err(Fault::beyond_strict()) },
+    reenter: if HAS_PROGRAMS { vm::reenter } else { |_, _| Err(Fault::beyond_strict()) },
 };
 
 /// No run is charged for compiling, or its counts would depend on the runs before it.

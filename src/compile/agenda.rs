@@ -153,6 +153,16 @@ impl<'t> Compiler<'t> {
             | Job::EndLambda(_)
             | Job::EndGenerator(_)
             | Job::IterateOver(_)
+            | Job::BeginLoop
+            | Job::EndLoop(_)
+            | Job::LoadMethod(_)
+            | Job::Remember(_)
+            | Job::Slice
+            | Job::StoreAttribute(_)
+            | Job::Test { .. }
+            | Job::TestAll { .. }
+            | Job::TestLink { .. }
+            | Job::Branch { .. }
                 if !HAS_PROGRAMS => {}
             Job::Evaluate(id) => self.evaluate(id),
             Job::Read(id) if self.plan_kept(id, true) => {}

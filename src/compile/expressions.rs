@@ -8,6 +8,17 @@ use crate::lang::tree::{Constant, Element, Expr, ExprId, ExprKind};
 use crate::lang::{BinaryOp, CompareOp, UnaryOp};
 use crate::profile::HAS_PROGRAMS;
 
+/// A pattern for the expressions that the gate keeps out of `strict`, and that data never has.
+macro_rules! beyond_strict {
+    () => {
+        beyond_strict!(
+            Name Named Module Member Attribute Subscript Conditional Slice Template Field Call Function Yield YieldFrom Class
+            Generic Comprehension
+        )
+    };
+    ($($name:ident)+) => { $(ExprKind::$name { .. })|+ };
+}
+
 impl<'t> Compiler<'t> {
     pub(super) fn expr(&self, id: ExprId) -> &'t Expr {
         &self.tree.exprs[id as usize]
@@ -24,8 +35,7 @@ impl<'t> Compiler<'t> {
         let Expr { kind, span } = self.expr(id);
         self.out.span = *span;
         match *kind {
-            ExprKind::Call(_) | ExprKind::Class(_) | ExprKind::Generic(_) | ExprKind::Comprehension(_)
-                if !HAS_PROGRAMS => {}
+            beyond_strict!() if !HAS_PROGRAMS => {}
             ExprKind::Constant(ref constant) => self.load_constant(constant),
             ExprKind::Name(name) => self.load_name(name),
             ExprKind::Named(name, value) => {
@@ -138,6 +148,7 @@ impl<'t> Compiler<'t> {
         let Expr { kind, span } = self.expr(id);
         self.out.span = *span;
         match *kind {
+            beyond_strict!() if !HAS_PROGRAMS => {}
             ExprKind::Attribute(_, ref name) => {
                 let attribute = self.attribute(name);
                 self.out.apply(|to, [object]| Instruction::Attribute { to, object, attribute })

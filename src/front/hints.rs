@@ -10,7 +10,7 @@ use super::names::{math_member, math_names, predefined_names};
 use crate::lang::{Feature, ModuleId};
 use crate::library::{self, Addable, Presence};
 use crate::options::Options;
-use crate::profile::Profile;
+use crate::profile::{HAS_PROGRAMS, Profile};
 
 /// Bounds on the search, which compares a name with every candidate.
 const MAX_CANDIDATES: usize = 1000;
@@ -26,14 +26,16 @@ pub(crate) fn suggest<'a>(
     if name == "python" {
         return Some("remove the word `python`, which is left over from a Markdown fence".to_owned());
     }
-    if options.profile >= Profile::Full
+    if options.profile.checked() >= Profile::Full
         && let Some(hint) = missing_import(name)
     {
         return Some(hint);
     }
-    let library =
-        Library::called(name).filter(|library| !is_everyday_word(name) && is_absent(library, options));
-    library.map(|library| library.missing(name, None)).or_else(|| for_name(name, known, options.profile))
+    let library = Library::called(name)
+        .filter(|library| HAS_PROGRAMS && !is_everyday_word(name) && is_absent(library, options));
+    library
+        .map(|library| library.missing(name, None))
+        .or_else(|| for_name(name, known, options.profile.checked()))
 }
 
 /// For a name that is not among the inputs that the host declared.

@@ -21,8 +21,7 @@ fn refusal(source: &str, error: &ParseError) -> Refusal {
     let message = match &error.error {
         ParseErrorType::UnrecognizedToken(Tok::Indent, _) => "unexpected indent".to_owned(),
         other if other.is_indentation_error() => "expected an indented block".to_owned(),
-        ParseErrorType::Lexical(LexicalErrorType::OtherError(message)) => message.clone(),
-        ParseErrorType::Lexical(other) => other.to_string(),
+        ParseErrorType::Lexical(mistake) => wording(mistake),
         ParseErrorType::UnrecognizedToken(Tok::Equal, _) if is_in_type_parameters(line) => {
             return Refusal::unsupported("a default for a type parameter is not supported", place)
                 .hint("remove the default");
@@ -36,6 +35,20 @@ fn refusal(source: &str, error: &ParseError) -> Refusal {
         }
     };
     Refusal::syntax(message, place)
+}
+
+/// The grammar's own checks. The other kinds come from the parser's lexer, which never runs.
+fn wording(mistake: &LexicalErrorType) -> String {
+    use LexicalErrorType::*;
+    match mistake {
+        OtherError(message) => message.clone(),
+        DefaultArgumentError => "parameter without a default follows parameter with a default".to_owned(),
+        DuplicateArgumentError(name) => format!("duplicate argument '{name}' in function definition"),
+        DuplicateKeywordArgumentError(name) => format!("keyword argument repeated: {name}"),
+        PositionalArgumentError => "positional argument follows keyword argument".to_owned(),
+        UnpackedArgumentError => "iterable argument unpacking follows keyword argument unpacking".to_owned(),
+        _ => "invalid syntax".to_owned(),
+    }
 }
 
 /// Whether a line that starts like this is inside the brackets of `def f[`. The parser predates defaults there.

@@ -5,6 +5,7 @@ use super::{Collection, Dict, Entry, Heap, Id, NativeClass, Role, Seq, Str, Val,
 use crate::buffer::weighs;
 use crate::fault::Result;
 use crate::lang::Special;
+use crate::profile::HAS_PROGRAMS;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Class {
@@ -347,6 +348,7 @@ impl Heap {
     #[inline]
     pub fn special_of(&mut self, class: Class, special: Special) -> Result<Option<Val>> {
         let id = match class {
+            _ if !HAS_PROGRAMS => return Ok(None),
             Class::Native(class) => {
                 return Ok(class.resolved(self.registry).specials[special as usize].map(Val::Native));
             }

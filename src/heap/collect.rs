@@ -80,24 +80,26 @@ impl Heap {
         mark_roots: &dyn Fn(&mut Marker),
         outside: u64,
     ) -> Result<()> {
+        // Only a program can open an inner scope.
+        let era = if HAS_PROGRAMS { scope.era } else { 0 };
         self.meter.charge(32 + self.arenas.slots())?;
         self.high_water = self.high_water.max(self.meter.held());
-        self.arenas.begin_marking(scope.era);
+        self.arenas.begin_marking(era);
         let mut marker = Marker { heap: self, visits: 0 };
         marker.mark_own_roots();
         mark_roots(&mut marker);
         while marker.trace_some() {}
         let visits = marker.visits;
-        if scope.era == 0 {
+        if era == 0 {
             self.spares.keep(self.arenas.seqs.unmarked());
             self.spares.keep_entries(self.arenas.dicts.unmarked());
         }
         self.recent_strings.retain(|id| self.arenas.strs.is_marked(id));
-        let census = self.arenas.sweep(scope.era);
+        let census = self.arenas.sweep(era);
         self.vacant = census.vacant;
         // The one charge that follows its work, which is unknown until done. The memory limit bounds it.
         self.meter.charge(visits / 2)?;
-        if scope.era == 0 {
+        if era == 0 {
             self.last_era = 0;
             // Counting afresh also forgets the scratch space that was dropped without being discarded.
             self.meter.set_held(
@@ -112,7 +114,7 @@ impl Heap {
             self.meter.release(census.freed);
             self.vacant = self.vacant.min(self.meter.held());
         }
-        *scope = self.scope_of(scope.era);
+        *scope = self.scope_of(era);
         Ok(())
     }
 
@@ -120,7 +122,7 @@ impl Heap {
     /// behind at each of several sizes would make the process several times as large as its memory limit.
     fn close_holes(&mut self) -> Result<()> {
         let live = self.meter.held() - self.vacant;
-        if self.high_water >= MIN_HOLES_BYTES && live < self.high_water / 5 * 2 {
+        if HAS_PROGRAMS && self.high_water >= MIN_HOLES_BYTES && live < self.high_water / 5 * 2 {
             self.meter.charge(live / 16 + self.arenas.slots())?;
             self.spares = Default::default();
             self.arenas.relocate();
@@ -173,7 +175,9 @@ impl Marker<'_> {
 
     pub fn keep<T: Stored>(&mut self, id: Id<T>) {
         self.visits += 2;
-        T::arena_mut(&mut self.heap.arenas).mark(id);
+        if T::IS_BUILT {
+            T::arena_mut(&mut self.heap.arenas).mark(id);
+        }
     }
 
     pub fn keep_any<T: Stored>(&mut self, id: Option<Id<T>>) {
@@ -200,7 +204,6 @@ impl Marker<'_> {
     fn trace_some(&mut self) -> bool {
         let before = self.visits;
         self.trace_each(|marker, seq: &Seq| marker.mark_all(seq));
-        self.trace_each(|marker, &cell: &Val| marker.mark(cell));
         self.trace_each(|marker, set: &Set| set.places().iter().for_each(|place| marker.mark(place.key)));
         self.trace_each(|marker, dict: &Dict| {
             dict.positions().iter().for_each(|entry| marker.mark_all(&[entry.key, entry.value]));
@@ -228,6 +231,7 @@ impl Marker<'_> {
     }
 
     fn trace_objects(&mut self) {
+        self.trace_each(|marker, &cell: &Val| marker.mark(cell));
         self.trace_each(|marker, instance: &Instance| {
             marker.mark_all(&[instance.class.value(), instance.base]);
             marker.mark_all(&instance.fields);

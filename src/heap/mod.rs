@@ -32,10 +32,11 @@ use std::ops::{Index, IndexMut};
 use num_bigint::{BigInt, BigUint, Sign};
 
 use crate::buffer::{Buffer, Weighed, block_bytes};
-use crate::fault::{Cause, Result};
+use crate::fault::{Cause, Fault, Result};
 use crate::meter::{Access, Meter};
 use crate::num::Complex;
 use crate::options::Settings;
+use crate::profile::HAS_PROGRAMS;
 pub(crate) use arena::Id;
 use arena::{Arena, Holding};
 pub(crate) use class::{Class, DefinedClass, Instance, Symbol};
@@ -70,12 +71,14 @@ const CACHED_SLOTS: u32 = 4096;
 pub(crate) trait Stored: Default + Weighed {
     /// Tells its arena from the others, for `Meter::charge_access`.
     const KIND: u64;
+    /// Whether this build can make one. If not, the optimiser drops all code that reads one.
+    const IS_BUILT: bool;
     fn arena(arenas: &Arenas) -> &Arena<Self>;
     fn arena_mut(arenas: &mut Arenas) -> &mut Arena<Self>;
 }
 
 macro_rules! arenas {
-    ($($field:ident: $type:ty,)*) => {
+    ($($field:ident: $type:ty $(where $is_built:ident)?,)*) => {
         /// One arena for each kind of object, so that a handle can only name the right kind.
         #[derive(Default)]
         pub(crate) struct Arenas { $($field: Arena<$type>,)* }
@@ -85,6 +88,7 @@ macro_rules! arenas {
 
         $(impl Stored for $type {
             const KIND: u64 = (Kind::$field as u64 + 1) << 33;
+            const IS_BUILT: bool = true $(&& $is_built)?;
             #[inline]
             fn arena(arenas: &Arenas) -> &Arena<Self> { &arenas.$field }
             #[inline]
@@ -92,12 +96,16 @@ macro_rules! arenas {
         })*
 
         impl Arenas {
-            fn begin_marking(&mut self, era: u32) { $(self.$field.begin_marking(era);)* }
+            fn begin_marking(&mut self, era: u32) { $(if <$type>::IS_BUILT { self.$field.begin_marking(era) })* }
             fn slots(&self) -> u64 { 0 $(+ self.$field.slots())* }
             fn freeze(&mut self, meter: &Meter, vacant: &mut u64) -> Result<()> { $(self.$field.freeze(meter, vacant)?;)* Ok(()) }
             fn thaw(&mut self) -> bool { true $(&& self.$field.thaw())* }
             fn relocate(&mut self) { $(self.$field.relocate();)* }
-            fn sweep(&mut self, era: u32) -> arena::Census { arena::Census::default() $(.and(self.$field.sweep(era)))* }
+            fn sweep(&mut self, era: u32) -> arena::Census {
+                let mut census = arena::Census::default();
+                $(if <$type>::IS_BUILT { census = census.and(self.$field.sweep(era)) })*
+                census
+            }
         }
     };
 }
@@ -111,15 +119,15 @@ arenas! {
     seqs: Seq,
     dicts: Dict,
     sets: Set,
-    iters: Iter,
-    functions: Function,
-    cells: Val,
+    iters: Iter where HAS_PROGRAMS,
+    functions: Function where HAS_PROGRAMS,
+    cells: Val where HAS_PROGRAMS,
     exceptions: Raised,
-    generators: Generator,
-    methods: Bound,
-    classes: DefinedClass,
-    instances: Instance,
-    objects: Boxed,
+    generators: Generator where HAS_PROGRAMS,
+    methods: Bound where HAS_PROGRAMS,
+    classes: DefinedClass where HAS_PROGRAMS,
+    instances: Instance where HAS_PROGRAMS,
+    objects: Boxed where HAS_PROGRAMS,
     units: Linked,
 }
 
@@ -221,6 +229,9 @@ impl Heap {
     /// The same, for the few places that make most objects. It spares passing the object through memory.
     #[inline(always)]
     pub fn add_inline<T: Stored>(&mut self, object: T) -> Result<Id<T>> {
+        if !T::IS_BUILT {
+            return Err(Fault::beyond_strict());
+        }
         self.meter.charge(OBJECT_FUEL)?;
         let id = T::arena_mut(&mut self.arenas).add(&self.meter, &mut self.vacant, object)?;
         if self.era > 0 {
@@ -235,6 +246,7 @@ impl Heap {
     /// Pays for reaching an object, which may be far from those that were used lately.
     #[inline]
     fn charge_reach<T: Stored>(&self, id: Id<T>) {
+        assert!(T::IS_BUILT, "only `add` gives out handles");
         if id.slot() >= CACHED_SLOTS {
             std::hint::cold_path();
             self.meter.charge_access(Access::Object, T::KIND, id.slot().into());

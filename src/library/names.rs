@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use super::{CORE_MEMBERS, MODULES};
 use crate::heap::{Member, Module, Role};
 use crate::lang::{MemberId, ModuleId, is_dunder};
-use crate::profile::Profile;
+use crate::profile::{HAS_PROGRAMS, Profile};
 
 /// A name that a module or a class declares.
 #[derive(Clone, Copy, Debug)]
@@ -101,6 +101,9 @@ pub(crate) fn presence(module: ModuleId, name: &str) -> Presence {
 /// The builtins of every profile, sorted by name.
 pub(crate) fn builtins() -> &'static [(MemberId, Declared)] {
     static SORTED: OnceLock<Vec<(MemberId, Declared)>> = OnceLock::new();
+    if !HAS_PROGRAMS {
+        return &[];
+    }
     SORTED.get_or_init(|| {
         let mut all: Vec<_> = module("_builtins").into_iter().flat_map(members).collect();
         all.sort_unstable_by_key(|(_, builtin)| builtin.name);
@@ -115,6 +118,9 @@ pub(crate) fn builtin(name: &str) -> Option<(MemberId, Declared)> {
 /// The methods and fields that `calc` or `script` can name, sorted. `full` can name any attribute.
 pub(crate) fn attributes() -> &'static [Declared] {
     static SORTED: OnceLock<Vec<Declared>> = OnceLock::new();
+    if !HAS_PROGRAMS {
+        return &[];
+    }
     SORTED.get_or_init(|| {
         let core = CORE_MEMBERS.iter().flat_map(|(_, tables)| tables.iter());
         let builtins = MODULES.iter().take(1).flat_map(|builtins| builtins.members());

@@ -9,6 +9,7 @@ use crate::fault::{Fault, Result};
 use crate::heap::{Heap, Id, Seq, Step, Val};
 use crate::lang::{BinaryOp, Special, UnaryOp};
 use crate::meter::Meter;
+use crate::profile::HAS_PROGRAMS;
 
 pub(crate) fn begin_unary(heap: &mut Heap, op: UnaryOp, operand: Val) -> Result<Step> {
     let (symbol, method) = match op {
@@ -147,7 +148,9 @@ pub(crate) fn inline_binary(heap: &mut Heap, op: BinaryOp, left: Val, right: Val
         (BinaryOp::Mul, ..) if is_sequence(left) => return repeat(heap, left, right),
         (BinaryOp::Mul, ..) if is_sequence(right) => return repeat(heap, right, left),
         (BinaryOp::Mod, Val::Str(_) | Val::Bytes(_), _) => format::percent(heap, left, right),
-        (BinaryOp::BitOr, Val::Dict(first), Val::Dict(second)) => dict::union(heap, first, second),
+        (BinaryOp::BitOr, Val::Dict(first), Val::Dict(second)) if HAS_PROGRAMS => {
+            dict::union(heap, first, second)
+        }
         _ => match (set::Algebra::of(op), left.as_set(), right.as_set()) {
             (Some(op), Some(id), Some(other)) => {
                 set::combine(heap, op, id, set::Source::Set(other)).map(|id| set::like(left, id))

@@ -10,6 +10,7 @@ use super::{dict, format, set};
 use crate::fault::{Fault, Result};
 use crate::heap::{Heap, Id, Marker, Seq, Step, Val};
 use crate::lang::{Exception, Special};
+use crate::profile::HAS_PROGRAMS;
 
 /// `item in container`.
 pub(crate) fn contains(heap: &mut Heap, container: Val, item: Val) -> Result<bool> {
@@ -31,11 +32,14 @@ pub(crate) fn begin_contains(heap: &mut Heap, container: Val, item: Val) -> Resu
     if let Some(found) = inline_contains(heap, plain, item)? {
         return Ok(found.into());
     }
+    let not_iterable = |heap: &Heap| {
+        Err(Fault::type_error(format!("argument of type '{}' is not iterable", heap.type_name(container))))
+    };
+    if !HAS_PROGRAMS {
+        return not_iterable(heap);
+    }
     match iterate(heap, container) {
-        Err(fault) if heap.is_raised(&fault, Exception::TypeError) => Err(Fault::type_error(format!(
-            "argument of type '{}' is not iterable",
-            heap.type_name(container)
-        ))),
+        Err(fault) if heap.is_raised(&fault, Exception::TypeError) => not_iterable(heap),
         source => consume_iterator(heap, source?, Wanted(item)),
     }
 }

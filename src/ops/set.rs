@@ -8,6 +8,7 @@ use super::probe;
 use crate::fault::Result;
 use crate::heap::{Dict, Hashed, Heap, Id, Marker, Probe, Seq, Set, Step, Val};
 use crate::lang::BinaryOp;
+use crate::profile::HAS_PROGRAMS;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Algebra {
@@ -20,9 +21,10 @@ pub(crate) enum Algebra {
 impl Algebra {
     pub(super) fn of(op: BinaryOp) -> Option<Self> {
         match op {
+            BinaryOp::Sub => Some(Algebra::Difference),
+            _ if !HAS_PROGRAMS => None,
             BinaryOp::BitOr => Some(Algebra::Union),
             BinaryOp::BitAnd => Some(Algebra::Intersection),
-            BinaryOp::Sub => Some(Algebra::Difference),
             BinaryOp::BitXor => Some(Algebra::SymmetricDifference),
             _ => None,
         }

@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use crate::fault::{Fault, Result};
 use crate::heap::{Class, Heap, Keyword, Marker, Member, Owner, Reply, Role, Step, Task, Val, Want, classes};
 use crate::lang::Special;
+use crate::profile::HAS_PROGRAMS;
 
 /// Natives and iterators that run inside one another before the rest is handed to the VM.
 pub(crate) const MAX_SHORTCUTS: u32 = 6;
@@ -186,6 +187,9 @@ pub(super) fn negotiate(
     [in_place, plain, reflected]: [Option<Special>; 3],
     give_up: impl Fn(&mut Heap, Val, Val) -> Result<Val> + Copy + Send + 'static,
 ) -> Result<Step> {
+    if !HAS_PROGRAMS {
+        return give_up(heap, left, right).map(Step::Value);
+    }
     let (own, other) = (heap.class_of(left), heap.class_of(right));
     let mut offers = [(in_place, false), (plain, false), (reflected, true)];
     if let Some(reflected) = reflected {

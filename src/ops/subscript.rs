@@ -9,6 +9,7 @@ use super::special::{Handler, bind, call, call_special, handler, invoke, settle,
 use crate::fault::{Fault, Result};
 use crate::heap::{Bytes, Dict, Heap, Id, Seq, Step, Val};
 use crate::lang::{Exception, Special};
+use crate::profile::HAS_PROGRAMS;
 
 pub(crate) fn subscript(heap: &mut Heap, container: Val, key: Val) -> Result<Val> {
     begin_subscript(heap, container, key).and_then(|step| settle(heap, step))
@@ -26,7 +27,7 @@ pub(crate) fn begin_subscript(heap: &mut Heap, container: Val, key: Val) -> Resu
     };
     let item = match (plain, key) {
         (Val::Dict(id), _) => return look_up(heap, container, id, key),
-        (Val::List(_) | Val::Tuple(_) | Val::Str(_) | Val::Bytes(_), Val::Slice(id)) => {
+        (Val::List(_) | Val::Tuple(_) | Val::Str(_) | Val::Bytes(_), Val::Slice(id)) if HAS_PROGRAMS => {
             return slice(heap, plain, bounds(heap, id));
         }
         (Val::List(id), _) => {
@@ -148,6 +149,7 @@ pub(crate) fn begin_store_subscript(heap: &mut Heap, container: Val, key: Val, v
     };
     match (plain, key) {
         (Val::Dict(id), _) => dict::insert(heap, id, key, value)?,
+        _ if !HAS_PROGRAMS => return Err(Fault::beyond_strict()),
         (Val::List(_), Val::Slice(id)) => {
             select(heap, plain, bounds(heap, id))?;
             if !is_iterable(heap, value)? {

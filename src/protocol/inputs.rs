@@ -11,6 +11,7 @@ use crate::fault::{Cause, Fault};
 use crate::limits::{Limit, Limits, MAX_VALUE_DEPTH};
 use crate::meter::{Cancel, Meter};
 use crate::num;
+use crate::profile::HAS_PROGRAMS;
 use crate::value::{Container, ESCAPE, Inputs, Value, ValueBuilder, View, tag_of_key};
 
 /// Fuel and bytes on top of the limits, so that small inputs get the same verdict in JSON as in any other form.
@@ -125,6 +126,9 @@ fn key<'a>(tokens: &mut Tokens<'a>) -> Option<Cow<'a, str>> {
 fn push_tagged(meter: &Meter, builder: &mut ValueBuilder, tokens: &mut Tokens) -> Result<bool, Fault> {
     let mut ahead = tokens.clone();
     let Some(tag) = key(&mut ahead).and_then(|key| tag_of_key(&key)) else { return Ok(false) };
+    if !HAS_PROGRAMS {
+        return Err(Fault::unsupported("a tagged value, which this build of noexec leaves out"));
+    }
     let text = match (ahead.next().unwrap_or_default(), ahead.next()) {
         (text, Some("}")) if text.starts_with('"') => text,
         ("[" | "{", _) | (_, Some("}")) => {

@@ -28,4 +28,4 @@ pub(crate) use quote::{
 };
 pub(crate) use search::{Direction, Matches, find};
 pub(crate) use split::{CharSet, Pieces, split_at, split_lines, split_words, strip};
-pub(crate) use unicode::{Case, decimal_value, is_space};
+pub(crate) use unicode::{Case, decimal_value, fits_identifier, is_space, named_character};

@@ -2,6 +2,9 @@
 
 use super::tables::{self, BRANCH_BITS, BRANCHES, EXPANSIONS, LEAF_BITS, LEAVES, RECORDS, ROOTS, ZEROS};
 
+/// The length of the longest name in Unicode.
+const MAX_NAME_BYTES: usize = 88;
+
 /// The order is that of the columns in the tables.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Case {
@@ -71,4 +74,18 @@ pub(crate) fn decimal_value(c: char) -> Option<u32> {
 #[inline]
 pub(crate) fn is_space(c: char) -> bool {
     Properties::of(c).has(tables::SPACE)
+}
+
+/// Whether a name can have this character, at its start or further on.
+pub(crate) fn fits_identifier(c: char, is_first: bool) -> bool {
+    Properties::of(c).has(if is_first { tables::IDENTIFIER_START } else { tables::IDENTIFIER_CONTINUE })
+}
+
+/// The character that `\N{name}` means. The table of names follows a newer Unicode.
+pub(crate) fn named_character(name: &str) -> Option<char> {
+    let is_plausible = name.len() <= MAX_NAME_BYTES
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b' ' || byte == b'-');
+    is_plausible
+        .then(|| unicode_names2::character(name))?
+        .filter(|&c| Properties::of(c).has(tables::ASSIGNED))
 }

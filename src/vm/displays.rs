@@ -8,6 +8,7 @@ use crate::lang::BinaryOp;
 use crate::lang::bytecode::{NO_REG, Reg, Shape};
 use crate::ops::set::Source;
 use crate::ops::{self, Consumer, dict, set};
+use crate::profile::HAS_PROGRAMS;
 use crate::text::Packed;
 
 /// The largest results that CPython's compiler folds: bits of an int, and items of a tuple.
@@ -35,6 +36,7 @@ pub(super) fn build(heap: &mut Heap, shape: Shape, parts: &[Val]) -> Result<Val>
                 .try_for_each(|&[key, value]| dict::insert(heap, id, key, value))
                 .map(|()| Val::Dict(id))
         }
+        Shape::Str if !HAS_PROGRAMS => Err(Fault::beyond_strict()),
         Shape::Str if let Some(joined) = heap.packed_join(parts, Packed::default()) => {
             heap.packed_str(joined)
         }
@@ -65,6 +67,7 @@ pub(super) fn append(heap: &mut Heap, container: Val, item: Val) -> Result<()> {
 pub(super) fn spread(heap: &mut Heap, container: Val, source: Val) -> Result<Step> {
     let complaint = match container {
         Val::Set(id) => return set::extend(heap, id, source, Val::None),
+        _ if !HAS_PROGRAMS => return Err(Fault::beyond_strict()),
         Val::List(id) if ops::is_iterable(heap, source)? => return ops::extend(heap, id, source, Val::None),
         Val::Dict(id) if let Some(other) = ops::as_dict(heap, source)? => {
             return dict::merge(heap, id, other).map(Step::from);
@@ -101,8 +104,10 @@ pub(super) fn would_fold(heap: &Heap, op: BinaryOp, left: Val, right: Val) -> bo
 pub(super) fn constant_set(heap: &mut Heap, items: Val, is_folded: bool, frozen: bool) -> Result<Val> {
     let mut members = Source::of(heap, items).and_then(|items| set::collect(heap, items))?;
     if is_folded {
-        members = ops::items(heap, Val::Set(members))
-            .and_then(|reordered| set::collect(heap, Source::Items(reordered)))?;
+        let reordered = heap.add(Seq::default())?;
+        Source::Set(members)
+            .all(heap, &mut |heap, member| heap.append(reordered, member.key).map(|()| true))?;
+        members = set::collect(heap, Source::Items(reordered))?;
         if !frozen {
             members = set::collect(heap, Source::Set(members))?;
         }

@@ -26,7 +26,7 @@ mod unwind;
 mod variables;
 
 use crate::buffer::{Buffer, weighs};
-use crate::fault::{Cause, Fault, Result};
+use crate::fault::{Cause, Result};
 use crate::heap::{Heap, Id, Linked, Marker, Reply, Scope, Step, Val};
 use crate::lang::bytecode::{Address, Code, Reg, Site};
 pub(crate) use numbers::compute;
@@ -110,11 +110,6 @@ fn starts_warm() -> bool {
     return stress::STARTS_WARM.get();
     #[cfg(not(test))]
     false
-}
-
-#[cold]
-pub(crate) fn beyond_strict() -> Fault {
-    Fault::unsupported("this build of noexec has only the strict profile")
 }
 
 /// Runs a step to its end, for a native that waits for it.

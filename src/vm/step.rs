@@ -3,9 +3,9 @@
 use super::displays::{self, would_fold};
 use super::generators::raise_again;
 use super::operators::{on_numbers, order};
-use super::{Destination, Vm, beyond_strict, loops, unwind, variables};
+use super::{Destination, Vm, loops, unwind, variables};
 use crate::call;
-use crate::fault::Result;
+use crate::fault::{Fault, Result};
 use crate::heap::{Heap, LoopState, Resumption, Scope, Step, Val};
 use crate::lang::bytecode::{Address, Instruction, NO_REG, Reg, Unit, wider_than_strict};
 use crate::lang::{BinaryOp, CompareOp, Exception};
@@ -31,7 +31,7 @@ impl Vm {
             Instruction::Call { callee, .. } if !HAS_PROGRAMS => {
                 return Err(call::not_callable(heap, self.get(callee)));
             }
-            wider_than_strict!() if !HAS_PROGRAMS => return Err(beyond_strict()),
+            wider_than_strict!() if !HAS_PROGRAMS => return Err(Fault::beyond_strict()),
             Instruction::Move { to, from } => (to, self.get(from)),
             Instruction::Clear { to } => (to, Val::Unbound),
             Instruction::LoadNone { to } => (to, Val::None),
@@ -332,7 +332,7 @@ impl Vm {
                 self.set(to, number);
                 return Ok(());
             }
-            None if in_place => ops::begin_in_place(heap, op, left, right),
+            None if in_place && HAS_PROGRAMS => ops::begin_in_place(heap, op, left, right),
             None => ops::begin_binary(heap, op, left, right),
         };
         self.assign(heap, to, step)

@@ -1,8 +1,8 @@
 //! Drives tasks, and sends each value where it was asked for.
 
-use super::{Vm, beyond_strict};
+use super::Vm;
 use crate::buffer::{Buffer, weighs};
-use crate::fault::{Cause, Result};
+use crate::fault::{Cause, Fault, Result};
 use crate::heap::{Heap, Marker, Reply, Resumption, Scope, Step, Task, Val, Want};
 use crate::lang::bytecode::{Address, Reg};
 use crate::ops;
@@ -79,7 +79,7 @@ impl Vm {
         let task = match step {
             Step::Value(value) => return self.deliver(heap, destination, Reply::Value(value)),
             Step::Exhausted(returned) => return self.deliver(heap, destination, Reply::Exhausted(returned)),
-            Step::Next(_) | Step::Task(_) if !HAS_PROGRAMS => return Err(beyond_strict()),
+            Step::Next(_) | Step::Task(_) if !HAS_PROGRAMS => return Err(Fault::beyond_strict()),
             Step::Next(Val::Generator(id)) => {
                 return self.resume(heap, id, Resumption::Send(Val::None), destination);
             }
@@ -185,7 +185,7 @@ impl Vm {
                     self.frame.next = target;
                 }
             }
-            (Destination::Targets { .. }, _) if !HAS_PROGRAMS => return Err(beyond_strict()),
+            (Destination::Targets { .. }, _) if !HAS_PROGRAMS => return Err(Fault::beyond_strict()),
             (Destination::Targets { register, count, star }, Reply::Value(list)) => {
                 self.unpack(heap, list, register, count, star)?
             }

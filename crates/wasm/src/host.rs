@@ -30,9 +30,7 @@ thread_local! {
 pub fn declared(json: &str) -> impl Iterator<Item = HostFunction> {
     let rows: Vec<[String; 3]> = serde_json::from_str(json).unwrap_or_default();
     rows.into_iter().map(|[name, signature, doc]| {
-        let body =
-            move |name: &str, call| if cfg!(feature = "full") { ask(name, &call) } else { HostReply::Cancel };
-        HostFunction::new(&name.clone(), move |call| body(&name, call)).signature(&signature).doc(&doc)
+        HostFunction::new(&name.clone(), move |call| ask(&name, &call)).signature(&signature).doc(&doc)
     })
 }
 
@@ -59,6 +57,9 @@ fn ask(name: &str, call: &HostCall) -> HostReply {
 /// For `value` and `finish`, `text` and `reader` hold an input named `result`. Any other kind is an exception's name.
 #[wasm_bindgen]
 pub fn reply(kind: &str, text: String, reader: Option<Reader>) {
+    if !cfg!(feature = "full") {
+        return;
+    }
     let value = |text, wrap: fn(noexec::Value) -> HostReply| match reader
         .unwrap_or_default()
         .finish(text, &Limits::default())

@@ -18,6 +18,9 @@ use wasm_bindgen::prelude::wasm_bindgen;
 use reader::Reader;
 use run::Run;
 
+const NO_FUNCTIONS: &str =
+    "`functions` needs the calc profile or a wider one, and this build has only `strict`";
+
 #[wasm_bindgen]
 extern "C" {
     /// Milliseconds, on a clock that never goes back.
@@ -32,7 +35,11 @@ fn read_request(
     constants: Option<String>,
 ) -> Result<Request, String> {
     let defaults = Options::new().clock(|| Duration::try_from_secs_f64(now() / 1000.0).unwrap_or_default());
-    let defaults = functions.iter().flat_map(|json| host::declared(json)).fold(defaults, Options::function);
+    let defaults = match functions {
+        Some(json) if cfg!(feature = "full") => host::declared(&json).fold(defaults, Options::function),
+        Some(json) if json != "[]" => return Err(refused(Error::request(NO_FUNCTIONS))),
+        _ => defaults,
+    };
     let constants = constants.map(|tape| Reader::default().finish(tape, &Limits::default()));
     let defaults = constants.transpose().map_err(refused)?.into_iter().fold(defaults, Options::constants);
     Request::from_json_with_defaults(request, &defaults).map_err(malformed)

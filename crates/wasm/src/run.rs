@@ -40,6 +40,10 @@ impl Run {
     }
 }
 
+fn no_sessions() -> String {
+    refused(Error::request("this build has only `strict`, which has no variables to keep"))
+}
+
 /// A session. A cell takes it, and puts it back at its end.
 #[wasm_bindgen]
 pub struct Notebook {
@@ -56,9 +60,7 @@ impl Notebook {
         constants: Option<String>,
     ) -> Result<Notebook, String> {
         if !cfg!(feature = "full") {
-            return Err(refused(Error::request(
-                "this build has only `strict`, which has no variables to keep",
-            )));
+            return Err(no_sessions());
         }
         let request = read_request(request, functions, constants)?;
         let session = Session::new(request.options()).map_err(refused)?;
@@ -73,10 +75,13 @@ impl Notebook {
         inputs: String,
         reader: Option<Reader>,
     ) -> Result<Run, String> {
+        if !cfg!(feature = "full") {
+            return Err(no_sessions());
+        }
         let inputs = reader.unwrap_or_default().finish(inputs, &self.limits).map_err(refused)?;
         let (inputs, place) = (stdin.into_iter().fold(inputs, Inputs::with_stdin), Rc::clone(&self.session));
         let cell = async move {
-            let Some(mut session) = place.take().filter(|_| cfg!(feature = "full")) else {
+            let Some(mut session) = place.take() else {
                 return Error::request("the session is busy").into();
             };
             let outcome = match now.map_or(Ok(()), |now| session.set_now(&now)) {

@@ -46,7 +46,7 @@ after(async () => {
   rmSync(project, { recursive: true });
 });
 
-for (const [name, most] of Object.entries({ noexec: 1_500_000, "noexec/strict": 610_000 })) {
+for (const [name, most] of Object.entries({ noexec: 1_500_000, "noexec/strict": 400_000 })) {
   test(`${name} is at most ${most / 1000} kB gzipped, with its scripts`, () => {
     const entry = join(project, "node_modules", name, "index.js");
     const [script] = buildSync({

@@ -26,6 +26,30 @@ for (const name of readdirSync(CASES).filter((name) => name.startsWith("strict-"
   test(`${name} gets the same responses`, () => readRequests(join(CASES, name)).forEach(assertSame));
 }
 
+test("the wider profiles' cases get the same value, or a refusal from both", () => {
+  const verdict = (response) =>
+    ["rejected", "syntax", "limit"].includes(response.error?.kind) ? "refused" : essentials(response);
+  for (const name of readdirSync(CASES).filter((name) => /^(calc|script|full)-/.test(name))) {
+    for (const line of readRequests(join(CASES, name))) {
+      const request = JSON.stringify({ ...JSON.parse(line), profile: "strict" });
+      assert.deepEqual(verdict(respond(request, strict)), verdict(respond(request, whole)), request);
+    }
+  }
+});
+
+test("data, inputs that the entry names, and long displays come out the same", () => {
+  const long = Array.from({ length: 300 }, (_, index) => `${index}: (1 + ${index},)`).join(", ");
+  for (const request of [
+    { code: "{'a': {3, 1, 2}, 'b': set(), 'c': -1+2j}", read: "literal" },
+    { code: "maps.route('Oslo', by={1, 2})", read: "calls" },
+    { code: "result = 1", entry: "x", inputs: { x: [1, { y: 2.5 }] } },
+    { code: "result = 1", entry: "result()" },
+    { code: `{${long}}` },
+    { code: "1 < 2 < 3 in [3] and not 0 or 5" },
+  ])
+    assertSame(JSON.stringify(request));
+});
+
 test("names are in normal form, and characters have names", () => {
   for (const request of [
     { code: "ｒe\u017fult = '\\N{snowman}\\N{HANGUL SYLLABLE GA}'" },

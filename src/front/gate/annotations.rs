@@ -14,7 +14,7 @@ impl Gate<'_> {
         match node {
             Expr::Name(ast::ExprName { id, .. }) => {
                 let is_withheld =
-                    predefined(id, self.profile.max(Profile::Script)) == Some(Predefined::Withheld);
+                    predefined(id, self.profile().max(Profile::Script)) == Some(Predefined::Withheld);
                 if self.identifier(id, span) && is_withheld && !is_type_name(id) {
                     self.refuse_withheld(id, "name", span);
                 }
@@ -33,7 +33,7 @@ impl Gate<'_> {
 
     /// Whether this node can be part of a type such as `typing.Optional[tuple[int, ...]] | None`.
     pub fn is_inert(&self, node: &Expr) -> bool {
-        let is_full = self.profile >= Profile::Full;
+        let is_full = self.profile() >= Profile::Full;
         match node {
             Expr::Name(_) | Expr::Constant(_) | Expr::Subscript(_) | Expr::Tuple(_) | Expr::List(_) => true,
             // People also write `int or str`, `{str: int}` and `dict[str: int]`.

@@ -6,6 +6,7 @@ use crate::front::names::{MODULE, Origin, Resolved, Role, TYPING_NAMES, Use};
 use crate::lang::ModuleId;
 use crate::lang::tree::Answer;
 use crate::library;
+use crate::profile::HAS_PROGRAMS;
 use crate::span::Span;
 
 /// What a session has under a global's name.
@@ -36,7 +37,7 @@ pub(crate) type Legacy = Vec<(Box<str>, Option<Lack>)>;
 
 impl Gate<'_> {
     pub fn is_cell(&self) -> bool {
-        self.notebook.is_some()
+        HAS_PROGRAMS && self.notebook.is_some()
     }
 
     pub fn is_from_earlier_cell(&self, name: &str) -> bool {
@@ -45,7 +46,7 @@ impl Gate<'_> {
 
     /// Adds what is known from outside to each global's history.
     pub fn recall(&self, resolved: &mut Resolved) {
-        if !self.is_cell() && self.options.functions.is_empty() {
+        if !self.is_cell() && self.options.functions.all().is_empty() {
             return;
         }
         if self.ignores_result && matches!(resolved.tree.answer, Answer::ResultOrLast(_)) {

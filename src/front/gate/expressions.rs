@@ -11,6 +11,7 @@ use crate::lang::tree::{self, Constant, ExprId, ExprKind};
 use crate::library;
 use crate::profile::Profile;
 use crate::span::Span;
+use crate::text::fits_identifier;
 
 /// What its parent does with an expression.
 #[derive(Clone, Copy, PartialEq)]
@@ -104,7 +105,7 @@ impl Gate<'_> {
             return;
         }
         if !self.admits(Feature::NAME) {
-            let profile = self.profile;
+            let profile = self.profile();
             self.refuse(span, || {
                 let finding = violation(Feature::NAME, Some(name), profile);
                 match python_spelling(name) {
@@ -148,7 +149,7 @@ impl Gate<'_> {
     pub fn attribute_span(&self, attribute: &ast::ExprAttribute) -> Span {
         let span = span_of(attribute);
         let text = self.source.get(..span.end as usize).unwrap_or_default();
-        Span { start: text.trim_end_matches(unicode_ident::is_xid_continue).len() as u32, ..span }
+        Span { start: text.trim_end_matches(|c| fits_identifier(c, false)).len() as u32, ..span }
     }
 
     fn comparison(&mut self, compare: &ast::ExprCompare, literals: &[tree::Expr]) {

@@ -34,8 +34,8 @@ impl Gate<'_> {
     /// Whether a program may read an attribute of this name from any value.
     pub fn admits_attribute(&self, name: &str) -> bool {
         match library::attribute(name) {
-            _ if self.profile >= Profile::Full => true,
-            Some(method) => method.profile <= self.profile,
+            _ if self.profile() >= Profile::Full => true,
+            Some(method) => method.profile <= self.profile(),
             None => self.added().any(|(_, module)| module.has_attribute(name)),
         }
     }
@@ -65,7 +65,7 @@ impl Gate<'_> {
     /// Whether the host has declared the inputs, and this global can have no value where it is read.
     pub(super) fn is_undeclared(&self, variable: &Variable, history: &History) -> bool {
         // With no loop, nothing binds a name before the text does.
-        let is_too_early = self.profile == Profile::Calc && history.is_read_early;
+        let is_too_early = self.profile() == Profile::Calc && history.is_read_early;
         self.options.names.is_some()
             && variable.input
             && !history.is_given

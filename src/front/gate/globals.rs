@@ -38,7 +38,7 @@ impl Gate<'_> {
         warnings: &mut Vec<Finding>,
     ) {
         // `strict` has refused every name, call, attribute and import already.
-        if self.profile == Profile::Strict {
+        if self.profile() == Profile::Strict {
             return;
         }
         self.room = self.violations.len() + MAX_DIAGNOSTICS;
@@ -53,7 +53,7 @@ impl Gate<'_> {
             }
         }
         self.room += MAX_DIAGNOSTICS;
-        let judge = if self.profile >= Profile::Full { Self::module_member } else { Self::member };
+        let judge = if self.profile() >= Profile::Full { Self::module_member } else { Self::member };
         members.iter().for_each(|member| judge(self, resolved, member));
         for (origin, span) in std::mem::take(&mut self.star_imports) {
             if let Origin::Missing(number) = origin {
@@ -109,12 +109,12 @@ impl Gate<'_> {
                 self.refuse_undeclared(resolved, name, code, span)
             }
             Some(Predefined::Module(_))
-                if self.profile >= Profile::Full && self.available(name).is_none() =>
+                if self.profile() >= Profile::Full && self.available(name).is_none() =>
             {
                 self.refuse_module(name, span)
             }
             // Calling what nothing defines is then CPython's `NameError`.
-            None if self.profile >= Profile::Full && self.options.names.is_none() => {}
+            None if self.profile() >= Profile::Full && self.options.names.is_none() => {}
             // Such an `import *` is refused, and may be where the name comes from.
             None if is_call && !has_star(|origin| matches!(origin, Origin::Missing(_) | Origin::Refused)) => {
                 let bound = resolved
@@ -131,7 +131,7 @@ impl Gate<'_> {
     }
 
     pub(super) fn refuse_withheld(&mut self, name: &str, code: &'static str, span: Span) {
-        let profile = self.profile;
+        let profile = self.profile();
         self.refuse(span, || {
             let message = match library::builtin(name).map(|(_, builtin)| builtin.profile) {
                 Some(lowest) => {

@@ -7,7 +7,7 @@ use crate::front::hints::{for_member, for_module};
 use crate::front::names::{Origin, TYPING_NAMES};
 use crate::lang::{Feature, ModuleId};
 use crate::library::{self, Presence};
-use crate::profile::Profile;
+use crate::profile::{HAS_PROGRAMS, Profile};
 use crate::span::Span;
 
 /// Each `import *` becomes an assignment for every member that the source mentions.
@@ -69,7 +69,7 @@ impl<'a> Gate<'a> {
             }
             _ if let Some(id) = self.added_module(module) => Origin::Module(id),
             "typing" if self.admits(Feature::TYPING_IMPORT) => Origin::Typing,
-            _ if self.profile == Profile::Script && TOLERATED.contains(&package(module)) => {
+            _ if self.profile() == Profile::Script && TOLERATED.contains(&package(module)) => {
                 self.missing(package(module), None)
             }
             _ => {
@@ -83,8 +83,9 @@ impl<'a> Gate<'a> {
     pub fn imported_member(&mut self, origin: Origin, name: &'a str, span: Span) -> Option<Origin> {
         self.identifier(name, span);
         let module = match origin {
+            _ if !HAS_PROGRAMS => return Some(origin),
             Origin::Module(id) => {
-                let (module, is_full) = (library::module_name(id), self.profile >= Profile::Full);
+                let (module, is_full) = (library::module_name(id), self.profile() >= Profile::Full);
                 match library::presence(id, name) {
                     _ if is_full && let Some(inner) = self.available(&format!("{module}.{name}")) => {
                         return Some(Origin::Module(inner));
@@ -147,7 +148,7 @@ impl<'a> Gate<'a> {
     }
 
     pub(super) fn refuse_module(&mut self, module: &str, span: Span) {
-        let (profile, modules) = (self.profile, self.options.modules.as_deref());
+        let (profile, modules) = (self.profile(), self.options.modules.as_deref());
         self.refuse(span, || {
             let finding = Finding::new("unsupported-module", format!("`{module}` is not available"));
             Finding { module: Some(module.to_owned()), ..finding.hint(for_module(module, profile, modules)) }
@@ -162,7 +163,7 @@ impl<'a> Gate<'a> {
     }
 
     fn refuse_import(&mut self, module: &str, span: Span) {
-        let (profile, modules) = (self.profile, self.options.modules.as_deref());
+        let (profile, modules) = (self.profile(), self.options.modules.as_deref());
         let hint = || match (profile, module) {
             (Profile::Strict, "math") => Feature::MATH_IMPORT.hint.to_owned(),
             (Profile::Strict, _) | (_, "typing" | FUTURE) => Feature::TYPING_IMPORT.hint.to_owned(),

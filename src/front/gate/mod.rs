@@ -38,7 +38,6 @@ use crate::span::Span;
 
 pub(super) struct Gate<'a> {
     source: &'a str,
-    pub profile: Profile,
     pub options: &'a Options,
     /// The module whose source this is, if it is the library's own. That may use any dunder, and hidden modules.
     pub library: Option<&'a str>,
@@ -73,7 +72,6 @@ impl<'a> Gate<'a> {
         let room = 4 * MAX_DIAGNOSTICS;
         Gate {
             source,
-            profile: options.profile,
             options,
             library,
             notebook,
@@ -88,6 +86,11 @@ impl<'a> Gate<'a> {
             star_imports: Vec::new(),
             missing: Vec::new(),
         }
+    }
+
+    #[inline(always)]
+    pub fn profile(&self) -> Profile {
+        self.options.profile.checked()
     }
 
     /// Fails if there has been a syntax error or a limit.
@@ -125,7 +128,7 @@ impl<'a> Gate<'a> {
     }
 
     fn admits(&self, feature: Feature) -> bool {
-        feature.profile.is_some_and(|lowest| lowest <= self.profile)
+        feature.profile.is_some_and(|lowest| lowest <= self.profile())
     }
 
     fn require(&mut self, feature: Feature, span: Span) {
@@ -135,7 +138,7 @@ impl<'a> Gate<'a> {
     /// Refuses unless the profile has the feature. The message quotes `name`.
     fn require_for(&mut self, feature: Feature, name: Option<&str>, span: Span) {
         if !self.admits(feature) {
-            let profile = self.profile;
+            let profile = self.profile();
             self.refuse(span, || violation(feature, name, profile));
         }
     }

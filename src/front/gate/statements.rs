@@ -99,7 +99,7 @@ impl Gate<'_> {
 
     /// Whether a bare expression here is the answer. In `strict` it must be the whole source, and cannot define an entry.
     fn may_be_answer(&self, place: Place) -> bool {
-        place.is_last && (self.profile > Profile::Strict || (place.is_first && !self.has_entry))
+        place.is_last && (self.profile() > Profile::Strict || (place.is_first && !self.has_entry))
     }
 
     /// A compound statement is pointed at by its header.

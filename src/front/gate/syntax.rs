@@ -54,7 +54,7 @@ impl Gate<'_> {
     /// The other profiles refuse a `from __future__` wherever it is.
     pub(super) fn future_syntax(&mut self, statement: &Stmt, place: Place) {
         let is_future = |import: &&ast::StmtImportFrom| {
-            import.module.as_deref() == Some(FUTURE) && self.profile >= Profile::Full
+            import.module.as_deref() == Some(FUTURE) && self.profile() >= Profile::Full
         };
         let Some(import) = statement.as_import_from_stmt().filter(is_future) else {
             let is_docstring = statement.as_expr_stmt().is_some_and(|bare| bare.value.is_constant_expr());

@@ -1,12 +1,9 @@
 //! Backslashes in string literals.
 
-use rustpython_parser::text_size::TextRange;
-use rustpython_parser::{Parse, StringKind, Tok, ast};
-
 use super::Lexer;
 use super::strings::Style;
-use super::words::is_assigned;
 use crate::front::{Refusal, span};
+use crate::text::named_character;
 
 impl Lexer<'_> {
     /// Decodes the backslash here and what it escapes. Bytes are gathered as the characters U+0000 to U+00FF.
@@ -91,22 +88,14 @@ impl Lexer<'_> {
     fn named_escape(&mut self, start: usize) -> Result<char, Refusal> {
         if self.peek(0) == b'{' {
             self.at += 1;
+            let name = self.at;
             self.skip_while(|byte| byte.is_ascii_alphanumeric() || byte == b' ' || byte == b'-');
             if self.peek(0) == b'}' {
                 self.at += 1;
-                let character = named_character(&self.text[start..self.at]);
+                let character = named_character(&self.text[name..self.at - 1]);
                 return character.ok_or_else(|| self.error("unknown Unicode character name", start));
             }
         }
         Err(self.error("malformed \\N character escape", start))
-    }
-}
-
-/// Decodes one `\N{…}` by way of the parser, which owns the table of names.
-fn named_character(escape: &str) -> Option<char> {
-    let token = Tok::String { value: escape.to_owned(), kind: StringKind::String, triple_quoted: false };
-    match ast::Constant::parse_tokens([Ok((token, TextRange::default()))], "") {
-        Ok(ast::Constant::Str(text)) => text.chars().next().filter(|&character| is_assigned(character)),
-        _ => None,
     }
 }

@@ -27,6 +27,7 @@ use super::{Refusal, span};
 use crate::error::Finding;
 use crate::lang::tree::{Constant, Expr, ExprId, ExprKind};
 use crate::limits::Limits;
+use crate::profile::HAS_PROGRAMS;
 
 pub(super) type Token = (Tok, TextRange);
 
@@ -113,7 +114,7 @@ impl<'a> Lexer<'a> {
     }
 
     pub fn finish(mut self) -> (Vec<Token>, Notes) {
-        if self.has_star_import {
+        if HAS_PROGRAMS && self.has_star_import {
             let names = self.tokens.iter().filter_map(|(token, _)| match token {
                 Tok::Name { name } => Some(name),
                 _ => None,

@@ -1,14 +1,13 @@
 //! Names and keywords.
 
 use rustpython_parser::Tok;
-use unicode_ident::{is_xid_continue, is_xid_start};
 use unicode_normalization::UnicodeNormalization;
-use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
 
 use super::Lexer;
 use super::lookalikes::invalid_character;
 use crate::front::Refusal;
 use crate::lang::tree::Constant;
+use crate::text::fits_identifier;
 
 impl Lexer<'_> {
     pub(super) fn word(&mut self) -> Result<(), Refusal> {
@@ -65,20 +64,8 @@ pub(super) fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_' || byte >= 0x80
 }
 
-/// Whether CPython 3.13's Unicode 15.1 has this character. Other tables that we use are newer.
-pub(super) fn is_assigned(character: char) -> bool {
-    character.is_ascii() || character.general_category() != GeneralCategory::Unassigned
-}
-
 fn first_invalid(word: &str) -> Option<(usize, char)> {
-    word.char_indices().find(|&(offset, character)| {
-        let fits = if offset == 0 {
-            character == '_' || is_xid_start(character)
-        } else {
-            is_xid_continue(character)
-        };
-        !(fits && is_assigned(character))
-    })
+    word.char_indices().find(|&(offset, character)| !fits_identifier(character, offset == 0))
 }
 
 fn constant(word: &str) -> Option<Constant> {

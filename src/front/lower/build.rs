@@ -12,6 +12,7 @@ use crate::lang::tree::{
     self, Body, Call, Clause, Comprehension, Constant, Element, ExprId, ExprKind, Function, ScopeId,
 };
 use crate::lang::{BinaryOp, CompareOp, UnaryOp};
+use crate::profile::HAS_PROGRAMS;
 
 /// The operands of one node, in the order in which they were scheduled.
 struct Operands<'o>(&'o [ExprId]);
@@ -32,8 +33,9 @@ impl<'a> Lowering<'a> {
         let operand = self.operands.get(first).copied().unwrap_or_default();
         let kind = match node {
             _ if context.usage == Usage::Annotation => PLACEHOLDER,
-            Expr::Attribute(attribute) => self.attribute(attribute, context, operand),
             Expr::NamedExpr(named) => self.walrus(&named.target, context.scope, operand),
+            _ if !HAS_PROGRAMS => plain(node, context.scope, Operands(&self.operands[first..])),
+            Expr::Attribute(attribute) => self.attribute(attribute, context, operand),
             Expr::Yield(_) | Expr::YieldFrom(_) => {
                 self.note_yield(context.scope, span);
                 let value = self.operands.get(first).copied();
@@ -131,15 +133,16 @@ fn plain(node: &Expr, scope: ScopeId, mut operands: Operands) -> ExprKind {
             operands.next(),
             compare.ops.iter().map(|&op| (compare_op(op), operands.next())).collect(),
         ),
-        Expr::IfExp(_) => {
-            ExprKind::Conditional { test: operands.next(), then: operands.next(), otherwise: operands.next() }
-        }
         Expr::List(_) => ExprKind::List(operands.0.into()),
         Expr::Tuple(_) => ExprKind::Tuple(operands.0.into()),
         Expr::Set(_) => ExprKind::Set(operands.0.into()),
         Expr::Dict(dict) => ExprKind::Dict(
             dict.keys.iter().map(|key| (key.as_ref().map(|_| operands.next()), operands.next())).collect(),
         ),
+        _ if !HAS_PROGRAMS => PLACEHOLDER,
+        Expr::IfExp(_) => {
+            ExprKind::Conditional { test: operands.next(), then: operands.next(), otherwise: operands.next() }
+        }
         Expr::Starred(_) => ExprKind::Starred(operands.next()),
         Expr::Subscript(_) => ExprKind::Subscript(operands.next(), operands.next()),
         Expr::Slice(slice) => ExprKind::Slice(Box::new(

@@ -10,6 +10,7 @@ use crate::front::names::{Role, ScopeKind};
 use crate::front::span_of;
 use crate::lang::tree::{Call, Constant, ExprId, ExprKind, Generic, ScopeId, StmtKind};
 use crate::library;
+use crate::profile::HAS_PROGRAMS;
 use crate::span::Span;
 
 impl<'a> Lowering<'a> {
@@ -28,7 +29,7 @@ impl<'a> Lowering<'a> {
         };
         let mut generic = Generic { scope, parameters: Vec::new(), definition: 0 };
         let mut seen = std::collections::BTreeSet::new();
-        for parameter in parameters {
+        for parameter in parameters.iter().filter(|_| HAS_PROGRAMS) {
             let (name, span) = (name_of(parameter), span_of(parameter));
             if !seen.insert(name) {
                 self.gate.invalid(&format!("duplicate type parameter '{name}'"), span);

@@ -9,6 +9,7 @@ use crate::front::span_of;
 use crate::lang::ModuleId;
 use crate::lang::tree::{Constant, ExprKind, ScopeId, Stmt};
 use crate::library;
+use crate::profile::HAS_PROGRAMS;
 use crate::span::Span;
 
 /// Public names that CPython's `import *` leaves out.
@@ -73,7 +74,8 @@ impl<'a> Lowering<'a> {
 
     /// A member that the source never mentions cannot be missed, except by a later cell.
     fn import_all(&mut self, origin: Origin, scope: ScopeId, span: Span, out: &mut Vec<Stmt>) {
-        if let (true, Origin::Module(module)) = (self.gate.star_import(origin, span), origin) {
+        if let (true, Origin::Module(module)) = (self.gate.star_import(origin, span) && HAS_PROGRAMS, origin)
+        {
             let left_out =
                 NOT_STARRED.iter().find(|row| row.0 == library::module_name(module)).map_or("", |row| row.1);
             for name in library::exports(module).filter(|name| !name.starts_with('_')) {
@@ -86,7 +88,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn bind_module(&mut self, name: &'a str, origin: Origin, scope: ScopeId, span: Span) -> Option<Stmt> {
-        let Origin::Module(module) = origin else {
+        let (Origin::Module(module), true) = (origin, HAS_PROGRAMS) else {
             self.declare(name, scope, Role::Import(origin), span);
             return None;
         };

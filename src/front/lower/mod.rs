@@ -26,7 +26,7 @@ use super::names::{MODULE, Names, Resolved, Role, ScopeKind};
 use super::{Admitted, Refusal};
 use crate::lang::tree::{Constant, Expr, ExprId, ExprKind, NameId, ScopeId, Stmt, StmtKind, Tree};
 use crate::library;
-use crate::profile::Profile;
+use crate::profile::{HAS_PROGRAMS, Profile};
 use crate::span::Span;
 
 /// Functions, lambdas, classes and comprehensions inside one another.
@@ -64,7 +64,7 @@ pub(super) fn module<'a>(
     gate: Gate<'a>,
     entry: Option<&'a Entry>,
 ) -> Result<Admitted, Refusal> {
-    if !notes.mentions.is_empty() {
+    if HAS_PROGRAMS && !notes.mentions.is_empty() {
         notes.mentions.extend(entry.map(|entry| entry.name.clone()));
     }
     let mut lowering = Lowering {
@@ -83,14 +83,18 @@ pub(super) fn module<'a>(
         operands: Vec::new(),
     };
     let mut body = lowering.block(module, Place::default());
-    lowering.define_dunders(module, &mut body);
     lowering.gate.check_fatal()?;
-    lowering.feed_generators();
-    let mut resolved = lowering.names.resolve(entry, lowering.gate.profile)?;
+    if HAS_PROGRAMS {
+        lowering.define_dunders(module, &mut body);
+        lowering.feed_generators();
+    }
+    let mut resolved = lowering.names.resolve(entry, lowering.gate.profile())?;
     lowering.gate.declare(&mut resolved);
     lowering.gate.recall(&mut resolved);
     lowering.note_first_assignments(&body, &mut resolved);
-    lowering.settle(&resolved);
+    if HAS_PROGRAMS {
+        lowering.settle(&resolved);
+    }
     let Lowering { mut gate, names, notes: Notes { exprs, mut warnings, .. }, members, .. } = lowering;
     gate.globals(&resolved, &names.uses, &members, &mut warnings);
     let legacy = gate.legacy(&resolved, &names.uses);
@@ -150,7 +154,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn is_full(&self) -> bool {
-        self.gate.profile >= Profile::Full
+        self.gate.profile() >= Profile::Full
     }
 
     fn module_name(&self) -> &'a str {

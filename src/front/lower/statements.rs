@@ -8,6 +8,7 @@ use crate::front::gate::{Place, Usage};
 use crate::front::names::Role;
 use crate::front::span_of;
 use crate::lang::tree::{ExprId, ExprKind, Handler, ScopeId, Stmt, StmtKind};
+use crate::profile::HAS_PROGRAMS;
 
 impl<'a> Lowering<'a> {
     pub(super) fn block(&mut self, statements: &'a [ast::Stmt], place: Place) -> Vec<Stmt> {
@@ -27,6 +28,12 @@ impl<'a> Lowering<'a> {
     fn statement(&mut self, statement: &'a ast::Stmt, place: Place, out: &mut Vec<Stmt>) -> StmtKind {
         let scope = place.scope;
         match statement {
+            // The gate has refused these. Looking all through them for more to refuse would take much of a small build.
+            ast::Stmt::Match(_) | ast::Stmt::TypeAlias(_) if !HAS_PROGRAMS => StmtKind::Pass,
+            ast::Stmt::ClassDef(class) if !HAS_PROGRAMS => {
+                self.block(&class.body, Place { scope, ..Place::default() });
+                StmtKind::Pass
+            }
             ast::Stmt::FunctionDef(_) | ast::Stmt::AsyncFunctionDef(_) => self.function(statement, scope),
             ast::Stmt::ClassDef(class) => self.class(class, scope),
             ast::Stmt::If(chain) => self.if_chain(chain, place),

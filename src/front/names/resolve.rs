@@ -6,7 +6,7 @@ use super::{History, MODULE, Names, Resolved, Role, ScopeKind, Use};
 use crate::front::Refusal;
 use crate::front::entry::Entry;
 use crate::lang::tree::{Answer, Scope, ScopeId, Tree, Variable, VariableId};
-use crate::profile::Profile;
+use crate::profile::{HAS_PROGRAMS, Profile};
 
 /// Scopes that names may be passed through, in all. Depth times width would otherwise be quadratic.
 const MAX_CAPTURES: usize = 200_000;
@@ -41,10 +41,17 @@ impl<'a> Names<'a> {
             passed_through: 0,
             tree,
         };
-        resolver.read_declarations()?;
-        resolver.create_locals();
+        if HAS_PROGRAMS {
+            resolver.read_declarations()?;
+            resolver.create_locals();
+        }
         for occurrence in &self.uses {
-            let variable = resolver.look_up(occurrence)?;
+            // `strict` admits no scope but the module.
+            let variable = if HAS_PROGRAMS {
+                resolver.look_up(occurrence)?
+            } else {
+                resolver.own(MODULE, occurrence.symbol)
+            };
             resolver.tree.uses.push(variable);
         }
         let mut histories = self.describe_variables(&mut resolver.tree, profile);

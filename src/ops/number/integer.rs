@@ -8,6 +8,7 @@ use crate::fault::{Fault, Result};
 use crate::heap::{Heap, Id, Val};
 use crate::lang::BinaryOp;
 use crate::num::int;
+use crate::profile::HAS_PROGRAMS;
 
 pub(super) fn binary(heap: &mut Heap, op: BinaryOp, left: Val, right: Val) -> Result<Option<Val>> {
     if let Some((a, b)) = left.small_int().zip(right.small_int()) {
@@ -130,6 +131,7 @@ fn big_binary(heap: &mut Heap, op: BinaryOp, left: Val, right: Val) -> Result<Op
         BinaryOp::Mod => int::div_mod(meter, a, b)?.1,
         BinaryOp::Pow if b.is_negative() => return inexact::float_binary(heap, op, left, right),
         BinaryOp::Pow => int::pow(meter, a, b)?,
+        _ if !HAS_PROGRAMS => return Ok(None),
         BinaryOp::LShift => int::shift_left(meter, a, b)?,
         BinaryOp::RShift => int::shift_right(meter, a, b)?,
         BinaryOp::MatMul => return Ok(None),

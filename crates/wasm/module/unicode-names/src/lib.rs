@@ -1,10 +1,9 @@
-//! The one function of `unicode_names2` that the parser calls, for `\N{…}`.
+//! The one function of `unicode_names2` that noexec calls, for `\N{…}`.
 //!
 //! That crate's hash tables hardly compress, and would be over a third of the download. This holds the same
 //! names as a list, written by `tools/unicode-names.js`, and indexes them when the first is looked up.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 use std::sync::{LazyLock, OnceLock};
 
 unsafe extern "Rust" {
@@ -16,7 +15,12 @@ unsafe extern "Rust" {
 /// the line before: the step in code point, the length of the shared prefix, and the rest.
 static TABLE: OnceLock<Cow<'static, str>> = OnceLock::new();
 
-static BY_NAME: LazyLock<HashMap<String, u32>> = LazyLock::new(|| listed().chain(hangul()).collect());
+static BY_NAME: LazyLock<Vec<(String, u32)>> = LazyLock::new(|| {
+    let mut all: Vec<_> = listed().collect();
+    all.extend(hangul());
+    all.sort_unstable();
+    all
+});
 
 fn table() -> Option<&'static str> {
     if TABLE.get().is_none() {
@@ -31,7 +35,7 @@ pub fn character(name: &str) -> Option<char> {
     let name = name.to_ascii_uppercase();
     let code = match name.strip_prefix("CJK UNIFIED IDEOGRAPH-") {
         Some(digits) => ideograph(digits)?,
-        None => *BY_NAME.get(&name)?,
+        None => BY_NAME[BY_NAME.binary_search_by(|(listed, _)| listed.cmp(&name)).ok()?].1,
     };
     char::from_u32(code)
 }

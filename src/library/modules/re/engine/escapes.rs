@@ -1,13 +1,8 @@
 //! Backslashes, and sets in brackets. Each function is given the index of a backslash that was just read.
 
-use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
-
 use super::cursor::{Cursor, Parsed, Token, quoted};
 use super::parse::Parser;
 use super::set::{Classes, Span};
-
-/// The length of the longest name in Unicode.
-const MAX_NAME_BYTES: usize = 88;
 
 /// What a backslash and digits stand for outside a set.
 pub(super) enum Numbered {
@@ -76,10 +71,8 @@ impl Cursor<'_> {
         }
         let name = self.name('}', "character name")?;
         self.meter.charge(200)?;
-        let is_plausible = name.len() <= MAX_NAME_BYTES
-            && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b' ' || byte == b'-');
-        match is_plausible.then(|| unicode_names2::character(&name)).flatten() {
-            Some(c) if c.general_category() != GeneralCategory::Unassigned => Ok(c.into()),
+        match crate::text::named_character(&name) {
+            Some(c) => Ok(c.into()),
             _ => self.fail(&format!("undefined character name {}", quoted(&name)), start),
         }
     }
