@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use crate::fault::Result;
 use crate::heap::{Frozen, Heap};
-use crate::lang::bytecode::Unit;
+use crate::lang::unit::Unit;
 use crate::meter::Meter;
 use crate::ops::transfer;
 use crate::options::Options;

@@ -7,7 +7,7 @@ use crate::constants::Copies;
 use crate::error::{Diagnostic, Error, locate};
 use crate::fault::Result as Faulty;
 use crate::heap::{Heap, Id, Linked, Scope};
-use crate::lang::bytecode::Unit;
+use crate::lang::unit::Unit;
 use crate::meter::{Cancel, Meter, Usage};
 use crate::options::{Options, Reading};
 use crate::outcome::Outcome;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::fault::{Fault, Result};
 use crate::heap::{Module, Registry};
-use crate::lang::bytecode::Unit;
+use crate::lang::unit::Unit;
 use crate::profile::HAS_PROGRAMS;
 use crate::{call, compile, front, library, vm};
 

@@ -51,6 +51,7 @@ ANSWERS = {
     "wide text": "['😀' + 'a' * 6_000_000]",
     "wide scalar": "'😀' + 'a' * 8_000_000",
     "escapes": "print('\\0' * 8_000_000)",
+    "all the fuel": "sum(range(10**15))",
     "long ints": "[7 ** 5000] * 1900",
     "most collisions": f"[{{{COLLIDING} for i in range(300)}}] * 70",
     "too many sets": "[[{1, 2, 3, 4, 5}] * 700] * 690",

@@ -3,7 +3,8 @@
 //! Each place on the compile-time stack has a temporary register of its own. An operand that is a variable
 //! or a small int is used where it is, and is copied to its own register only on demand.
 
-use crate::lang::bytecode::{Address, Code, Instruction, Reg, Region, Site};
+use crate::lang::bytecode::{Address, Instruction, Reg};
+use crate::lang::unit::{Code, Region, Site};
 use crate::span::Span;
 
 /// Until the code is finished, jumps hold this in place of an address.

@@ -8,8 +8,9 @@ use super::assembler::Label;
 use super::displays::Display;
 use super::loops::Sink;
 use crate::lang::CompareOp;
-use crate::lang::bytecode::{Instruction, LOOP_REGISTERS, Reg, Region, Shape};
+use crate::lang::bytecode::{Instruction, LOOP_REGISTERS, Reg, Shape};
 use crate::lang::tree::{Call, Comprehension, Constant, Consumption, Element, ExprId, ExprKind};
+use crate::lang::unit::Region;
 
 /// What the generator adds to the qualified names of the functions inside it.
 const NAME_PREFIX: &str = "<genexpr>.";

@@ -4,8 +4,9 @@ use super::Compiler;
 use super::agenda::Job::{Evaluate, Pop, Store};
 use super::assembler::Label;
 use super::statements::Block;
-use crate::lang::bytecode::{Instruction, Reg, Region};
+use crate::lang::bytecode::{Instruction, Reg};
 use crate::lang::tree::{Constant, ExprId, Stmt};
+use crate::lang::unit::Region;
 use crate::span::Span;
 
 /// A manager that has been entered.

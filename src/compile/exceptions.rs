@@ -4,8 +4,9 @@ use super::Compiler;
 use super::agenda::Job::Evaluate;
 use super::assembler::Label;
 use super::statements::Block;
-use crate::lang::bytecode::{Instruction, Reg, Region};
+use crate::lang::bytecode::{Instruction, Reg};
 use crate::lang::tree::{Handler, Stmt};
+use crate::lang::unit::Region;
 
 impl<'t> Compiler<'t> {
     /// The `finally` block is compiled once, as a subroutine, so that nesting cannot multiply its size.

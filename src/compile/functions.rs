@@ -3,8 +3,9 @@
 use super::Compiler;
 use super::agenda::Job::{self, Evaluate};
 use super::assembler::Assembler;
-use crate::lang::bytecode::{Code, Instruction};
+use crate::lang::bytecode::Instruction;
 use crate::lang::tree::{Body, Constant, Function, NameId, Scope, ScopeId};
+use crate::lang::unit::Code;
 
 /// Longer prefixes are dropped from qualified names, or nested functions would take quadratic memory.
 const MAX_NAME_PREFIX: usize = 200;

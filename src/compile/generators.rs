@@ -1,8 +1,9 @@
 //! `yield from`.
 
 use super::Compiler;
-use crate::lang::bytecode::{Instruction, Region};
+use crate::lang::bytecode::Instruction;
 use crate::lang::tree::Constant;
+use crate::lang::unit::Region;
 
 impl Compiler<'_> {
     /// Replaces an iterable with what its iterator returns, yielding each item on the way.

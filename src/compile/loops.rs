@@ -4,8 +4,9 @@ use super::Compiler;
 use super::agenda::Job::{self, At, Evaluate, Pop};
 use super::assembler::Label;
 use super::displays::Display;
-use crate::lang::bytecode::{Instruction, LOOP_REGISTERS, Reg, Region};
+use crate::lang::bytecode::{Instruction, LOOP_REGISTERS, Reg};
 use crate::lang::tree::{Comprehension, Element, ExprId, ExprKind, Scope};
+use crate::lang::unit::Region;
 use crate::span::Span;
 
 /// A loop over an iterable. Its test is at the bottom, so that each round takes one jump.

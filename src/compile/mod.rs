@@ -21,8 +21,9 @@ mod statements;
 mod targets;
 mod variables;
 
-use crate::lang::bytecode::{Code, Home, Instruction, Reg, Unit};
+use crate::lang::bytecode::{Instruction, Reg};
 use crate::lang::tree::{Answer, Constant, StmtKind, Tree};
+use crate::lang::unit::{Code, Home, Unit};
 use crate::library;
 use crate::span::Span;
 use agenda::Job;

@@ -3,8 +3,9 @@
 use super::Compiler;
 use super::agenda::Job::{self, At, Evaluate, Pop};
 use super::assembler::Label;
-use crate::lang::bytecode::{Instruction, LOOP_REGISTERS, NO_REG, Reg, Region};
+use crate::lang::bytecode::{Instruction, LOOP_REGISTERS, NO_REG, Reg};
 use crate::lang::tree::{Constant, ExprId, ExprKind, NameId, Stmt, StmtKind};
+use crate::lang::unit::Region;
 use crate::profile::HAS_PROGRAMS;
 
 /// Something that `break`, `continue` or `return` has to leave.

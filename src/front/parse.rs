@@ -7,8 +7,18 @@ use super::lexer::{Token, identifier};
 use super::typos::likely_cause;
 use super::{Refusal, span};
 
-pub(super) fn module(source: &str, tokens: Vec<Token>) -> Result<Vec<ast::Stmt>, Refusal> {
-    ast::Suite::parse_tokens(tokens.into_iter().map(Ok), "").map_err(|error| refusal(source, &error))
+/// The memory of the tokens that have been read is given back this many at a time, for the tree to use.
+const TOKENS_FREED: usize = 1 << 16;
+
+pub(super) fn module(source: &str, mut tokens: Vec<Token>) -> Result<Vec<ast::Stmt>, Refusal> {
+    tokens.reverse();
+    let next = || {
+        if tokens.capacity() - tokens.len() >= TOKENS_FREED.max(tokens.len() / 16) {
+            tokens.shrink_to_fit();
+        }
+        tokens.pop().map(Ok)
+    };
+    ast::Suite::parse_tokens(std::iter::from_fn(next), "").map_err(|error| refusal(source, &error))
 }
 
 fn refusal(source: &str, error: &ParseError) -> Refusal {

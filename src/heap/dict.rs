@@ -141,14 +141,14 @@ impl Dict {
         &self,
         meter: &Meter,
         hash: impl FnOnce() -> u64,
-        is_key: impl Fn(Val) -> bool,
+        is_key: impl Fn(&Entry) -> bool,
     ) -> Option<(usize, Val)> {
         if self.index.is_empty() {
             return self
                 .entries
                 .iter()
                 .enumerate()
-                .find(|(_, entry)| is_key(entry.key))
+                .find(|(_, entry)| is_key(entry))
                 .map(|(position, entry)| (position, entry.value));
         }
         if self.index.len() > 32 && !meter.is_cached() {
@@ -158,7 +158,7 @@ impl Dict {
         for _ in 0..3 {
             let position = self.index[search.next_place(self.index.len())] as usize;
             let entry = self.entries.get(position)?;
-            if is_key(entry.key) {
+            if is_key(entry) {
                 return Some((position, entry.value));
             }
         }
@@ -262,16 +262,26 @@ impl Dict {
 }
 
 impl Heap {
-    /// The position and the value of a key, if that int or that very string is found at a glance, as a constant in a record mostly is.
+    /// The position and the value of a key, if that int or a short or identical string is found at a glance, as a constant in a record mostly is.
     #[inline(always)]
     pub fn spot(&self, dict: Id<Dict>, key: Val) -> Option<(usize, Val)> {
         match key {
             Val::Str(id) => {
-                self[dict].spot(&self.meter, || self[id].known_hash().into(), |key| key.as_str() == Some(id))
+                let hash = u64::from(self[id].known_hash());
+                self[dict].spot(
+                    &self.meter,
+                    || hash,
+                    |entry| {
+                        entry.hash == hash
+                            && entry.key.as_str().is_some_and(|key| key == id || self.is_short_twin(key, id))
+                    },
+                )
             }
-            Val::Int(int) => {
-                self[dict].spot(&self.meter, || int as u64, |key| matches!(key, Val::Int(key) if key == int))
-            }
+            Val::Int(int) => self[dict].spot(
+                &self.meter,
+                || int as u64,
+                |entry| matches!(entry.key, Val::Int(key) if key == int),
+            ),
             _ => None,
         }
     }

@@ -8,7 +8,7 @@ use std::cell::Cell;
 
 use super::{Arenas, Boxed, Heap, Id, Val};
 use crate::fault::Result;
-use crate::lang::bytecode::Home;
+use crate::lang::unit::Home;
 
 /// A heap between two runs.
 pub(crate) struct Frozen {

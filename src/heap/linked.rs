@@ -8,8 +8,8 @@ use super::arena::Holding;
 use super::{Class, Heap, Id, Instance, Module, Seq, Symbol, Val, classes};
 use crate::buffer::{Buffer, weighs};
 use crate::fault::Result;
-use crate::lang::bytecode::{Code, Unit};
 use crate::lang::tree::Constant;
+use crate::lang::unit::{Code, Unit};
 use crate::num::Complex;
 
 const MAX_REMEMBERED_BITS: u64 = 1024;

@@ -122,6 +122,7 @@ impl Heap {
     /// The length of a native container other than a core one, if that is at hand.
     #[inline]
     pub fn native_length(&self, value: Val) -> Option<usize> {
+        self.meter.charge_later(1);
         match value {
             Val::Object(id) => self[id].object.length(),
             _ => self.native_dict(value).map(|id| self[id].len()),

@@ -29,6 +29,13 @@ impl Heap {
         Packed::of(self.str(id))
     }
 
+    /// Whether two strings are short, and equal.
+    #[inline(never)]
+    pub(super) fn is_short_twin(&self, one: Id<Str>, other: Id<Str>) -> bool {
+        self.meter.charge_later(1);
+        self.packed(one).is_some_and(|text| self.packed(other) == Some(text))
+    }
+
     /// These strings one after another, if that is short. Anything but a str gives `None`.
     #[inline]
     pub fn packed_join(&self, parts: &[Val], separator: Packed) -> Option<Packed> {
@@ -61,7 +68,8 @@ impl Heap {
         match &mut self.recent_strings.0 {
             Some(places) => {
                 let [first, second] = &mut places.as_chunks_mut().0[text.place(PLACES / 2)];
-                *(if first.is_none() { first } else { second }) = Some((text, id));
+                // The older one makes way, or a text that is no longer made would keep its place for ever.
+                *second = first.replace((text, id)).or(*second);
             }
             None if self.arenas.strs.slots() >= MIN_STRINGS => self.recent_strings.0 = Some(empty_places()),
             None => {}

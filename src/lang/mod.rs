@@ -40,6 +40,7 @@ pub(crate) mod quick;
 mod quicken;
 mod special;
 pub(crate) mod tree;
+pub(crate) mod unit;
 
 pub(crate) use exceptions::Exception;
 pub(crate) use features::*;

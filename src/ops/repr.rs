@@ -84,25 +84,36 @@ pub(crate) fn push_str(heap: &mut Heap, out: &mut Text, mut value: Val) -> Resul
             Handler::Inline(_) | Handler::Missing => return push_repr(heap, out, value),
         };
         heap.meter.charge(2)?;
-        match heap[heap[id].args][..] {
-            [] => return Ok(()),
-            [key] if heap.is_instance(value, classes::exception(Exception::KeyError)) => {
-                return push_repr(heap, out, key);
-            }
-            [only] => value = only,
-            _ => value = Val::Tuple(heap[id].args),
+        match wording(heap, id) {
+            Wording::Nothing => return Ok(()),
+            Wording::Repr(of) => return push_repr(heap, out, of),
+            Wording::Str(of) => value = of,
         }
+    }
+}
+
+/// What an exception's arguments make of its text.
+enum Wording {
+    Nothing,
+    Str(Val),
+    Repr(Val),
+}
+
+fn wording(heap: &Heap, id: Id<Raised>) -> Wording {
+    match heap[heap[id].args][..] {
+        [] => Wording::Nothing,
+        [key] if heap[id].class.is_subclass_of(classes::exception(Exception::KeyError)) => Wording::Repr(key),
+        [only] => Wording::Str(only),
+        _ => Wording::Repr(Val::Tuple(heap[id].args)),
     }
 }
 
 /// An exception's text as its arguments alone give it.
 pub(crate) fn exception_text(heap: &mut Heap, id: Id<Raised>) -> Result<Val> {
-    let is_key = heap[id].class.is_subclass_of(classes::exception(Exception::KeyError));
-    let text = match heap[heap[id].args][..] {
-        [] => Text::default(),
-        [key] if is_key => repr(heap, key)?,
-        [only] => str(heap, only)?,
-        _ => repr(heap, Val::Tuple(heap[id].args))?,
+    let text = match wording(heap, id) {
+        Wording::Nothing => Text::default(),
+        Wording::Str(of) => str(heap, of)?,
+        Wording::Repr(of) => repr(heap, of)?,
     };
     heap.new_str(text)
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::fault::Result;
 use crate::front::{Earlier, Lack, Legacy, Notebook};
 use crate::heap::{Heap, Id, Linked, Val};
-use crate::lang::bytecode::Unit;
+use crate::lang::unit::Unit;
 use crate::library;
 use crate::ops::transfer;
 use crate::value::Inputs;

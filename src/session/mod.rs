@@ -9,7 +9,7 @@ use crate::error::{Diagnostic, Error, locate};
 use crate::fault::Result as Faulty;
 use crate::heap::{Heap, Id, Linked, Scope};
 use crate::host::{Functions, HostFunction};
-use crate::lang::bytecode::Unit;
+use crate::lang::unit::Unit;
 use crate::limits::Limit;
 use crate::meter::{Cancel, Meter};
 use crate::options::{Options, Reading};

@@ -39,6 +39,9 @@ pub(crate) fn split_words<T: Chars + ?Sized>(
     cuts: u64,
     from: Direction,
 ) -> Result<Pieces> {
+    if cuts == u64::MAX && from == Direction::Forward {
+        return all_words(meter, text);
+    }
     let (mut pieces, mut rest) = (Pieces::default(), 0..text.size());
     loop {
         take_run(meter, text, &mut rest, from, T::is_space)?;
@@ -50,6 +53,27 @@ pub(crate) fn split_words<T: Chars + ?Sized>(
         }
         pieces.push(meter, take_run(meter, text, &mut rest, from, |c| !T::is_space(c))?)?;
     }
+}
+
+/// The usual case reads all of the text, and so can pay at once.
+fn all_words<T: Chars + ?Sized>(meter: &Meter, text: &T) -> Result<Pieces> {
+    meter.charge(text.size() as u64)?;
+    let (mut pieces, mut start, mut at) = (Pieces::default(), 0, 0);
+    for c in text.characters() {
+        let next = at + T::size_of(c);
+        // No printable ASCII character is a space.
+        if !c.is_ascii_graphic() && T::is_space(c) {
+            if start < at {
+                pieces.push(meter, start..at)?;
+            }
+            start = next;
+        }
+        at = next;
+    }
+    if start < at {
+        pieces.push(meter, start..at)?;
+    }
+    Ok(pieces)
 }
 
 pub(crate) fn split_lines<T: Chars + ?Sized>(meter: &Meter, text: &T, keep_ends: bool) -> Result<Pieces> {

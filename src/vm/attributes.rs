@@ -3,7 +3,8 @@
 use super::{Destination, Vm};
 use crate::fault::Result;
 use crate::heap::{AttributeCache, Heap, Member, Role, Step, Symbol, Val};
-use crate::lang::bytecode::{Reg, Unit};
+use crate::lang::bytecode::Reg;
+use crate::lang::unit::Unit;
 use crate::ops::attribute::{self, Shortcut};
 use crate::ops::{self};
 

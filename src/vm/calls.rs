@@ -6,7 +6,8 @@ use crate::buffer::Buffer;
 use crate::call;
 use crate::fault::{Fault, Result};
 use crate::heap::{Bound, Class, Function, Heap, Id, Keyword, Linked, Reply, Seq, Val};
-use crate::lang::bytecode::{Code, Reg};
+use crate::lang::bytecode::Reg;
+use crate::lang::unit::Code;
 use crate::lang::{Exception, Special};
 use crate::limits::Limit;
 use crate::ops;
@@ -99,8 +100,13 @@ impl Vm {
                 )
             }
             _ => {
-                let step =
-                    call::enter(heap, callee, &self.registers[first as usize..][..count as usize], keywords)?;
+                let arguments = &self.registers[first as usize..][..count as usize];
+                let usual =
+                    keywords.is_empty().then(|| call::take_shortcut(heap, callee, arguments)).flatten();
+                let step = match usual {
+                    Some(value) => value.into(),
+                    None => call::enter(heap, callee, arguments, keywords)?,
+                };
                 self.start(heap, step, destination)
             }
         }

@@ -7,6 +7,7 @@ use super::tasks::Waiting;
 use super::{Destination, displays, loops};
 use crate::fault::Result;
 use crate::heap::{Heap, Id, LoopState, Scope, Step, Str, Val};
+use crate::lang::BinaryOp;
 use crate::lang::bytecode::{Address, Shape};
 use crate::lang::quick::{Near, WINDOW};
 use crate::{call, ops};
@@ -69,6 +70,12 @@ impl<'a> Detours<'a> {
         }
         self.leave(step, destination);
         None
+    }
+
+    /// Arithmetic that an int past 64 bits has a part in.
+    #[inline(never)]
+    pub fn on_long_ints(&mut self, heap: &mut Heap, op: BinaryOp, left: Val, right: Val) -> Option<Val> {
+        self.attempt(heap, |heap| ops::number::binary(heap, op, left, right))?
     }
 
     #[inline(never)]

@@ -5,8 +5,8 @@ use super::detours::Detours;
 use super::sprint::Halt;
 use crate::fault::Result;
 use crate::heap::{Heap, Scope};
-use crate::lang::bytecode::Unit;
 use crate::lang::quick::WINDOW;
+use crate::lang::unit::Unit;
 use crate::profile::HAS_PROGRAMS;
 
 /// A VM that has looped or called this often sets up the quick instructions. One formula never does.

@@ -5,7 +5,8 @@ use super::{Destination, FrameKind, Vm};
 use crate::fault::{Fault, Result};
 use crate::heap::{Generator, Heap, Id, Linked, Progress, Reply, Resumption, Seq, Step, Val};
 use crate::lang::Exception;
-use crate::lang::bytecode::{Code, LOOP_REGISTERS, NO_REG, Reg};
+use crate::lang::bytecode::{LOOP_REGISTERS, NO_REG, Reg};
+use crate::lang::unit::Code;
 use crate::ops;
 
 pub(super) fn new_generator(heap: &mut Heap, linked: Id<Linked>, code: u32, registers: Seq) -> Result<Val> {

@@ -4,7 +4,8 @@
 
 use super::operators::{on_numbers, order_numbers};
 use crate::heap::Val;
-use crate::lang::bytecode::{Home, Instruction, Unit};
+use crate::lang::bytecode::Instruction;
+use crate::lang::unit::{Home, Unit};
 use crate::lang::{CompareOp, UnaryOp};
 use crate::limits::{Limit, Limits};
 use crate::value::{Inputs, Value, View};

@@ -6,7 +6,7 @@ use crate::call::arguments::plural;
 use crate::call::unexpected_keyword;
 use crate::fault::{Fault, Result};
 use crate::heap::{Dict, Function, Heap, Id, Keyword, Seq, Str, Val};
-use crate::lang::bytecode::{Code, Unit};
+use crate::lang::unit::{Code, Unit};
 use crate::ops;
 
 /// The value of each parameter.

@@ -4,8 +4,9 @@ use super::calls::{fill_defaults, fill_locals};
 use super::tasks::Waiting;
 use super::{Destination, FrameKind, Vm};
 use crate::heap::{Function, Heap, Id, Val};
-use crate::lang::bytecode::{Address, Code, Reg, Unit};
+use crate::lang::bytecode::{Address, Reg};
 use crate::lang::quick::{Near, WINDOW};
+use crate::lang::unit::{Code, Unit};
 use crate::limits::Limit;
 
 impl Vm {

@@ -5,8 +5,9 @@ use super::operators::{on_floats, on_ints, order, position};
 use super::{Destination, Vm};
 use crate::heap::{Heap, Member, Role, Val};
 use crate::lang::BinaryOp;
-use crate::lang::bytecode::{Address, Unit};
+use crate::lang::bytecode::Address;
 use crate::lang::quick::{Comparison, IntComparison, Quick, WINDOW};
+use crate::lang::unit::Unit;
 use crate::ops::{self, Sum};
 
 /// Why the loop stopped.
@@ -120,6 +121,11 @@ impl Vm {
                         && let Some(sum) = a.checked_add(b.into())
                     {
                         done!($to, Val::Int(sum))
+                    } else if let Val::BigInt(_) = $left {
+                        std::hint::cold_path();
+                        if let Some(result) = detours.on_long_ints(heap, $op, $left, $right) {
+                            done!($to, result, DETOUR)
+                        }
                     }
                 };
             }

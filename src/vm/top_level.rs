@@ -5,7 +5,7 @@ use super::{Destination, FrameKind, Vm, host};
 use crate::fault::{Cause, Fault, Result};
 use crate::heap::{Heap, Id, Linked, Marker, Reply, Scope, Val};
 use crate::lang::Exception;
-use crate::lang::bytecode::Home;
+use crate::lang::unit::Home;
 use crate::ops::transfer;
 use crate::profile::Profile;
 use crate::value::{Inputs, Value};

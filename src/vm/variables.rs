@@ -3,8 +3,8 @@
 use super::{Vm, host};
 use crate::fault::{Cause, Fault, Result};
 use crate::heap::{Class, Heap, Val};
-use crate::lang::bytecode::Unit;
 use crate::lang::tree::Variable;
+use crate::lang::unit::Unit;
 use crate::lang::{Exception, MemberId, ModuleId, Predefined};
 use crate::{call, ops};
 

@@ -11,7 +11,7 @@ const SURFACE: &[&str] =
     &["constants", "describe", "lib", "outcome", "program", "protocol", "registry", "session"];
 /// Each layer, with the others that it may use.
 const LAYERS: &[(&str, &[&str])] = &[
-    ("front", &["library"]),
+    ("front", &["library", "text"]),
     ("compile", &["library"]),
     ("vm", &["call", "ops", "heap", "num", "text", "value"]),
     ("library", &["call", "ops", "heap", "num", "text", "value"]),

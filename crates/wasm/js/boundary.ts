@@ -17,6 +17,7 @@ const STOPPED = "noexec's engine stopped, and will restart; the host may be shor
 
 /** An engine that has grown past this is replaced when it can be, as its memory never shrinks. */
 const LARGE_ENGINE_BYTES = 96 << 20;
+const REPORTED_BYTES = 64 << 20;
 
 let defaults: Readonly<Limits> | undefined;
 let loading: Promise<void> | undefined;
@@ -118,10 +119,21 @@ function counted(): () => void {
 export function shrink(): void {
   if (holds > 0 || depth > 0 || needsRestart || !defaults) return;
   memory ??= enter(() => engine.engineMemory() as { buffer: ArrayBuffer });
-  if (memory.buffer.byteLength < LARGE_ENGINE_BYTES) return;
+  const bytes = memory.buffer.byteLength;
+  if (bytes < LARGE_ENGINE_BYTES) return;
   restarts += 1;
   needsRestart = true;
   enter(() => undefined);
+  reportGarbage(bytes);
+}
+
+/** The collector does not know that an engine's memory has become garbage. Untouched buffers tell it, and cost no memory. */
+function reportGarbage(bytes: number): void {
+  try {
+    for (let left = bytes; left > 0; left -= REPORTED_BYTES) new ArrayBuffer(REPORTED_BYTES);
+  } catch {
+    // The collector has then run already.
+  }
 }
 
 /** An error of kind `request`. */

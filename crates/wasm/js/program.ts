@@ -7,7 +7,7 @@ import { drive, driveAsync, type Starter } from "./host.js";
 import { writeInputs } from "./inputs.js";
 import { isPlainObject } from "./plain.js";
 import type { Request } from "./request.js";
-import { readResult } from "./result.js";
+import { readResponse, readResult } from "./result.js";
 import { Tape } from "./tape.js";
 import type { AsyncOptions, Diagnostic, Program, Response, Value } from "./types.js";
 
@@ -111,7 +111,7 @@ function call(method: "run" | "evaluate", lend: Lender, request: Request, inputs
 }
 
 export function runWith(lend: Lender, request: Request, inputs: unknown): Response {
-  return JSON.parse(call("run", lend, request, inputs)) as Response;
+  return readResponse(call("run", lend, request, inputs));
 }
 
 export function evaluateWith(lend: Lender, request: Request, inputs: unknown): Value {
@@ -124,7 +124,7 @@ export async function runAsyncWith(
   inputs: unknown,
   { signal }: AsyncOptions,
 ): Promise<Response> {
-  return JSON.parse(await driveAsync("run", request, starter(lend, request, inputs), signal)) as Response;
+  return readResponse(await driveAsync("run", request, starter(lend, request, inputs), signal));
 }
 
 export async function evaluateAsyncWith(

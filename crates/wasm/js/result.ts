@@ -3,7 +3,7 @@
 import { NoexecError } from "./error.js";
 import { Complex } from "./numbers.js";
 import { Tagged, type Tag } from "./tagged.js";
-import type { Value } from "./types.js";
+import type { Response, Value } from "./types.js";
 
 type Container = Value[] | Set<Value> | Map<Value, Value> | Record<string, Value>;
 
@@ -22,6 +22,12 @@ const INDEX = /^\d+$/;
 const HUGE_INDEX = 2 ** 30;
 const LIST_INSTEAD = "return a list of the items in place of the set or dict";
 const NOWHERE = { line: null, column: null, end_line: null, end_column: null };
+
+/** Undoes `response` in `../src/lib.rs`. */
+export function readResponse(json: string): Response {
+  const response = JSON.parse(json) as Response & { text?: unknown; repr?: string };
+  return typeof response.text === "number" ? Object.assign(response, { text: response.repr }) : response;
+}
 
 export function readResult(tape: string): Value {
   const frames: Frame[] = [];
@@ -74,6 +80,8 @@ function readLeaf(line: string, frames: Frame[]): Value {
       return new Complex(...(rest.split(" ").map(readFloat) as [number, number]));
     case '"':
       return JSON.parse(line) as string;
+    case "j":
+      return JSON.parse(rest) as number[];
     case "b":
       return readBytes(rest);
     case "$":

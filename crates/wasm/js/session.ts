@@ -3,7 +3,7 @@ import { badRequest, enter, generation, hold, toResponse } from "./boundary.js";
 import { drive, driveAsync, type Starter } from "./host.js";
 import { writeInputs } from "./inputs.js";
 import { toRequest, type Request } from "./request.js";
-import { readResult } from "./result.js";
+import { readResponse, readResult } from "./result.js";
 import { Tape } from "./tape.js";
 import type { AsyncOptions, CellOptions, Options, Response, Value } from "./types.js";
 
@@ -35,7 +35,7 @@ export class Session {
 
   run(code: string, options: CellOptions = {}): Response {
     try {
-      return JSON.parse(this.#drive("run", code, options)) as Response;
+      return readResponse(this.#drive("run", code, options));
     } catch (thrown) {
       return toResponse(thrown);
     }
@@ -46,7 +46,7 @@ export class Session {
   }
 
   async runAsync(code: string, options: CellOptions & AsyncOptions = {}): Promise<Response> {
-    return this.#driveAsync("run", code, options).then((json) => JSON.parse(json) as Response, toResponse);
+    return this.#driveAsync("run", code, options).then(readResponse, toResponse);
   }
 
   /** Forgets all that the cells have done. */

@@ -18,6 +18,7 @@ use wasm_bindgen::prelude::wasm_bindgen;
 use reader::Reader;
 use run::Run;
 
+const LONG_RESPONSE_BYTES: usize = 1 << 16;
 const NO_FUNCTIONS: &str =
     "`functions` needs the calc profile or a wider one, and this build has only `strict`";
 
@@ -95,7 +96,7 @@ impl Compiled {
 
     /// The batch response. `inputs` is a tape, or the rest of the one that `reader` has begun.
     pub fn run(&self, inputs: String, reader: Option<Reader>) -> String {
-        json(&Response::from(self.outcome(inputs, reader)))
+        response(self.outcome(inputs, reader))
     }
 
     /// The answer, as a tape.
@@ -107,6 +108,22 @@ impl Compiled {
         let inputs = reader.unwrap_or_default().finish(tape, &self.limits);
         inputs.map_or_else(Outcome::from, |inputs| self.program.run(&inputs))
     }
+}
+
+/// The batch response. A `text` that repeats a long `repr` is 0, so that JavaScript need hold only one.
+fn response(outcome: Outcome) -> String {
+    const KEYS: [&str; 2] = [",\"repr\":", ",\"text\":"];
+    let mut line = json(&Response::from(outcome));
+    // A quote inside a string is escaped, so the first match is the key.
+    if line.len() > LONG_RESPONSE_BYTES
+        && let Some((before, rest)) = line.split_once(KEYS[0])
+        && let Some((repr, rest)) = rest.split_once(KEYS[1])
+        && rest.starts_with(repr)
+    {
+        let start = before.len() + KEYS[0].len() + repr.len() + KEYS[1].len();
+        line.replace_range(start..start + repr.len(), "0");
+    }
+    line
 }
 
 fn answer(outcome: Outcome) -> Result<String, String> {

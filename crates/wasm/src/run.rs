@@ -5,12 +5,12 @@ use std::pin::Pin;
 use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 
-use noexec::{Cancel, Error, Inputs, Limits, Outcome, Response, Session};
+use noexec::{Cancel, Error, Inputs, Limits, Outcome, Session};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::host::{self, Host};
 use crate::reader::Reader;
-use crate::{answer, json, read_request, refused};
+use crate::{answer, read_request, refused, response};
 
 /// A run that waits whenever a host function returns a promise.
 #[wasm_bindgen]
@@ -31,7 +31,7 @@ impl Run {
     pub fn step(&mut self, host: Host, native: bool) -> Result<Option<String>, String> {
         match host::with(host, || self.future.as_mut().poll(&mut Context::from_waker(Waker::noop()))) {
             Poll::Pending => Ok(None),
-            Poll::Ready(outcome) if !native => Ok(Some(json(&Response::from(outcome)))),
+            Poll::Ready(outcome) if !native => Ok(Some(response(outcome))),
             Poll::Ready(outcome) if self.is_cell && matches!(outcome.result(), Ok(None)) => {
                 Ok(Some("N".into()))
             }

@@ -11,6 +11,7 @@
 //! | `$["date","2027-03-01"]` | a decimal, a fraction, a date or a time: its tag and its text |
 //! | `[`, `(`, `<`, `{` | opens a list, tuple, set or dict |
 //! | `[3` | opens a list or tuple of this length (results only) |
+//! | `j[1,0.5]` | a whole list or tuple of numbers, as JSON, which JavaScript reads with no garbage (results only) |
 //! | `m` | opens a dict with a key that is not a str (results only) |
 //! | `)` | closes the innermost container |
 //! | `^2` | the container this many levels up (results only) |
@@ -26,6 +27,7 @@ use noexec::{Container, Items, Value, View};
 use crate::collisions;
 
 const MAX_FRACTION_BITS: u64 = 1 << 14;
+const MANY_NUMBERS: usize = 8;
 
 pub fn write(value: &Value) -> String {
     let mut tape = String::new();
@@ -34,6 +36,9 @@ pub fn write(value: &Value) -> String {
     let mut budget = collisions::Budget::new();
     loop {
         match next {
+            Some(View::Container(Container::List | Container::Tuple, items)) if is_numeric(&items) => {
+                write_numbers(&mut tape, items)
+            }
             Some(view) => {
                 write_line(&mut tape, &view).expect("writing to a String cannot fail");
                 if let View::Container(kind, items) = view {
@@ -52,6 +57,30 @@ pub fn write(value: &Value) -> String {
         next = items.next();
         tape.push('\n');
     }
+}
+
+fn is_numeric(items: &Items) -> bool {
+    let is_exact = |item| match item {
+        View::Int(int) => int.unsigned_abs() < 1 << f64::MANTISSA_DIGITS,
+        View::Float(float) => float.is_finite(),
+        _ => false,
+    };
+    items.len() >= MANY_NUMBERS && items.clone().all(is_exact)
+}
+
+fn write_numbers(tape: &mut String, items: Items) {
+    let mut digits = Vec::new();
+    for (index, item) in items.enumerate() {
+        digits.clear();
+        let _ = match item {
+            View::Int(int) => serde_json::to_writer(&mut digits, &int),
+            View::Float(float) => serde_json::to_writer(&mut digits, &float),
+            _ => Ok(()),
+        };
+        tape.push_str(if index == 0 { "j[" } else { "," });
+        tape.extend(digits.iter().map(|&digit| char::from(digit)));
+    }
+    tape.push(']');
 }
 
 /// `write!` takes several times as long, and a large answer is mostly ints.

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";
 import { generation } from "../pkg/boundary.js";
-import { compile, Complex, evaluate, evaluateAsync, Session } from "../pkg/node.js";
+import { compile, Complex, evaluate, evaluateAsync, run, Session } from "../pkg/node.js";
 
 const script = { profile: "script" };
 
@@ -137,4 +137,21 @@ test("the memory of a large run is let go, but not from under a session or a wai
 
   const functions = { later: async () => (await null) ?? evaluate(large, { ...script, limits }) };
   assert.equal(await evaluateAsync("later() + 1", { ...script, functions }), 7_000_001);
+});
+
+test("a long list of numbers keeps each of them", () => {
+  const items = "0, -7, 2**53 - 1, 1 - 2**53, 0.1, -0.0, 1e300, 5e-324";
+  const expected = [0, -7, 2 ** 53 - 1, 1 - 2 ** 53, 0.1, -0, 1e300, 5e-324];
+  assert.deepEqual(evaluate(`[[${items}], (${items})]`), [expected, expected]);
+  assert.deepEqual(evaluate(`[${items}, 2**53]`), [...expected, 2n ** 53n]);
+  assert.deepEqual(evaluate(`[${items}, 1e999]`), [...expected, Infinity]);
+  assert.deepEqual(evaluate(`[${items}, True]`), [...expected, true]);
+});
+
+test("a long response has both its texts, whatever they hold", () => {
+  const piece = ',"text":,"repr":';
+  const long = piece.repeat(10_000);
+  const [list, str] = [`['${piece}' * 10_000]`, `'${piece}' * 10_000`].map((code) => run(code));
+  assert.deepEqual([list.repr, list.text, list.value], [`['${long}']`, `['${long}']`, [long]]);
+  assert.deepEqual([str.repr, str.text, str.value], [`'${long}'`, long, long]);
 });

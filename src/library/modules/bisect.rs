@@ -60,6 +60,7 @@ fn check_sequence(heap: &mut Heap, sequence: Val, is_indexed: bool) -> Result<()
 }
 
 fn search(heap: &mut Heap, args: &Args, wanted: Val, side: Side) -> Result<i64> {
+    heap.meter.charge(4)?;
     let ((mut low, mut high), sequence, key) = (bounds(heap, args)?, args[0], args.given(4));
     check_sequence(heap, sequence, true)?;
     while low < high {

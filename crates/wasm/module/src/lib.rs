@@ -6,4 +6,4 @@ mod allocator;
 mod names;
 
 #[global_allocator]
-static ALLOCATOR: allocator::GrowingInPlace = allocator::GrowingInPlace;
+static ALLOCATOR: allocator::Roomy = allocator::Roomy;

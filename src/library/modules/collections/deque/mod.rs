@@ -21,13 +21,13 @@ pub(super) static DEQUE: NativeClass = NativeClass {
         };
         method "__init__(iterable=, maxlen=)" => |heap, args| initialise(heap, args.object(heap)?, args, Val::None);
         method "append(item, /)" => |heap, args| push(heap, args, Side::Right), usually |heap, arguments| match *arguments {
-            [deque @ Val::Object(_), item] => heap.peek_mut::<Ring>(deque)?.push_if_room(item).then_some(Val::None),
+            [deque @ Val::Object(_), item] => paid(heap, deque)?.push_if_room(item).then_some(Val::None),
             _ => None,
         };
         method "appendleft(item, /)" => |heap, args| push(heap, args, Side::Left);
         method "pop()" => |heap, args| pop(heap, args, Side::Right);
         method "popleft()" => |heap, args| pop(heap, args, Side::Left), usually |heap, arguments| match *arguments {
-            [deque @ Val::Object(_)] => heap.peek_mut::<Ring>(deque)?.pop(Side::Left),
+            [deque @ Val::Object(_)] => paid(heap, deque)?.pop(Side::Left),
             _ => None,
         };
         method "extend(iterable, /)" => |heap, args| extend(heap, args.object(heap)?, Side::Right, args[0], Val::None);
@@ -81,6 +81,13 @@ fn initialise(heap: &mut Heap, deque: Handle<Ring>, args: &Args, answer: Val) ->
     ring.clear(meter);
     ring.max_len = max_len;
     args.get(0).map_or(Ok(answer.into()), |iterable| extend(heap, deque, Side::Right, iterable, answer))
+}
+
+/// For a shortcut, whose own price does not cover finding the ring.
+#[inline(always)]
+fn paid(heap: &mut Heap, deque: Val) -> Option<&mut Ring> {
+    heap.meter.charge_later(1);
+    heap.peek_mut(deque)
 }
 
 #[inline]
