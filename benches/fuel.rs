@@ -22,6 +22,8 @@ const STACK_BYTES: usize = 256 << 10;
 const UNROLLED: usize = 8;
 /// What `quick` spends on an operation, in place of the whole default budget.
 const QUICK_FUEL: u64 = 8_000_000;
+/// The slowest of hundreds of single runs would measure the machine's worst spell, so `quick` keeps each one's best.
+const QUICK_ROUNDS: usize = 3;
 
 /// What one request took, from its JSON to its response's.
 #[derive(Serialize, Deserialize)]
@@ -40,8 +42,8 @@ fn main() {
     let (mode, parts) = arguments.split_first().map_or(("prices", &[][..]), |(mode, parts)| (mode, parts));
     let is_chosen = |name: &str| parts.is_empty() || parts.iter().any(|part| name.contains(part));
     match mode {
-        "prices" => prices(None, is_chosen),
-        "quick" => prices(Some(QUICK_FUEL), is_chosen),
+        "prices" => prices(None, 1, is_chosen),
+        "quick" => prices(Some(QUICK_FUEL), QUICK_ROUNDS, is_chosen),
         "sources" => survey(sources(is_chosen)),
         "cases" => survey(cases().into_iter().filter(|(name, _)| is_chosen(name))),
         "scale" => scale(),
@@ -52,8 +54,8 @@ fn main() {
 }
 
 /// Runs each operation until the fuel is gone, and lists the time of a unit.
-fn prices(fuel: Option<u64>, is_chosen: impl Fn(&str) -> bool) {
-    let mut rows = Vec::new();
+fn prices(fuel: Option<u64>, rounds: usize, is_chosen: impl Fn(&str) -> bool) {
+    let mut timed = Vec::new();
     let mut files: Vec<_> = fs::read_dir(OPERATIONS).unwrap().map(|file| file.unwrap().path()).collect();
     files.retain(|path| path.extension().is_some_and(|end| end == "txt") && !path.ends_with("sources.txt"));
     files.sort();
@@ -65,18 +67,19 @@ fn prices(fuel: Option<u64>, is_chosen: impl Fn(&str) -> bool) {
         for line in operations {
             let (mark, operations) = line.split_at(2);
             for name in operations.split(" ;; ").filter(|name| is_chosen(name) || is_chosen(file)) {
-                let baseline =
-                    baseline.get_or_insert_with(|| measure(&script(&format!("{setup}\npass"), json!({}))));
+                let baseline = baseline.get_or_insert_with(|| {
+                    let request = script(&format!("{setup}\npass"), json!({}));
+                    (0..rounds).map(|_| measure(&request)).min_by_key(|run| run.nanoseconds).unwrap()
+                });
                 let turn = match mark {
                     "? " => format!(" try: {name}\n except Exception: pass\n"),
                     _ => format!(" {name}\n"),
                 };
                 let limits = fuel.map_or(json!({}), |fuel| json!({"fuel": baseline.fuel + fuel}));
-                let run =
-                    measure(&script(&format!("{setup}\nwhile True:\n{}", turn.repeat(UNROLLED)), limits));
+                let request = script(&format!("{setup}\nwhile True:\n{}", turn.repeat(UNROLLED)), limits);
+                let run = measure(&request);
                 if run.verdict == "fuel" && run.fuel > baseline.fuel + QUICK_FUEL / 8 {
-                    let time = run.nanoseconds.saturating_sub(baseline.nanoseconds) as f64;
-                    rows.push((time / (run.fuel - baseline.fuel) as f64, name, run));
+                    timed.push((name, request, [baseline.nanoseconds, baseline.fuel], run));
                 } else {
                     println!(
                         "not measured, as it ended with `{}` after {} fuel: {name}",
@@ -86,6 +89,20 @@ fn prices(fuel: Option<u64>, is_chosen: impl Fn(&str) -> bool) {
             }
         }
     }
+    for _ in 1..rounds {
+        for (_, request, _, best) in &mut timed {
+            let run = measure(request);
+            if run.nanoseconds < best.nanoseconds {
+                *best = run;
+            }
+        }
+    }
+    let mut rows: Vec<_> = timed
+        .into_iter()
+        .map(|(name, _, [time, fuel], run)| {
+            (run.nanoseconds.saturating_sub(time) as f64 / (run.fuel - fuel) as f64, name, run)
+        })
+        .collect();
     rows.sort_by(|a, b| a.0.total_cmp(&b.0));
     println!("ns/unit {HEADINGS}");
     rows.iter().for_each(|(price, name, run)| println!("{price:7.2} {}", run.row(name)));

@@ -137,29 +137,20 @@ impl Dict {
 
     /// Looks only where a key most likely is, and only if that costs no wait.
     #[inline(always)]
-    fn spot(
-        &self,
-        meter: &Meter,
-        hash: impl FnOnce() -> u64,
-        is_key: impl Fn(&Entry) -> bool,
-    ) -> Option<(usize, Val)> {
+    fn spot(&self, meter: &Meter, hash: u64, is_likely: impl Fn(&Entry) -> bool) -> Option<(usize, &Entry)> {
         if self.index.is_empty() {
-            return self
-                .entries
-                .iter()
-                .enumerate()
-                .find(|(_, entry)| is_key(entry))
-                .map(|(position, entry)| (position, entry.value));
+            let position = self.entries.iter().position(is_likely)?;
+            return Some((position, &self.entries[position]));
         }
         if self.index.len() > 32 && !meter.is_cached() {
             return None;
         }
-        let mut search = Search::new(hash());
+        let mut search = Search::new(hash);
         for _ in 0..3 {
             let position = self.index[search.next_place(self.index.len())] as usize;
             let entry = self.entries.get(position)?;
-            if is_key(entry) {
-                return Some((position, entry.value));
+            if is_likely(entry) {
+                return Some((position, entry));
             }
         }
         None
@@ -262,26 +253,23 @@ impl Dict {
 }
 
 impl Heap {
-    /// The position and the value of a key, if that int or a short or identical string is found at a glance, as a constant in a record mostly is.
+    /// The position and the value of an int, or of a short or identical string, if it is found at a glance.
     #[inline(always)]
     pub fn spot(&self, dict: Id<Dict>, key: Val) -> Option<(usize, Val)> {
         match key {
             Val::Str(id) => {
                 let hash = u64::from(self[id].known_hash());
-                self[dict].spot(
-                    &self.meter,
-                    || hash,
-                    |entry| {
-                        entry.hash == hash
-                            && entry.key.as_str().is_some_and(|key| key == id || self.is_short_twin(key, id))
-                    },
-                )
+                let (position, entry) = self[dict].spot(&self.meter, hash, |entry| entry.hash == hash)?;
+                let found = entry.key.as_str()?;
+                if found == id {
+                    return Some((position, entry.value));
+                }
+                std::hint::cold_path();
+                self.is_short_twin(found, id).then_some((position, entry.value))
             }
-            Val::Int(int) => self[dict].spot(
-                &self.meter,
-                || int as u64,
-                |entry| matches!(entry.key, Val::Int(key) if key == int),
-            ),
+            Val::Int(int) => self[dict]
+                .spot(&self.meter, int as u64, |entry| matches!(entry.key, Val::Int(key) if key == int))
+                .map(|(position, entry)| (position, entry.value)),
             _ => None,
         }
     }

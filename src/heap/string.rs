@@ -154,7 +154,10 @@ impl Heap {
             Storage::Prefix { of, .. } => (self[of].signposts[index / STRIDE] as usize, index % STRIDE),
         };
         self.meter.charge(1 + steps as u64 / 4)?;
-        Ok(text[start..].char_indices().nth(steps).map_or(text.len(), |(offset, _)| start + offset))
+        // `Chars` skips without decoding, which `CharIndices` does not.
+        let mut rest = text[start..].chars();
+        let found = rest.nth(steps).map_or(0, char::len_utf8);
+        Ok(text.len() - rest.as_str().len() - found)
     }
 
     /// The index of the character that starts at a byte offset.

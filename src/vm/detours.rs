@@ -9,7 +9,7 @@ use crate::fault::Result;
 use crate::heap::{Heap, Id, LoopState, Scope, Step, Str, Val};
 use crate::lang::BinaryOp;
 use crate::lang::bytecode::{Address, Shape};
-use crate::lang::quick::{Near, WINDOW};
+use crate::lang::quick::{Near, Quick, WINDOW};
 use crate::{call, ops};
 
 pub(super) type Window = [Val; WINDOW];
@@ -32,6 +32,29 @@ pub(super) enum Round {
 #[inline(always)]
 pub(super) fn loop_state(locals: &mut Window, state: Near) -> Option<&mut LoopState> {
     locals[state.into()..].first_chunk_mut()
+}
+
+/// The operator, destination and operands of an arithmetic instruction.
+#[inline(always)]
+fn arithmetic(quick: &Quick, locals: &Window) -> Option<(BinaryOp, Near, Val, Val)> {
+    let at = |register: Near| locals[usize::from(register)];
+    Some(match *quick {
+        Quick::Add { to, left, right } => (BinaryOp::Add, to, at(left), at(right)),
+        Quick::Sub { to, left, right } => (BinaryOp::Sub, to, at(left), at(right)),
+        Quick::Mul { to, left, right } => (BinaryOp::Mul, to, at(left), at(right)),
+        Quick::FloorDiv { to, left, right } => (BinaryOp::FloorDiv, to, at(left), at(right)),
+        Quick::Mod { to, left, right } => (BinaryOp::Mod, to, at(left), at(right)),
+        Quick::Binary { op, to, left, right } => (op, to, at(left), at(right)),
+        Quick::AddInt { to, left, right } => (BinaryOp::Add, to, at(left), Val::Int(right.into())),
+        Quick::MulInt { to, left, right } => (BinaryOp::Mul, to, at(left), Val::Int(right.into())),
+        Quick::FloorDivInt { to, left, right } => (BinaryOp::FloorDiv, to, at(left), Val::Int(right.into())),
+        Quick::ModInt { to, left, right } => (BinaryOp::Mod, to, at(left), Val::Int(right.into())),
+        Quick::ShiftInt { to, left, right } => (BinaryOp::RShift, to, at(left), Val::Int(right.into())),
+        Quick::MaskInt { to, left, right } => (BinaryOp::BitAnd, to, at(left), Val::Int(right.into())),
+        Quick::BinaryInt { op, to, left, right } => (op, to, at(left), Val::Int(right.into())),
+        Quick::IntBinary { op, to, left, right } => (op, to, Val::Int(left.into()), at(right)),
+        _ => return None,
+    })
 }
 
 impl<'a> Detours<'a> {
@@ -72,10 +95,16 @@ impl<'a> Detours<'a> {
         None
     }
 
-    /// Arithmetic that an int past 64 bits has a part in.
+    /// Does an instruction, if it is arithmetic that an int past 64 bits has a part in.
     #[inline(never)]
-    pub fn on_long_ints(&mut self, heap: &mut Heap, op: BinaryOp, left: Val, right: Val) -> Option<Val> {
-        self.attempt(heap, |heap| ops::number::binary(heap, op, left, right))?
+    pub fn on_long_ints(&mut self, heap: &mut Heap, locals: &mut Window, quick: &Quick) -> bool {
+        let Some((op, to, left, right)) = arithmetic(quick, locals) else { return false };
+        (matches!(left, Val::BigInt(_)) || matches!(right, Val::BigInt(_)))
+            && self
+                .attempt(heap, |heap| ops::number::binary(heap, op, left, right))
+                .flatten()
+                .map(|result| locals[usize::from(to)] = result)
+                .is_some()
     }
 
     #[inline(never)]

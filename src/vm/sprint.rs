@@ -121,11 +121,6 @@ impl Vm {
                         && let Some(sum) = a.checked_add(b.into())
                     {
                         done!($to, Val::Int(sum))
-                    } else if let Val::BigInt(_) = $left {
-                        std::hint::cold_path();
-                        if let Some(result) = detours.on_long_ints(heap, $op, $left, $right) {
-                            done!($to, result, DETOUR)
-                        }
                     }
                 };
             }
@@ -533,6 +528,11 @@ impl Vm {
             }
             std::hint::cold_path();
             horizon -= DETOUR;
+            locals = window(&mut self.registers, self.frame.base);
+            // A call in each arm of arithmetic would make the usual case save its registers.
+            if detours.on_long_ints(heap, locals, quick) {
+                go_on!()
+            }
             break Halt::AtInstruction;
         };
         (self.frame.next, self.ticks) = (address as Address, horizon - address as i64);
