@@ -278,7 +278,7 @@ pub(crate) fn skip_ahead(heap: &mut Heap, iterator: Val) -> Result<Step> {
 
 #[inline(always)]
 fn pull(heap: &mut Heap, iterator: Val) -> Result<Step> {
-    heap.meter.charge(3)?;
+    heap.meter.charge(4)?;
     let step = match iterator {
         Val::Object(id) if let Some(next) = heap[id].class.next => next(heap, iterator),
         _ => call_special(heap, iterator, Special::Next, &[])

@@ -234,7 +234,7 @@ impl<F: Fn(&mut Heap, Val, Val) -> Result<Val> + Copy + Send + 'static> Negotiat
         for index in 0..self.offers.len() {
             let (Some(which), is_reflected) = std::mem::take(&mut self.offers[index]) else { continue };
             let (receiver, other) = if is_reflected { (right, left) } else { (left, right) };
-            heap.meter.charge(2)?;
+            heap.meter.charge(8)?;
             match special(heap, receiver, which)? {
                 Some(method) if which == Special::Ne || !is_default(method) => {
                     match invoke(heap, method, receiver, &[other])? {

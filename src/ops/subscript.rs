@@ -70,7 +70,7 @@ pub(crate) fn look_up(heap: &mut Heap, container: Val, table: Id<Dict>, key: Val
 #[inline]
 fn bytearray_place(heap: &Heap, container: Val, key: Val) -> Option<(Id<Bytes>, usize)> {
     let (id, index) = (heap.as_bytearray(container)?, usize::try_from(key.small_int()?).ok()?);
-    heap.meter.charge_later(1);
+    heap.meter.charge_later(2);
     (index < heap[id].len()).then_some((id, index))
 }
 

@@ -81,6 +81,7 @@ struct Pairs {
 
 impl Consumer for Pairs {
     fn take(&mut self, heap: &mut Heap, pair: Val) -> Result<Option<Val>> {
+        heap.meter.charge(3)?;
         let index = self.seen;
         self.seen += 1;
         if !ops::is_iterable(heap, pair)? {

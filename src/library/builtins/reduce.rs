@@ -148,6 +148,7 @@ struct Keyed {
 
 impl Task for Keyed {
     fn resume(&mut self, heap: &mut Heap, reply: Reply) -> Result<Want<'_>> {
+        heap.meter.charge(4)?;
         let next = match (reply, self.item.take()) {
             (Reply::Value(key), Some(item)) => {
                 self.extreme.consider(heap, item, key).and_then(|()| ops::next(heap, self.source))?

@@ -38,7 +38,7 @@ fn on_wide_ints(heap: &mut Heap, op: BinaryOp, left: Val, right: Val) -> Result<
     let Some(result) = wide(heap, left).and_then(|left| wide_binary(op, left, wide(heap, right)?)) else {
         return Ok(None);
     };
-    heap.meter.charge(4)?;
+    heap.meter.charge(if matches!(op, BinaryOp::FloorDiv | BinaryOp::Mod) { 8 } else { 4 })?;
     heap.new_i128(result).map(Some)
 }
 

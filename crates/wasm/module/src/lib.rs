@@ -3,6 +3,7 @@
 use noexec_wasm as _;
 
 mod allocator;
+mod compare;
 mod names;
 
 #[global_allocator]

@@ -136,7 +136,7 @@ struct Call {
 impl Call {
     #[inline]
     fn new(heap: &mut Heap, context: Option<Val>, given: &[Val]) -> Result<Self> {
-        heap.meter.charge(6)?;
+        heap.meter.charge(14)?;
         let context = current::context(heap, context)?;
         let operands = std::array::from_fn(|index| given.get(index).copied().unwrap_or(Val::Int(0)));
         Ok(Call { operands, context, settings: heap[context].settings })

@@ -25,6 +25,7 @@ fn new_accumulation(heap: &mut Heap, args: &Args) -> Result<Val> {
 }
 
 fn next_total(heap: &mut Heap, this: Val) -> Result<Step> {
+    heap.meter.charge(3)?;
     let accumulation = state::<Accumulation>(heap, this)?;
     let Accumulation { source, initial, .. } = &mut heap[accumulation];
     let (source, initial) = (*source, std::mem::take(initial));

@@ -46,6 +46,7 @@ fn items_left(heap: &mut Heap, args: &Args) -> Result<Val> {
 }
 
 fn next(heap: &mut Heap, this: Val) -> Result<Step> {
+    heap.meter.charge(2)?;
     let walk = state::<Walk>(heap, this)?;
     let Walk { deque, version, left, from } = heap[walk];
     let ring = &heap[state::<Ring>(heap, deque)?];
