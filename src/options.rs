@@ -147,6 +147,7 @@ impl Options {
 
     /// Values that every run of a [`Program`](crate::Program) has, without a copy for each. They count as declared
     /// [names](Options::names), win over inputs, and take their share of the memory limit. No run sees another's changes.
+    /// They need the Cargo feature `script`.
     #[must_use]
     pub fn constants(mut self, constants: Inputs) -> Self {
         self.constants = Some(Constants(Arc::new(constants)));
@@ -275,6 +276,9 @@ impl Options {
                 "this build of noexec leaves out the {} profile",
                 self.profile
             )));
+        }
+        if self.constants.is_some() && !HAS_PROGRAMS {
+            return Err(Error::request("this build of noexec leaves out constants"));
         }
         if self.now.as_deref().is_some_and(|time| Now::parse(time).is_none()) {
             return Err(Error::request(

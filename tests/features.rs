@@ -55,3 +55,21 @@ fn a_date_as_an_input_needs_the_full_feature() {
         Err(error) => assert!(error.message().contains("`full` feature") && !cfg!(feature = "full")),
     }
 }
+
+#[test]
+fn constants_are_used_or_refused() {
+    let options = Options::new().entry("a").constants(noexec::Inputs::new().with("a", 7));
+    let answer = Program::compile("result = 1", &options)
+        .and_then(|program| program.run(&noexec::Inputs::new()).into_value())
+        .map(|value| value.to_string())
+        .map_err(|error| error.kind());
+    assert_eq!(answer, if cfg!(feature = "script") { Ok("7".into()) } else { Err(ErrorKind::Request) });
+}
+
+#[test]
+fn a_dict_that_only_starts_like_a_tagged_value_is_a_dict() {
+    let json = r#"{"x": {"$date": "a", "b": 1}}"#;
+    let inputs = noexec::Inputs::from_tagged_json(json, &Default::default()).unwrap();
+    let program = Program::compile("result = 1", &Options::new().entry("x")).unwrap();
+    assert_eq!(program.run(&inputs).into_value().unwrap().to_string(), "{'$date': 'a', 'b': 1}");
+}

@@ -59,7 +59,9 @@ fn find_this(heap: &Heap, member: &Member, owner: &'static NativeClass, receiver
         this = heap[id].base;
     }
     let is_hidden = matches!(this, Val::Bytes(_)) && heap.hides_bytes_from(receiver, owner);
-    if !this.is_unbound() && !is_hidden && heap.is_instance(this, owner) {
+    // All exceptions have one layout, so a class may have several as bases, though it wraps only the first.
+    let whole = if let Val::Exception(_) = this { receiver } else { this };
+    if !this.is_unbound() && !is_hidden && heap.is_instance(whole, owner) {
         return Ok(this);
     }
     let (name, owner, given) = (member.name, owner.name, heap.type_name(receiver));

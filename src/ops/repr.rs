@@ -6,7 +6,7 @@ use super::special::{Handler, handler, invoke, is_default, settle, special};
 use super::walk::{MAX_DATA_DEPTH, Visit, Walk};
 use crate::buffer::Text;
 use crate::fault::{Fault, Result};
-use crate::heap::{Bound, Class, Heap, Id, Member, Owner, Raised, Role, Step, Val, classes};
+use crate::heap::{Bound, Class, Heap, Id, Member, NativeClass, Owner, Raised, Role, Step, Val, classes};
 use crate::lang::{Exception, Special};
 use crate::text;
 use crate::value::Container;
@@ -45,11 +45,12 @@ pub(crate) fn begin_str(heap: &mut Heap, value: Val) -> Result<Step> {
     }
 }
 
-/// A native exception is written inline, unless its class has a text of its own, as `OSError` has.
+/// A native exception is written inline, unless its class has a text of its own, as `OSError` has, or gets
+/// another than its first native base's.
 fn str_handler(heap: &mut Heap, value: Val) -> Result<Handler> {
-    if let Val::Exception(_) = value
-        && let Some(method @ Val::Native(Member { role: Role::Method, .. })) =
-            special(heap, value, Special::Str)?
+    if let Val::Exception(id) = heap.plain(value)
+        && let Some(method @ Val::Native(member)) = special(heap, value, Special::Str)?
+        && (matches!(member.role, Role::Method) || is_key_error(heap[id].class) != quotes_key(member))
         && !is_default(method)
     {
         return Ok(Handler::Method(method));
@@ -84,7 +85,7 @@ pub(crate) fn push_str(heap: &mut Heap, out: &mut Text, mut value: Val) -> Resul
             Handler::Inline(_) | Handler::Missing => return push_repr(heap, out, value),
         };
         heap.meter.charge(2)?;
-        match wording(heap, id) {
+        match wording(heap, id, is_key_error(heap[id].class)) {
             Wording::Nothing => return Ok(()),
             Wording::Repr(of) => return push_repr(heap, out, of),
             Wording::Str(of) => value = of,
@@ -99,18 +100,26 @@ enum Wording {
     Repr(Val),
 }
 
-fn wording(heap: &Heap, id: Id<Raised>) -> Wording {
+fn is_key_error(class: &'static NativeClass) -> bool {
+    class.is_subclass_of(classes::exception(Exception::KeyError))
+}
+
+fn quotes_key(method: &Member) -> bool {
+    matches!(method.owner, Owner::Class(owner) if is_key_error(owner))
+}
+
+fn wording(heap: &Heap, id: Id<Raised>, is_quoted: bool) -> Wording {
     match heap[heap[id].args][..] {
         [] => Wording::Nothing,
-        [key] if heap[id].class.is_subclass_of(classes::exception(Exception::KeyError)) => Wording::Repr(key),
+        [key] if is_quoted => Wording::Repr(key),
         [only] => Wording::Str(only),
         _ => Wording::Repr(Val::Tuple(heap[id].args)),
     }
 }
 
-/// An exception's text as its arguments alone give it.
-pub(crate) fn exception_text(heap: &mut Heap, id: Id<Raised>) -> Result<Val> {
-    let text = match wording(heap, id) {
+/// An exception's text as a native `__str__` gives it from the arguments alone.
+pub(crate) fn exception_text(heap: &mut Heap, id: Id<Raised>, method: &Member) -> Result<Val> {
+    let text = match wording(heap, id, quotes_key(method)) {
         Wording::Nothing => Text::default(),
         Wording::Str(of) => str(heap, of)?,
         Wording::Repr(of) => repr(heap, of)?,

@@ -126,9 +126,6 @@ fn key<'a>(tokens: &mut Tokens<'a>) -> Option<Cow<'a, str>> {
 fn push_tagged(meter: &Meter, builder: &mut ValueBuilder, tokens: &mut Tokens) -> Result<bool, Fault> {
     let mut ahead = tokens.clone();
     let Some(tag) = key(&mut ahead).and_then(|key| tag_of_key(&key)) else { return Ok(false) };
-    if !HAS_PROGRAMS {
-        return Err(Fault::unsupported("a tagged value, which this build of noexec leaves out"));
-    }
     let text = match (ahead.next().unwrap_or_default(), ahead.next()) {
         (text, Some("}")) if text.starts_with('"') => text,
         ("[" | "{", _) | (_, Some("}")) => {
@@ -136,6 +133,9 @@ fn push_tagged(meter: &Meter, builder: &mut ValueBuilder, tokens: &mut Tokens) -
         }
         _ => return Ok(false),
     };
+    if !HAS_PROGRAMS {
+        return Err(Fault::unsupported("a tagged value, which this build of noexec leaves out"));
+    }
     let len = text.len() as u64;
     // Reading a fraction's terms is quadratic in their 19-digit words.
     meter.charge(8 * NODE_FUEL + 2 * len + if tag == "fraction" { (len / 19).pow(2) } else { 0 })?;

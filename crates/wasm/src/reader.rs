@@ -52,6 +52,9 @@ impl Reader {
 
     fn line(&mut self, line: &str) -> Result<(), Error> {
         let unreadable = || Error::request("the inputs could not be read");
+        if line.starts_with('$') && !cfg!(feature = "full") {
+            return Err(Error::request("this build of noexec leaves out tagged values"));
+        }
         let Some(name) = line.strip_prefix('=') else {
             return read_line(&mut self.builder, line).ok_or_else(unreadable);
         };

@@ -71,3 +71,15 @@ test("it has the same interface, and no other profile", () => {
     assert.throws(() => strict.describe(profile), { kind: "request" });
   }
 });
+
+test("constants and tagged inputs are refused by name", () => {
+  const inputs = { a: new strict.Tagged("decimal", "1.10") };
+  for (const [options, message] of [
+    [{ constants: { a: 1 } }, /leaves out constants/],
+    [{ inputs }, /leaves out tagged values/],
+  ])
+    assert.throws(() => strict.evaluate("result = 1", { entry: "a", ...options }), {
+      kind: "request",
+      message,
+    });
+});

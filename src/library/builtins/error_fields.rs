@@ -91,7 +91,7 @@ fn os_text(heap: &mut Heap, args: &Args) -> Result<Val> {
         ["errno", "strerror", "filename", "filename2"].map(|name| field(heap, args.this, name));
     let (number, text, file, other, mut out) = (number?, text?, file?, other?, Text::default());
     if file.is_none() && number.and(text).is_none() {
-        return ops::exception_text(heap, raised(args)?);
+        return ops::exception_text(heap, raised(args)?, args.member);
     }
     for (before, part) in [("[Errno ", number), ("] ", text)] {
         out.push_str(&heap.meter, before)?;

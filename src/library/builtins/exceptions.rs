@@ -42,6 +42,11 @@ pub(super) static MEMBERS: &[Table] = &[
     forwards![of exception(Exception::Root); Repr Str],
 ];
 
+// Which of these comes first among a class's bases decides whether its one argument is quoted.
+pub(super) static KEY_MEMBERS: Table = forwards![of exception(Exception::KeyError); Str];
+pub(super) static ATTRIBUTE_MEMBERS: Table = forwards![of exception(Exception::AttributeError); Str];
+pub(super) static NAME_MEMBERS: Table = forwards![of exception(Exception::NameError); Str];
+
 pub(super) static STOP_MEMBERS: Table = natives![of exception(Exception::StopIteration);
     field "value" => payload;
     setter "value(value, /)" => set_payload;
@@ -144,8 +149,11 @@ fn add_note(heap: &mut Heap, args: &Args) -> Result<()> {
 /// `StopIteration.value` or `SystemExit.code`: what was assigned, or else what the arguments say.
 fn payload(heap: &mut Heap, args: &Args) -> Result<Val> {
     let assigned = field(heap, args.this, args.member.name)?;
-    let arguments = heap[raised(args)?].args;
+    let Raised { args: arguments, class, .. } = heap[raised(args)?];
+    // Only a class's first native base is initialised.
+    let is_first = matches!(args.member.owner, Owner::Class(owner) if class.is_subclass_of(owner));
     Ok(assigned.unwrap_or(match heap[arguments][..] {
+        _ if !is_first => Val::None,
         [] => Val::None,
         [_, _, ..] if args.member.name == "code" => Val::Tuple(arguments),
         [first, ..] => first,

@@ -36,7 +36,9 @@ fn forward(heap: &mut Heap, args: &Args) -> Result<Step> {
         (Special::Iter, []) => ops::iterate(heap, this)?.into(),
         (Special::Reversed, []) => ops::reversed(heap, this)?.into(),
         (Special::Repr, []) => ops::begin_repr(heap, this)?,
-        (Special::Str, []) if let Val::Exception(id) = this => ops::exception_text(heap, id)?.into(),
+        (Special::Str, []) if let Val::Exception(id) = this => {
+            ops::exception_text(heap, id, args.member)?.into()
+        }
         (Special::Str, []) => ops::begin_str(heap, this)?,
         (Special::Format, &[Val::Str(spec)]) if heap.char_count(spec) == 0 => {
             ops::begin_str(heap, args.receiver)?
