@@ -110,7 +110,7 @@ fn prices(fuel: Option<u64>, rounds: usize, is_chosen: impl Fn(&str) -> bool) {
         |share: usize| rows.get(rows.len().saturating_sub(1) * share / 100).map_or(0.0, |row| row.0);
     let [least, low, median, high, most] = [0, 5, 50, 95, 100].map(percentile);
     println!("ns a unit: least {least:.2}, 5% {low:.2}, median {median:.2}, 95% {high:.2}, most {most:.2}");
-    println!("spread: {:.0} times, and {:.0} times from 5% to 95%", most / least, high / low);
+    println!("spread: {:.0} times from 5% to 95%", high / low);
     summarize(rows.iter().map(|row| &row.2));
 }
 
