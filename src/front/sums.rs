@@ -127,7 +127,7 @@ fn name(name: &str, range: TextRange, ctx: ast::ExprContext) -> ast::Expr {
 }
 
 /// A node, and its place with any brackets around it.
-type Operand = (Node, TextRange);
+type Term = (Node, TextRange);
 
 struct Reader<'a> {
     tokens: &'a [Token],
@@ -168,7 +168,7 @@ impl Reader<'_> {
     }
 
     /// Reads operands as long as the operators between them bind more tightly than `outer`.
-    fn chain(&mut self, outer: u8, depth: u32) -> Option<Operand> {
+    fn chain(&mut self, outer: u8, depth: u32) -> Option<Term> {
         let mut left = self.operand(depth)?;
         while let Some((op, precedence)) = operator(&self.tokens.first()?.0)
             && precedence > outer
@@ -180,7 +180,7 @@ impl Reader<'_> {
         Some(left)
     }
 
-    fn operand(&mut self, depth: u32) -> Option<Operand> {
+    fn operand(&mut self, depth: u32) -> Option<Term> {
         match self.tokens.split_off_first()? {
             &(Tok::Float { value: slot }, range) => Some((Node::Slot(slot as ExprId, range), range)),
             (Tok::Name { name: id }, range) => {
@@ -195,7 +195,7 @@ impl Reader<'_> {
         }
     }
 
-    fn join(&mut self, left: Operand, op: Operator, right: Operand) -> Operand {
+    fn join(&mut self, left: Term, op: Operator, right: Term) -> Term {
         let range = left.1.cover(right.1);
         let node = match (left.0, right.0) {
             (Node::Slot(left, _), Node::Slot(right, _))

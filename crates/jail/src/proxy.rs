@@ -156,7 +156,7 @@ impl Shared {
     }
 }
 
-struct Request {
+struct Forwarding {
     host: Host,
     port: u16,
     is_tunnel: bool,
@@ -164,7 +164,7 @@ struct Request {
     forwarded: Vec<u8>,
 }
 
-fn read_request(mut client: &TcpStream) -> Result<Request, Refusal> {
+fn read_request(mut client: &TcpStream) -> Result<Forwarding, Refusal> {
     let (mut bytes, mut filled) = (vec![0; MAX_HEAD_BYTES], 0);
     let bad = |why: &str| ("400 Bad Request", format!("the jail's proxy cannot read the request: {why}"));
     while filled < bytes.len() {
@@ -188,11 +188,11 @@ fn read_request(mut client: &TcpStream) -> Result<Request, Refusal> {
     ))
 }
 
-fn rewrite(head: &httparse::Request<'_, '_>, body: &[u8]) -> Option<Request> {
+fn rewrite(head: &httparse::Request<'_, '_>, body: &[u8]) -> Option<Forwarding> {
     let (method, target) = (head.method?, head.path?);
     if method == "CONNECT" {
         let Destination { host, port } = target.parse().ok()?;
-        return Some(Request { host, port: port?, is_tunnel: true, forwarded: body.into() });
+        return Some(Forwarding { host, port: port?, is_tunnel: true, forwarded: body.into() });
     }
     let rest = target.strip_prefix("http://")?;
     let (authority, path) = rest.split_at(rest.find(['/', '?']).unwrap_or(rest.len()));
@@ -209,7 +209,7 @@ fn rewrite(head: &httparse::Request<'_, '_>, body: &[u8]) -> Option<Request> {
         forwarded.extend([header.name.as_bytes(), b": ", header.value, b"\r\n"].concat());
     }
     forwarded.extend([b"\r\n", body].concat());
-    Some(Request { host, port: port.unwrap_or(80), is_tunnel: false, forwarded })
+    Some(Forwarding { host, port: port.unwrap_or(80), is_tunnel: false, forwarded })
 }
 
 /// Copies one way. A connection is idle only when both ways are.

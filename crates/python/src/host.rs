@@ -37,14 +37,14 @@ pub fn module(py: Python<'_>) -> PyResult<&Bound<'_, PyModule>> {
 }
 
 /// One call, with its arguments as Python objects.
-pub struct Call<'py> {
+pub struct BoundCall<'py> {
     pub function: Bound<'py, PyAny>,
     pub args: Vec<Bound<'py, PyAny>>,
     pub kwargs: Option<Bound<'py, PyDict>>,
     pub time_left: Option<Duration>,
 }
 
-impl Call<'_> {
+impl BoundCall<'_> {
     /// The error is what must end the run and reach its caller, such as `KeyboardInterrupt`.
     pub fn make(self, name: &str, limits: &Limits) -> PyResult<HostReply> {
         let py = self.function.py();
@@ -122,7 +122,7 @@ pub fn call_lent(name: &str, call: HostCall) -> HostReply {
         for ((key, value), kwargs) in call.kwargs.iter().zip(kwargs.iter().cycle()) {
             kwargs.set_item(key, to_python(py, value)?)?;
         }
-        Call { function, args, kwargs, time_left: call.time_left }.make(name, &loan.limits)
+        BoundCall { function, args, kwargs, time_left: call.time_left }.make(name, &loan.limits)
     });
     let reply = reply.transpose().map_err(|raised| loan.raised = Some(raised));
     LOAN.set(Some(loan));

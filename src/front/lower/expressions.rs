@@ -24,7 +24,7 @@ impl Context {
     }
 }
 
-pub(super) struct Task<'a> {
+pub(super) struct Visit<'a> {
     node: &'a Expr,
     context: Context,
     /// Once the node has been entered: where its operands start on their stack.
@@ -38,7 +38,7 @@ impl<'a> Lowering<'a> {
 
     pub(super) fn expression(&mut self, node: &'a Expr, scope: ScopeId, usage: Usage) -> ExprId {
         self.enter(node, Context { scope, usage, in_for_clause: false });
-        while let Some(Task { node, context, first_operand }) = self.tasks.pop() {
+        while let Some(Visit { node, context, first_operand }) = self.visits.pop() {
             match first_operand {
                 None => self.enter(node, context),
                 Some(first) => {
@@ -72,10 +72,10 @@ impl<'a> Lowering<'a> {
         if let Some(kind) = scope_kind {
             context.scope = self.open_scope(kind, outer.scope, span_of(node));
         }
-        self.tasks.push(Task { node, context, first_operand: Some(self.operands.len() as u32) });
-        let first = self.tasks.len();
+        self.visits.push(Visit { node, context, first_operand: Some(self.operands.len() as u32) });
+        let first = self.visits.len();
         self.schedule_operands(node, outer, context.with(Usage::Value));
-        self.tasks[first..].reverse();
+        self.visits[first..].reverse();
     }
 
     fn name(&mut self, name: &'a ast::ExprName, context: Context) -> ExprKind {
@@ -191,6 +191,6 @@ impl<'a> Lowering<'a> {
     }
 
     fn schedule(&mut self, nodes: impl IntoIterator<Item = &'a Expr>, context: Context) {
-        self.tasks.extend(nodes.into_iter().map(|node| Task { node, context, first_operand: None }));
+        self.visits.extend(nodes.into_iter().map(|node| Visit { node, context, first_operand: None }));
     }
 }

@@ -54,7 +54,7 @@ struct Lowering<'a> {
     /// Whether the source reads `__name__`, and `__doc__`.
     reads_dunders: [bool; 2],
     /// Expressions nest too deeply for recursion, so they are walked with these two stacks.
-    tasks: Vec<expressions::Task<'a>>,
+    visits: Vec<expressions::Visit<'a>>,
     operands: Vec<ExprId>,
 }
 
@@ -79,7 +79,7 @@ pub(super) fn module<'a>(
         has_annotations: false,
         has_imported_datetime: false,
         reads_dunders: [false; 2],
-        tasks: Vec::new(),
+        visits: Vec::new(),
         operands: Vec::new(),
     };
     let mut body = lowering.block(module, Place::default());

@@ -79,7 +79,7 @@ struct Envelope<'a> {
 }
 
 #[derive(Deserialize)]
-struct Call<'a> {
+struct ToolCall<'a> {
     #[serde(borrow)]
     arguments: Option<&'a RawValue>,
 }
@@ -87,7 +87,7 @@ struct Call<'a> {
 impl<'a> Envelope<'a> {
     fn tool_arguments(&self) -> Option<&'a str> {
         let params = self.params.filter(|_| self.method.as_deref() == Some("tools/call"))?;
-        serde_json::from_str::<Call<'a>>(params.get()).ok()?.arguments.map(RawValue::get)
+        serde_json::from_str::<ToolCall<'a>>(params.get()).ok()?.arguments.map(RawValue::get)
     }
 }
 

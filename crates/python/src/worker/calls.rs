@@ -10,7 +10,7 @@ use pyo3::types::PyDict;
 use super::failure::Failure;
 use super::messages::Request;
 use super::wire::{Reader, Writer, malformed};
-use crate::host::Call;
+use crate::host::BoundCall;
 use crate::value::{Assembler, Part};
 
 /// How a worker's message starts if it is a call.
@@ -63,7 +63,7 @@ fn read_call<'a, 'py>(
     py: Python<'py>,
     mut message: Reader<'a>,
     request: &Request,
-) -> PyResult<(&'a str, Call<'py>)> {
+) -> PyResult<(&'a str, BoundCall<'py>)> {
     let name = message.text()?;
     let function =
         request.functions.as_ref().ok_or_else(malformed)?.bind(py).get_item(name)?.ok_or_else(malformed)?;
@@ -73,7 +73,7 @@ fn read_call<'a, 'py>(
     while !message.0.is_empty() {
         kwargs.set_item(message.text()?, read_argument(py, &mut message)?)?;
     }
-    Ok((name, Call { function, args, kwargs: Some(kwargs), time_left }))
+    Ok((name, BoundCall { function, args, kwargs: Some(kwargs), time_left }))
 }
 
 fn read_argument<'py>(py: Python<'py>, message: &mut Reader<'_>) -> PyResult<Bound<'py, PyAny>> {

@@ -112,10 +112,10 @@ pub(super) static CONTEXT_ONLY: Table = natives![of &CONTEXT;
     method "divide_int(x, y, /)" => |heap, args| method(heap, args, DIVIDE_INT);
     method "remainder(x, y, /)" => |heap, args| method(heap, args, REMAINDER);
     method "power(a, b, modulo=)" => |heap, args| match args.given(2) {
-        Some(modulus) => Call::new(heap, Some(args.this), &[args[0], args[1], modulus])?.run(heap, POWER_MODULO),
+        Some(modulus) => Calculation::new(heap, Some(args.this), &[args[0], args[1], modulus])?.run(heap, POWER_MODULO),
         None => method(heap, args, POWER),
     };
-    method "divmod(x, y, /)" => |heap, args| Call::of(heap, args)?.div_mod(heap);
+    method "divmod(x, y, /)" => |heap, args| Calculation::of(heap, args)?.div_mod(heap);
     method "copy_decimal(x, /)" => |heap, args| method(heap, args, |on, [a, ..]| a.copy(on.meter));
     method "number_class(x, /)" => number_class;
     method "canonical(x, /)" => canonical;
@@ -126,20 +126,20 @@ pub(super) static CONTEXT_ONLY: Table = natives![of &CONTEXT;
 ];
 
 /// An operation's operands and context.
-struct Call {
+struct Calculation {
     /// Those that the operation lacks are zero.
     operands: [Val; 3],
     context: Handle<Context>,
     settings: Settings,
 }
 
-impl Call {
+impl Calculation {
     #[inline]
     fn new(heap: &mut Heap, context: Option<Val>, given: &[Val]) -> Result<Self> {
         heap.meter.charge(14)?;
         let context = current::context(heap, context)?;
         let operands = std::array::from_fn(|index| given.get(index).copied().unwrap_or(Val::Int(0)));
-        Ok(Call { operands, context, settings: heap[context].settings })
+        Ok(Calculation { operands, context, settings: heap[context].settings })
     }
 
     /// A context's operands are its required parameters. A decimal is itself the first, and its optional
@@ -148,10 +148,10 @@ impl Call {
         let [required, named] =
             [args.member.signature.required, args.member.signature.named].map(usize::from);
         if held(heap, args.this).is_none() {
-            return Call::new(heap, Some(args.this), &[args[0], args[1], args[2]][..required]);
+            return Calculation::new(heap, Some(args.this), &[args[0], args[1], args[2]][..required]);
         }
         let context = (named > required).then(|| args.given(named - 1)).flatten();
-        let mut call = Call::new(heap, context, &[args.this, args[0], args[1]][..=required])?;
+        let mut call = Calculation::new(heap, context, &[args.this, args[0], args[1]][..=required])?;
         if let Some(rounding) = args.given(required).filter(|_| named == required + 2) {
             call.settings.rounding = context::rounding(heap, rounding)?;
         }
@@ -178,11 +178,11 @@ impl Call {
 }
 
 fn method(heap: &mut Heap, args: &Args, operation: Operation) -> Result<Val> {
-    Call::of(heap, args)?.run(heap, operation)
+    Calculation::of(heap, args)?.run(heap, operation)
 }
 
 fn test(heap: &mut Heap, args: &Args, test: Test) -> Result<bool> {
-    let Call { operands: [a, b, _], settings, .. } = Call::of(heap, args)?;
+    let Calculation { operands: [a, b, _], settings, .. } = Calculation::of(heap, args)?;
     Ok(test([&*required(heap, a)?, &*required(heap, b)?], &settings))
 }
 
@@ -192,7 +192,7 @@ fn are_operands(heap: &Heap, values: &[Val]) -> bool {
 
 fn operator(heap: &mut Heap, operands: &[Val], operation: Operation) -> Result<Val> {
     if are_operands(heap, operands) {
-        Call::new(heap, None, operands)?.run(heap, operation)
+        Calculation::new(heap, None, operands)?.run(heap, operation)
     } else {
         Ok(Val::NotImplemented)
     }
@@ -207,14 +207,14 @@ fn power_operator(heap: &mut Heap, [base, exponent]: [Val; 2], modulus: Option<V
 
 fn div_mod_operator(heap: &mut Heap, operands: [Val; 2]) -> Result<Val> {
     if are_operands(heap, &operands) {
-        Call::new(heap, None, &operands)?.div_mod(heap)
+        Calculation::new(heap, None, &operands)?.div_mod(heap)
     } else {
         Ok(Val::NotImplemented)
     }
 }
 
 fn number_class(heap: &mut Heap, args: &Args) -> Result<Val> {
-    let call = Call::of(heap, args)?;
+    let call = Calculation::of(heap, args)?;
     let class = required(heap, call.operands[0])?.number_class(&call.settings);
     heap.str_of(class)
 }
@@ -230,5 +230,5 @@ pub(super) fn round(heap: &mut Heap, value: Val, places: Val) -> Result<Val> {
     }
     let exponent = -ops::index(heap, places)?.clamp(-4 * MAX_EXPONENT, 4 * MAX_EXPONENT);
     let model = store(heap, Decimal::unit(false, exponent))?;
-    Call::new(heap, None, &[value, model])?.run(heap, |on, [a, b, _]| on.quantize(a, b))
+    Calculation::new(heap, None, &[value, model])?.run(heap, |on, [a, b, _]| on.quantize(a, b))
 }
